@@ -1,0 +1,17 @@
+"""Failures that are told to the user in their own words."""
+
+
+class CitelightError(Exception):
+    """Something went wrong, and the message says what, and what to do."""
+
+
+class UnreadableError(CitelightError):
+    """A file of a supported kind could not be read."""
+
+
+class SkippedError(UnreadableError):
+    """A file holds nothing that Citelight reads: it is empty, too large, or of another kind."""
+
+
+class ModelError(CitelightError):
+    """A model is missing, damaged or could not be downloaded."""

@@ -1,0 +1,31 @@
+"""Where things live on this computer."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def _chosen(variable: str, default: str) -> Path:
+    usual = platformdirs.user_data_path("Citelight", appauthor=False) / default
+    return Path(os.environ.get(variable) or usual).expanduser().resolve()
+
+
+def home() -> Path:
+    """The library and settings."""
+    return _chosen("CITELIGHT_HOME", "library")
+
+
+def models() -> Path:
+    return _chosen("CITELIGHT_MODELS", "models")
+
+
+def resources() -> Path:
+    """Shipped files: inside the package once installed, at the top of a checkout."""
+    package = Path(__file__).parent
+    return package / "resources" if (package / "resources").is_dir() else package.parents[1] / "resources"
+
+
+def printable(path: Path | str) -> str:
+    """A path as text. On Linux a name may hold bytes that are no character."""
+    return str(path).encode("utf-8", "replace").decode()

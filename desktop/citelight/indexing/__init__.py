@@ -1,0 +1,1 @@
+"""Find files, read and split them, and make their vectors."""

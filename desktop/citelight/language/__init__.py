@@ -1,0 +1,1 @@
+"""Words, sentences and languages: what reading, search and checking have in common."""

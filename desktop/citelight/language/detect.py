@@ -1,0 +1,35 @@
+"""Tell which language a text is in."""
+
+import functools
+from collections.abc import Collection
+from typing import Any
+
+NAMES = {
+    "en": "English", "ar": "Arabic", "bg": "Bulgarian", "bn": "Bengali", "ca": "Catalan", "cs": "Czech",
+    "da": "Danish", "de": "German", "el": "Greek", "es": "Spanish", "fa": "Persian", "fi": "Finnish",
+    "fr": "French", "he": "Hebrew", "hi": "Hindi", "hr": "Croatian", "hu": "Hungarian", "id": "Indonesian",
+    "it": "Italian", "ja": "Japanese", "ko": "Korean", "nl": "Dutch", "no": "Norwegian", "pl": "Polish",
+    "pt": "Portuguese", "ro": "Romanian", "ru": "Russian", "sv": "Swedish", "ta": "Tamil", "th": "Thai",
+    "tr": "Turkish", "uk": "Ukrainian", "vi": "Vietnamese", "zh": "Chinese",
+}  # fmt: skip
+
+_SAMPLES, _SAMPLE_LENGTH = 8, 400
+# A few words can look like any language. In log-probability, how far an unexpected one must lead.
+_LEAD = 8.0
+
+
+@functools.cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE)
+    identifier.set_languages(list(NAMES))
+    return identifier
+
+
+def language_of(text: str, expected: Collection[str] = ("en",)) -> str:
+    """The two-letter code of the text's language; one of those expected unless it clearly is not."""
+    step = max(_SAMPLE_LENGTH, len(text) // _SAMPLES)
+    sample = "".join(text[start : start + _SAMPLE_LENGTH] for start in range(0, len(text), step))
+    scores: dict[str, float] = dict(_identifier().rank(sample.lower()))
+    return max(NAMES, key=lambda code: scores[code] + (_LEAD if code in expected else 0))

@@ -1,0 +1,56 @@
+"""Saved conversations. An answer is kept whole, as JSON, so that it outlives its sources."""
+
+from dataclasses import dataclass
+
+from citelight.library.database import Database
+
+_LONGEST_TITLE = 80
+
+
+@dataclass(frozen=True)
+class Chat:
+    id: int
+    title: str
+
+
+@dataclass(frozen=True)
+class SavedTurn:
+    id: int
+    question: str
+    answer: str
+    is_right: bool | None
+
+
+class Chats:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def of(self, collection: int) -> list[Chat]:
+        """The most recently used first."""
+        rows = self._database.rows(
+            """SELECT id, title FROM chats WHERE collection_id = ?
+            ORDER BY (SELECT max(id) FROM turns WHERE chat_id = chats.id) DESC""",
+            collection,
+        )
+        return [Chat(*row) for row in rows]
+
+    def save(self, collection: int, chat: int | None, question: str, answer: str) -> tuple[int, int] | None:
+        """Add a turn, to a new chat if none is given. Returns (chat, turn), or None if either was deleted."""
+        with self._database.transaction():
+            if chat is None:
+                title = " ".join(question.split())[:_LONGEST_TITLE]
+                sql = "INSERT INTO chats (collection_id, title) SELECT id, ? FROM collections WHERE id = ? RETURNING id"
+                chat = self._database.value(sql, title, collection)
+            sql = "INSERT INTO turns (chat_id, question, answer) SELECT id, ?, ? FROM chats WHERE id = ? RETURNING id"
+            turn = self._database.value(sql, question, answer, chat)
+        return (chat, turn) if chat and turn else None
+
+    def turns(self, chat: int) -> list[SavedTurn]:
+        rows = self._database.rows("SELECT id, question, answer, is_right FROM turns WHERE chat_id = ? ORDER BY id", chat)
+        return [SavedTurn(id_, question, answer, None if mark is None else bool(mark)) for id_, question, answer, mark in rows]
+
+    def mark(self, turn: int, is_right: bool | None) -> None:
+        self._database.run("UPDATE turns SET is_right = ? WHERE id = ?", is_right, turn)
+
+    def delete(self, chat: int) -> None:
+        self._database.run("DELETE FROM chats WHERE id = ?", chat)

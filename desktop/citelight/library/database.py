@@ -1,0 +1,110 @@
+"""The SQLite file: a connection for each thread, transactions, and numbered migrations."""
+
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from citelight.errors import CitelightError
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+
+_TROUBLE = {
+    sqlite3.SQLITE_FULL: "The disk is full. Free some space and try again; nothing was lost.",
+    sqlite3.SQLITE_READONLY: "The library in {folder} is read-only, so nothing can be saved.",
+    sqlite3.SQLITE_CANTOPEN: "The library in {folder} cannot be opened. Check that you may write there.",
+    sqlite3.SQLITE_IOERR: "The library in {folder} could not be read or saved. Check the disk and its free space.",
+    sqlite3.SQLITE_BUSY: "The library is busy. Try again in a moment.",
+    sqlite3.SQLITE_CORRUPT: "The library in {folder} is damaged. Restore it from a backup, or move it away.",
+    sqlite3.SQLITE_NOTADB: "The library in {folder} is damaged. Restore it from a backup, or move it away.",
+}
+
+
+class Database:
+    def __init__(self, path: Path, migrations: Path = MIGRATIONS) -> None:
+        self.path = path
+        self.revision = 0
+        """Grows with every transaction of this process, so that readers can tell when to look again."""
+        self._local = threading.local()
+        self._connections: list[sqlite3.Connection] = []
+        self._writing = threading.RLock()
+        try:
+            self.is_new = self._migrate(migrations) == 0
+        except BaseException:
+            self.close()
+            raise
+
+    def rows(self, sql: str, *values: object) -> list[Any]:
+        with self._explained():
+            return self._connection.execute(sql, values).fetchall()
+
+    def value(self, sql: str, *values: object) -> Any:
+        rows = self.rows(sql, *values)
+        return rows[0][0] if rows else None
+
+    def run(self, sql: str, *values: object) -> int:
+        """Returns the id of an inserted row."""
+        with self.transaction():
+            return self._connection.execute(sql, values).lastrowid or 0
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        with self.transaction():
+            self._connection.executemany(sql, rows)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. An inner transaction is part of the outer one."""
+        with self._writing, self._explained():
+            connection = self._connection
+            if connection.in_transaction:
+                yield
+                return
+            connection.execute("BEGIN IMMEDIATE")
+            with connection:
+                yield
+            self.revision += 1
+
+    def close(self) -> None:
+        while self._connections:
+            self._connections.pop().close()
+
+    @property
+    def _connection(self) -> sqlite3.Connection:
+        if not hasattr(self._local, "connection"):
+            connection = sqlite3.connect(self.path, timeout=30, isolation_level=None, check_same_thread=False)
+            self._connections.append(connection)
+            connection.executescript(
+                "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL;"
+                "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;"
+            )
+            self._local.connection = connection
+        current: sqlite3.Connection = self._local.connection
+        return current
+
+    def _migrate(self, folder: Path) -> int:
+        """Returns the version that was found."""
+        scripts = sorted(folder.glob("[0-9]*.sql"))
+        found: int = self.value("PRAGMA user_version")
+        if found > len(scripts):
+            raise CitelightError("This library was saved by a newer Citelight. Update Citelight to open it.")
+        with self._explained():
+            self._connection.execute("PRAGMA journal_mode = WAL")
+            if 0 < found < len(scripts):
+                with closing(sqlite3.connect(self.path.with_suffix(f".v{found}.backup"))) as backup:
+                    self._connection.backup(backup)
+            for number, script in enumerate(scripts[found:], found + 1):
+                with self._connection as connection:
+                    sql = script.read_text("utf-8")
+                    connection.executescript(f"BEGIN IMMEDIATE; {sql}\n; PRAGMA user_version = {number};")
+        return found
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            if trouble := _TROUBLE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
+                raise CitelightError(trouble.format(folder=self.path.parent)) from error
+            raise

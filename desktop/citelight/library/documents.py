@@ -1,0 +1,134 @@
+"""Documents: the text that was read from a file. Identical files of a collection share one."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from citelight.folders import printable
+from citelight.language.terms import terms
+from citelight.library.database import Database
+from citelight.library.files import Stamp, stored_path
+from citelight.library.passages import Passage, Passages
+from citelight.reading.blocks import Anchor, Block, Kind, Mark
+
+
+@dataclass(frozen=True)
+class Content:
+    """A file that has been read and split, and is ready to be stored."""
+
+    language: str
+    opening: str
+    pages: int | None
+    blocks: Sequence[Block]
+    passages: Sequence[tuple[Passage, str, str]]
+    """Each with the terms of its headings and of its text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A document, seen through one of the files that hold it."""
+
+    document: int
+    collection: int
+    digest: str
+    language: str
+    opening: str
+    pages: int | None
+    path: Path
+    stamp: Stamp
+
+    @property
+    def name(self) -> str:
+        return printable(self.path.name)
+
+    @property
+    def title(self) -> str:
+        return " ".join(printable(self.path.stem).replace("_", " ").split())
+
+
+def _name_terms(name: str, language: str) -> str:
+    return " ".join(terms(Path(name).stem, language))
+
+
+class Documents:
+    def __init__(self, database: Database, passages: Passages) -> None:
+        self._database = database
+        self._passages = passages
+
+    def find(self, collection: int, digest: str) -> int | None:
+        sql = "SELECT id FROM documents WHERE digest = ? AND collection_id = ?"
+        found: int | None = self._database.value(sql, digest, collection)
+        return found
+
+    def add(self, collection: int, digest: str, path: Path, content: Content) -> int:
+        name = printable(path.name)
+        with self._database.transaction():
+            document = self._database.run(
+                "INSERT INTO documents (collection_id, digest, name, language, opening, pages) VALUES (?, ?, ?, ?, ?, ?)",
+                *(collection, digest, name, content.language, content.opening, content.pages),
+            )
+            self._database.run_many(
+                "INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                (
+                    (document, b.start, b.kind, b.text, b.page, b.level, json.dumps(b.marks), json.dumps(b.anchors))
+                    for b in content.blocks
+                ),
+            )
+            self._passages.add(document, _name_terms(name, content.language), content.passages)
+        return document
+
+    def release(self, documents: Iterable[int | None]) -> None:
+        """After files have left these: delete those that no file holds, and keep the others' names true."""
+        with self._database.transaction():
+            for document in set(documents) - {None}:
+                paths = self._database.rows("SELECT path FROM files WHERE document_id = ? ORDER BY id", document)
+                if not paths:
+                    self._database.run("DELETE FROM documents WHERE id = ?", document)
+                    continue
+                name = printable(stored_path(paths[0][0]).name)
+                sql = "UPDATE documents SET name = ? WHERE id = ? AND name != ? RETURNING language"
+                if language := self._database.value(sql, name, document, name):
+                    self._database.run(
+                        "UPDATE keywords SET name = ? WHERE rowid IN (SELECT id FROM passages WHERE document_id = ?)",
+                        _name_terms(name, language),
+                        document,
+                    )
+
+    def sources(self, collection: int) -> list[Source]:
+        return self._sources("documents.collection_id = ?", collection)
+
+    def sources_with(self, digest: str) -> list[Source]:
+        return self._sources("digest = ?", digest)
+
+    def blocks(self, document: int, start: int = 0, end: int = 2**62) -> list[Block]:
+        """Those that overlap a span of the text."""
+        first = self._database.value("SELECT max(start) FROM blocks WHERE document_id = ? AND start <= ?", document, start)
+        rows = self._database.rows(
+            """SELECT kind, text, page, level, marks, anchors, start FROM blocks
+            WHERE document_id = ? AND start >= ? AND start < ? ORDER BY start""",
+            *(document, first or 0, end),
+        )
+        return [
+            Block(
+                Kind(kind),
+                text,
+                page,
+                level,
+                tuple(Mark(*mark) for mark in json.loads(marks)),
+                tuple(Anchor(*anchor) for anchor in json.loads(anchors)),
+                offset,
+            )
+            for kind, text, page, level, marks, anchors, offset in rows
+        ]
+
+    def _sources(self, condition: str, value: object) -> list[Source]:
+        rows = self._database.rows(
+            f"""SELECT documents.id, documents.collection_id, digest, language, opening, pages, path, size, modified_ns
+            FROM documents JOIN files ON document_id = documents.id WHERE {condition} ORDER BY available DESC, files.id""",
+            value,
+        )
+        return [
+            Source(document, collection, digest, language, opening, pages, stored_path(path), Stamp(size, modified))
+            for document, collection, digest, language, opening, pages, path, size, modified in rows
+        ]

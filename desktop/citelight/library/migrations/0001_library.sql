@@ -1,0 +1,114 @@
+-- Paths are stored as the system's bytes, since not every file name is valid text.
+-- Ids that Chroma or the window may still hold are AUTOINCREMENT, so that none is used twice.
+
+CREATE TABLE collections (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL,
+    folded_name TEXT NOT NULL UNIQUE
+);
+
+CREATE TABLE folders (
+    collection_id INTEGER NOT NULL REFERENCES collections ON DELETE CASCADE,
+    path BLOB NOT NULL,
+    PRIMARY KEY (collection_id, path)
+) WITHOUT ROWID;
+
+-- What the user removed from inside a linked folder.
+CREATE TABLE exclusions (
+    collection_id INTEGER NOT NULL REFERENCES collections ON DELETE CASCADE,
+    path BLOB NOT NULL,
+    PRIMARY KEY (collection_id, path)
+) WITHOUT ROWID;
+
+-- The content of one or more identical files.
+CREATE TABLE documents (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    collection_id INTEGER NOT NULL REFERENCES collections ON DELETE CASCADE,
+    digest TEXT NOT NULL,
+    name TEXT NOT NULL,                 -- the file name under which its keywords are indexed
+    language TEXT NOT NULL,
+    opening TEXT NOT NULL,              -- its first words, which say what it is
+    pages INTEGER,
+    indexed INTEGER NOT NULL DEFAULT 0, -- whether Chroma has its vectors
+    UNIQUE (digest, collection_id)
+);
+CREATE INDEX documents_by_collection ON documents (collection_id, indexed);
+
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    collection_id INTEGER NOT NULL REFERENCES collections ON DELETE CASCADE,
+    path BLOB NOT NULL,
+    size INTEGER NOT NULL,
+    modified_ns INTEGER NOT NULL,
+    state TEXT NOT NULL CHECK (state IN ('unread', 'read', 'skipped', 'failed')),
+    reason TEXT,
+    available INTEGER NOT NULL DEFAULT 1,
+    document_id INTEGER REFERENCES documents ON DELETE SET NULL,
+    UNIQUE (collection_id, path)
+);
+CREATE INDEX files_by_document ON files (document_id);
+CREATE INDEX files_unread ON files (size) WHERE state = 'unread';
+
+CREATE TABLE blocks (
+    document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    start INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    text TEXT NOT NULL,
+    page INTEGER,
+    level INTEGER NOT NULL,
+    marks TEXT NOT NULL,                -- JSON
+    anchors TEXT NOT NULL               -- JSON
+);
+CREATE UNIQUE INDEX blocks_by_place ON blocks (document_id, start);
+
+CREATE TABLE passages (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    key BLOB NOT NULL,                  -- a hash of what the encoder reads
+    start INTEGER NOT NULL,
+    page INTEGER,
+    heading TEXT NOT NULL,
+    columns TEXT NOT NULL,
+    sentences TEXT NOT NULL,            -- JSON
+    text TEXT NOT NULL
+);
+CREATE INDEX passages_by_document ON passages (document_id);
+CREATE INDEX passages_by_key ON passages (key);
+
+-- Terms made by citelight.language.terms. The rowid is the passage's id.
+CREATE VIRTUAL TABLE keywords USING fts5 (name, heading, body, tokenize = "ascii tokenchars '_'");
+CREATE VIRTUAL TABLE keyword_counts USING fts5vocab (keywords, row);
+
+-- Keyed by content, so that a copy, a rename or an edit elsewhere in a document embeds nothing again.
+CREATE TABLE vectors (
+    key BLOB NOT NULL,
+    encoder TEXT NOT NULL,
+    vector BLOB NOT NULL,               -- little-endian float16
+    UNIQUE (key, encoder)
+);
+
+-- Deleted passages, until Chroma and the vectors have been tidied.
+CREATE TABLE deleted_passages (
+    id INTEGER PRIMARY KEY,
+    key BLOB NOT NULL
+);
+
+CREATE TRIGGER passage_deleted AFTER DELETE ON passages BEGIN
+    DELETE FROM keywords WHERE rowid = old.id;
+    INSERT INTO deleted_passages VALUES (old.id, old.key);
+END;
+
+CREATE TABLE chats (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    collection_id INTEGER NOT NULL REFERENCES collections ON DELETE CASCADE,
+    title TEXT NOT NULL
+);
+
+CREATE TABLE turns (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    chat_id INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE,
+    question TEXT NOT NULL,
+    answer TEXT NOT NULL,               -- JSON
+    is_right INTEGER                    -- the user's own mark, if any
+);
+CREATE INDEX turns_by_chat ON turns (chat_id);

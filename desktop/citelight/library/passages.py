@@ -1,0 +1,104 @@
+"""Passages: the units that are searched. Each is an exact span of its document's text."""
+
+import hashlib
+import json
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from citelight.language.sentences import Span
+from citelight.library.database import Database
+
+_WEIGHTS = "1.0, 1.0, 1.0"
+"""Of a term in the file's name, in the headings, and in the text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    start: int
+    page: int | None
+    heading: str
+    """The headings above it, joined by " > "."""
+    columns: str
+    """The header of the table that its rows belong to, if any."""
+    sentences: tuple[Span, ...]
+    """Offsets within `text` of its sentences, rows and headings."""
+    text: str
+    id: int = 0
+    document: int = 0
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def in_context(self) -> str:
+        """What the encoder reads. The file's name is left out, so that a rename changes no vector."""
+        context = [part for part in (self.heading, self.columns) if part and part not in self.text]
+        return "\n".join([*context, self.text])
+
+    @property
+    def key(self) -> bytes:
+        return hashlib.blake2b(self.in_context.encode(), digest_size=16).digest()
+
+
+_SELECT = "SELECT start, page, heading, columns, sentences, text, id, document_id FROM passages"
+
+
+def _passage(row: Any) -> Passage:
+    start, page, heading, columns, sentences, text, number, document = row
+    spans = tuple((low, high) for low, high in json.loads(sentences))
+    return Passage(start, page, heading, columns, spans, text, number, document)
+
+
+class Passages:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, document: int, name_terms: str, passages: Iterable[tuple[Passage, str, str]]) -> None:
+        """Each passage comes with the terms of its headings and of its text."""
+        first = 1 + (self._database.value("SELECT seq FROM sqlite_sequence WHERE name = 'passages'") or 0)
+        numbered = list(enumerate(passages, first))
+        self._database.run_many(
+            "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                (number, document, p.key, p.start, p.page, p.heading, p.columns, json.dumps(p.sentences), p.text)
+                for number, (p, _, _) in numbered
+            ),
+        )
+        self._database.run_many(
+            "INSERT INTO keywords (rowid, name, heading, body) VALUES (?, ?, ?, ?)",
+            ((number, name_terms, heading, body) for number, (_, heading, body) in numbered),
+        )
+
+    def get(self, ids: Iterable[int]) -> dict[int, Passage]:
+        """Those that still exist."""
+        rows = self._database.rows(f"{_SELECT} WHERE id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
+        return {passage.id: passage for passage in map(_passage, rows)}
+
+    def of(self, document: int, after: int = 0, limit: int = -1) -> list[Passage]:
+        sql = f"{_SELECT} WHERE document_id = ? AND id > ? ORDER BY id LIMIT ?"
+        return [_passage(row) for row in self._database.rows(sql, document, after, limit)]
+
+    def count(self) -> int:
+        count: int = self._database.value("SELECT count(*) FROM passages INDEXED BY passages_by_document")
+        return count
+
+    def frequencies(self, terms: Iterable[str]) -> Mapping[str, int]:
+        """In how many passages of the library each term stands."""
+        return {term: self._database.value("SELECT doc FROM keyword_counts WHERE term = ?", term) or 0 for term in terms}
+
+    def matching(self, terms: Sequence[str], documents: Collection[int], limit: int) -> list[tuple[int, float]]:
+        """(id, BM25 score) of the passages of these documents that hold any of the terms, best first."""
+        if not terms:
+            return []
+        # Terms are letters, digits and underscores only, so quoting them leaves no operator.
+        return self._database.rows(
+            f"""SELECT keywords.rowid, -bm25(keywords, {_WEIGHTS}) AS score
+            FROM keywords CROSS JOIN passages ON passages.id = keywords.rowid
+            WHERE keywords MATCH ? AND +document_id IN (SELECT value FROM json_each(?))
+            ORDER BY score DESC, keywords.rowid LIMIT ?""",
+            " OR ".join(f'"{term}"' for term in terms),
+            json.dumps(list(documents)),
+            limit,
+        )

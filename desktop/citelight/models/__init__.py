@@ -1,0 +1,1 @@
+"""The model catalogue, downloads, the encoders and the chat model."""

@@ -1,0 +1,60 @@
+"""The models that Citelight knows, and where each lies once installed."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from citelight import folders
+from citelight.errors import ModelError
+
+Role = Literal["chat", "encoder", "reranker"]
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    role: Role
+    summary: str
+    repository: str
+    files: list[str]
+    megabytes: int
+
+    def path(self, folder: Path) -> Path:
+        """A GGUF file, or a prepared encoder's folder. It appears only once it is complete."""
+        return folder / (f"{self.name}.gguf" if self.role == "chat" else self.repository.split("/")[1])
+
+    def is_installed(self, folder: Path) -> bool:
+        return self.path(folder).exists()
+
+
+_DATA = tomllib.loads((folders.resources() / "models.toml").read_text("utf-8"))
+
+
+def _listed(role: Role) -> dict[str, Model]:
+    return {name: Model(name, role, **entry) for name, entry in _DATA[role].items()}
+
+
+CHAT = _listed("chat")
+ENCODERS = _listed("encoder")
+RERANKER = _listed("reranker")["reranker"]
+DEFAULT = CHAT[_DATA["default"]]
+
+
+def named(name: str) -> Model:
+    known = CHAT | ENCODERS
+    if name.lower() not in known:
+        raise ModelError(f"There is no model called “{name}”. Choose from: {', '.join(known)}.")
+    return known[name.lower()]
+
+
+def chat_file(folder: Path, choice: str) -> Path:
+    """The file for a catalogue name or a path."""
+    if model := CHAT.get(choice.lower()):
+        if not model.is_installed(folder):
+            raise ModelError(f"The {model.name} model is not installed. Run: citelight models get {model.name}")
+        return model.path(folder)
+    path = Path(choice).expanduser().resolve()
+    if not path.is_file():
+        raise ModelError(f"“{choice}” is neither a model file nor one of: {', '.join(CHAT)}.")
+    return path

@@ -1,0 +1,81 @@
+"""Prepare an encoder once: load it with sentence-transformers, export int8 ONNX, and compare the two."""
+
+import shutil
+import threading
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from onnxruntime.quantization import quantize_dynamic
+from sentence_transformers import CrossEncoder, SentenceTransformer
+from tqdm import tqdm
+
+from citelight.errors import ModelError
+from citelight.models.catalogue import Model
+from citelight.models.encoders import Embedder, Reranker
+
+_LEAST_AGREEMENT = 0.95
+_QUESTION = "How much notice must the tenant give?"
+_TEXTS = [
+    "The tenant may end this agreement with two months' written notice.",
+    "Notice of the annual meeting is sent to every member in March.",
+    "Revenue rose by 12% to $4.2 million, while costs stayed flat. " * 12,
+    "Die Miete ist am dritten Werktag fällig.",
+    "Rent",
+]
+
+
+class _Embedding(torch.nn.Module):  # type: ignore[misc]
+    def __init__(self, original: Any) -> None:
+        super().__init__()
+        self.original = original
+
+    def forward(self, ids: Any) -> Any:
+        features = {"input_ids": ids, "attention_mask": torch.ones_like(ids)}
+        return self.original(features)["sentence_embedding"]
+
+
+class _Relevance(torch.nn.Module):  # type: ignore[misc]
+    def __init__(self, original: Any) -> None:
+        super().__init__()
+        self.original = original.model
+
+    def forward(self, ids: Any, types: Any) -> Any:
+        return self.original(input_ids=ids, token_type_ids=types).logits
+
+
+def export(model: Model, source: Path) -> Path:
+    """Returns the folder of the prepared encoder."""
+    tqdm.set_lock(threading.RLock())  # its own lock is a system semaphore, which would outlive this process
+    target = source / "prepared"
+    target.mkdir(exist_ok=True)
+    shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
+    options = {
+        "device": "cpu",
+        "local_files_only": True,
+        "model_kwargs": {"attn_implementation": "eager", "dtype": torch.float32},
+    }
+    if model.role == "reranker":
+        judge = CrossEncoder(str(source), **options)
+        expected = judge.predict([(_QUESTION, text) for text in _TEXTS], activation_fn=torch.nn.Identity())
+        _write(_Relevance(judge), ["ids", "types"], target)
+        agreement = np.corrcoef(expected, Reranker(target).scores(_QUESTION, _TEXTS))[0, 1]
+    else:
+        encoder = SentenceTransformer(str(source), **options)
+        expected = encoder.encode(_TEXTS, normalize_embeddings=True)
+        _write(_Embedding(encoder), ["ids"], target)
+        agreement = (expected * Embedder(target).embed(_TEXTS)).sum(axis=1).min()
+    if not agreement >= _LEAST_AGREEMENT:
+        raise ModelError(f"The prepared {model.name} model does not match its original ({agreement:.2f}).")
+    return target
+
+
+def _write(module: Any, inputs: list[str], target: Path) -> None:
+    exact = target / "exact.onnx"
+    example = tuple(torch.ones((1, 16), dtype=torch.int64) for _ in inputs)
+    axes = {name: {1: "length"} for name in inputs}
+    torch.onnx.export(module.eval(), example, str(exact), input_names=inputs, dynamic_axes=axes, dynamo=False)
+    # Seven-bit weights cannot overflow the 16-bit sums of processors without VNNI.
+    quantize_dynamic(exact, target / "model.onnx", per_channel=True, reduce_range=True)
+    exact.unlink()

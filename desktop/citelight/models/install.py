@@ -1,0 +1,99 @@
+"""Download and prepare models, in a child process that takes torch's memory with it when it ends."""
+
+import shutil
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from citelight.errors import ModelError
+from citelight.models.catalogue import CHAT, Model
+from citelight.process import Child, ChildError
+
+
+@dataclass(frozen=True)
+class Installing:
+    model: Model
+    done: int
+    total: int
+    """Bytes. Once they are all there, the model is being prepared."""
+
+
+class UnavailableError(ModelError):
+    """A chat model cannot be downloaded; `alternative` can."""
+
+    def __init__(self, message: str, alternative: Model | None) -> None:
+        super().__init__(message, alternative)
+        self.alternative = alternative
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+def install(models: list[Model], folder: Path, stop: threading.Event | None = None) -> Iterator[Installing]:
+    """Install those that are missing, in order. A stopped download goes on from there next time."""
+    child = Child()
+    try:
+        for model in models:
+            if not model.is_installed(folder):
+                yield from child.stream(_install, model, folder, stop=stop)
+    except ChildError as error:
+        raise ModelError("The model could not be prepared. Close other programs and try again.") from error
+    finally:
+        child.close()
+
+
+def remove(model: Model, folder: Path) -> None:
+    path = model.path(folder)
+    if path.is_dir():
+        shutil.rmtree(path)
+    path.unlink(missing_ok=True)
+
+
+def _install(model: Model, folder: Path) -> Iterator[Installing]:
+    from citelight.models import download
+
+    try:
+        remotes = download.listing(model)
+    except ModelError as error:
+        raise UnavailableError(str(error), _alternative(model) if model.role == "chat" else None) from error
+    total = sum(remote.size for remote in remotes)
+    work = folder / f"{model.name}.download"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / "download.lock", blocking=False):
+            for done in download.fetch(model, remotes, work):
+                yield Installing(model, done, total)
+            _prepared(model, work).replace(model.path(folder))
+            shutil.rmtree(work, ignore_errors=True)
+    except Timeout as error:
+        raise ModelError("Another download is running. Wait for it to finish.") from error
+    except OSError as error:
+        raise ModelError(f"The {model.name} model could not be saved in {folder}: {error.strerror}.") from error
+
+
+def _prepared(model: Model, work: Path) -> Path:
+    if model.role != "chat":
+        from citelight.models.export import export
+
+        return export(model, work)
+    if model.files[0].endswith(".gguf"):
+        return work / model.files[0]
+    from citelight.models.convert import convert
+
+    return convert(work)
+
+
+def _alternative(unavailable: Model) -> Model | None:
+    """The best model that can be had, and asks no more of this computer if possible."""
+    from citelight.models import download
+
+    for model in sorted(CHAT.values(), key=lambda other: other.megabytes > unavailable.megabytes):
+        try:
+            if model != unavailable and download.listing(model):
+                return model
+        except ModelError:
+            continue
+    return None

@@ -1,0 +1,1 @@
+"""File -> blocks of text that know their place. One module for each format."""

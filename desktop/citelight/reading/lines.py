@@ -1,0 +1,16 @@
+"""How printed or wrapped lines join into paragraphs."""
+
+import regex
+
+LIST_MARKER = regex.compile(r"([•●○■□▪◦‣·*–\uf000-\uf0ff-]|\(?(\d{1,2}|[a-zA-Z]|[ivx]{2,4})[.)]|\d+(\.\d+)+\.)(\s|$)")
+_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}，。、；：]{2}")
+
+
+def continues(line: str, following: str) -> bool:
+    """Whether the words alone show that a sentence runs on to the next line."""
+    line, following = line.strip(), following.strip()
+    return len(line) > 25 and following[:1].islower() and not line.endswith((".", "!", "?", ":", ";"))
+
+
+def joiner(line: str, following: str) -> str:
+    return "" if _UNSPACED.fullmatch(line.rstrip()[-1:] + following[:1]) else " "

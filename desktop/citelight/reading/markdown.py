@@ -1,0 +1,62 @@
+"""Markdown, without its markup."""
+
+import html
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from citelight.reading.blocks import CELL, Block, Document, Kind, Style, assemble, one_line, styled
+from citelight.reading.plain import decoded
+
+_STYLES: dict[str, Style] = {"strong": "bold", "em": "italic"}
+_NOT_SHOWN = re.compile(r"<!--.*?-->|<(script|style)\b.*?</\1>|<[^<>]*>", re.DOTALL | re.IGNORECASE)
+_FRONT_MATTER = re.compile(r"\A---\r?\n(\w[\w -]*:.*?)\r?\n---\r?\n", re.DOTALL)
+
+
+def read(path: Path) -> Document:
+    source = _FRONT_MATTER.sub("```\n\\1\n```\n", decoded(path))
+    return assemble(_blocks(MarkdownIt("commonmark").enable("table").parse(source)))
+
+
+def _blocks(tokens: list[Token]) -> Iterator[Block]:
+    depth = 0
+    marker = ""
+    cells: list[str] = []
+    for before, token in zip([None, *tokens], tokens, strict=False):
+        if token.type == "list_item_open":
+            depth += 1
+            marker = f"{token.info}{token.markup} " if token.info else "• "
+        elif token.type == "list_item_close":
+            depth -= 1
+        elif token.type in ("fence", "code_block"):
+            yield Block(Kind.CODE, "\n".join(token.content.rstrip().splitlines()))
+        elif token.type == "html_block":
+            yield Block(Kind.PARAGRAPH, one_line(html.unescape(_NOT_SHOWN.sub(" ", token.content))))
+        elif token.type == "tr_close" and before:
+            yield Block(Kind.HEADER_ROW if before.tag == "th" else Kind.ROW, CELL.join(cells))
+            cells = []
+        elif token.type == "inline" and before:
+            text, marks = styled([(marker, ()), *_runs(token)])
+            marker = ""
+            if before.tag in ("th", "td"):
+                cells.append(text)
+            elif before.type == "heading_open":
+                yield Block(Kind.HEADING, text, level=int(before.tag[1]))
+            else:
+                yield Block(Kind.ITEM if depth else Kind.PARAGRAPH, text, level=depth, marks=marks)
+
+
+def _runs(inline: Token) -> Iterator[tuple[str, tuple[Style, ...]]]:
+    styles: list[Style] = []
+    for token in inline.children or ():
+        if token.tag in _STYLES:
+            (styles.append if token.nesting > 0 else styles.remove)(_STYLES[token.tag])
+        elif token.type == "code_inline":
+            yield token.content, ("code",)
+        elif token.tag == "br" or (token.type == "html_inline" and token.content.lower().startswith("<br")):
+            yield " ", ()
+        elif token.type in ("text", "image"):
+            yield token.content, tuple(styles)

@@ -1,0 +1,116 @@
+"""Draw a PDF page, and find where characters lie on it."""
+
+import ctypes
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pypdfium2 import raw as pdfium
+
+from citelight.reading.blocks import Block
+from citelight.reading.pdf import opened
+
+_GRID = 100_000
+_MOST_PIXELS = 24_000_000
+
+
+class Box(NamedTuple):
+    """Fractions of the page as it is shown, from its top left corner, so good at any zoom."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Four bytes a pixel: blue, green, red and one unused."""
+
+    width: int
+    height: int
+    pixels: bytes
+
+
+@dataclass(frozen=True)
+class PageLayout:
+    width: float
+    height: float
+    """In points, as shown."""
+    highlights: tuple[Box, ...]
+
+
+def characters_of(blocks: Iterable[Block], start: int, end: int) -> list[range]:
+    """The page's character numbers for a span of the document's text."""
+    found = []
+    for block in blocks:
+        for offset, character, length in block.anchors:
+            origin = block.start + offset
+            low, high = max(start, origin), min(end, origin + length)
+            if low < high:
+                found.append(range(character + low - origin, character + high - origin))
+    return found
+
+
+def layout(path: Path, number: int, characters: list[range]) -> PageLayout:
+    with opened(path) as pdf:
+        page = pdf[number - 1]
+        text_page = page.get_textpage()
+        boxes: list[Box] = []
+        for index in (index for run in characters for index in run):
+            if not chr(pdfium.FPDFText_GetUnicode(text_page.raw, index)).isspace():
+                box = _shown(page, _glyph(text_page, index))
+                if boxes and _on_one_line(boxes[-1], box):
+                    box = _around(boxes.pop(), box)
+                boxes.append(box)
+        return PageLayout(page.get_width(), page.get_height(), tuple(boxes))
+
+
+def render(path: Path, number: int, width: int) -> Picture:
+    with opened(path) as pdf:
+        pdf.init_forms()
+        page = pdf[number - 1]
+        scale = min(width / page.get_width(), (_MOST_PIXELS / page.get_width() / page.get_height()) ** 0.5)
+        bitmap = page.render(scale, force_bitmap_format=pdfium.FPDFBitmap_BGRx)
+        return Picture(bitmap.width, bitmap.height, bytes(bitmap.buffer))
+
+
+def _glyph(text_page: Any, index: int) -> tuple[float, float, float, float]:
+    """The full height of the line, unless the font claims so much that it would cover the neighbours."""
+    left, bottom, right, top = text_page.get_charbox(index, loose=True)
+    matrix = pdfium.FS_MATRIX()
+    pdfium.FPDFText_GetMatrix(text_page.raw, index, matrix)
+    size = abs(pdfium.FPDFText_GetFontSize(text_page.raw, index) * matrix.d)
+    if matrix.d > abs(matrix.b) and top - bottom > 1.2 * size > 0:
+        x, y = ctypes.c_double(), ctypes.c_double()
+        pdfium.FPDFText_GetCharOrigin(text_page.raw, index, x, y)
+        _, ink_bottom, _, ink_top = text_page.get_charbox(index)
+        bottom, top = min(ink_bottom, y.value - 0.25 * size), max(ink_top, y.value + 0.85 * size)
+    return left, bottom, right, top
+
+
+def _shown(page: Any, box: tuple[float, float, float, float]) -> Box:
+    """PDFium's own transform accounts for the page's rotation and crop box."""
+    xs, ys = [], []
+    for corner in (box[:2], box[2:]):
+        x, y = ctypes.c_int(), ctypes.c_int()
+        pdfium.FPDF_PageToDevice(page.raw, 0, 0, _GRID, _GRID, 0, *corner, x, y)
+        xs.append(x.value / _GRID)
+        ys.append(y.value / _GRID)
+    return Box(min(xs), min(ys), max(xs), max(ys))
+
+
+def _on_one_line(line: Box, glyph: Box) -> bool:
+    """Whether a glyph extends a line that runs across the page, or up or down it."""
+    across = min(line.right, glyph.right) - max(line.left, glyph.left)
+    down = min(line.bottom, glyph.bottom) - max(line.top, glyph.top)
+    width, height = glyph.right - glyph.left, glyph.bottom - glyph.top
+    line_width, line_height = line.right - line.left, line.bottom - line.top
+    if down > 0.7 * min(height, line_height) and line_height < 2 * height + 1e-3:
+        return across > -2 * line_height
+    return across > 0.7 * max(width, line_width) and down > -line_width and width > 0.7 * height
+
+
+def _around(a: Box, b: Box) -> Box:
+    return Box(min(a.left, b.left), min(a.top, b.top), max(a.right, b.right), max(a.bottom, b.bottom))

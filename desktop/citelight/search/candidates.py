@@ -1,0 +1,56 @@
+"""The first, quick stage: passages found by keyword and by vector, on one scale."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from citelight.language.terms import content_terms
+from citelight.library.documents import Source
+from citelight.library.store import Library
+from citelight.models.encoders import Vectors
+
+_DEPTH = 60
+_EXACT_UP_TO = 5000
+"""Passages. Comparing so few directly is as quick as asking Chroma, whose filters are slow."""
+
+
+@dataclass(frozen=True)
+class Match:
+    keyword: float
+    """BM25, as a share of the best passage's."""
+    vector: float
+    """Cosine with the question."""
+
+
+def query_terms(text: str, sources: Mapping[int, Source]) -> list[str]:
+    """Stemmed for each language that the documents are in."""
+    languages = sorted({source.language for source in sources.values()})
+    return list(dict.fromkeys(term for language in languages for term in content_terms(text, language)))
+
+
+def matches(
+    library: Library, encoder: str, text: str, vector: Vectors, sources: Mapping[int, Source], *, is_all: bool
+) -> dict[int, Match]:
+    """By passage id. `is_all` says that the sources are whole collections."""
+    by_keyword = dict(library.passages.matching(query_terms(text, sources), sources.keys(), _DEPTH * 4))
+    by_vector = dict(_nearest(library, encoder, vector, sources, is_all))
+    ids = [*list(by_keyword)[:_DEPTH], *by_vector]
+    others, vectors = library.vectors.of_passages(encoder, set(ids) - by_vector.keys())
+    cosines = by_vector | dict(zip(others, (vectors @ vector).tolist() if others else [], strict=True))
+    # A passage whose vector is still to be made is given the benefit of the doubt.
+    unknown = min(by_vector.values(), default=0.0)
+    best = max(by_keyword.values(), default=0) or 1
+    return {id_: Match(by_keyword.get(id_, 0) / best, cosines.get(id_, unknown)) for id_ in ids}
+
+
+def _nearest(
+    library: Library, encoder: str, vector: Vectors, sources: Mapping[int, Source], is_all: bool
+) -> Sequence[tuple[int, float]]:
+    if is_all or library.vectors.count_passages(sources.keys(), _EXACT_UP_TO + 1) > _EXACT_UP_TO:
+        collections = {source.collection for source in sources.values()}
+        found = [pair for c in collections for pair in library.index.nearest(c, vector, _DEPTH * (1 if is_all else 10))]
+        passages = library.passages.get(id_ for id_, _ in found)
+        found = [pair for pair in found if pair[0] in passages and passages[pair[0]].document in sources]
+    else:
+        ids, vectors = library.vectors.of_documents(encoder, sources.keys())
+        found = list(zip(ids, (vectors @ vector).tolist() if ids else [], strict=True))
+    return sorted(found, key=lambda pair: -pair[1])[:_DEPTH]

@@ -1,0 +1,76 @@
+"""A question, and the documents that it may be answered from."""
+
+import unicodedata
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from citelight.errors import CitelightError
+from citelight.folders import printable
+from citelight.library.documents import Source
+from citelight.library.store import Library
+
+LONGEST_QUESTION = 2000
+
+
+@dataclass(frozen=True)
+class Scope:
+    collections: tuple[int, ...]
+    documents: tuple[str, ...] = ()
+    """File names or paths; none means all."""
+    types: tuple[str, ...] = ()
+    """Extensions, without the dot."""
+    changed_from: date | None = None
+    changed_to: date | None = None
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    scope: Scope
+    history: tuple[str, ...] = ()
+    """The chat so far: a question, its answer, and so on."""
+
+    def __post_init__(self) -> None:
+        if len(self.text) > LONGEST_QUESTION:
+            raise CitelightError(
+                f"That question is too long for the model. Keep it under {LONGEST_QUESTION:,} characters. "
+                "To ask about a long text, add it as a document."
+            )
+        # Half an emoji, as JSON and some keyboards can give, is no text to SQLite or a tokenizer.
+        object.__setattr__(self, "text", printable(self.text).replace("\0", " ").strip())
+        object.__setattr__(self, "history", tuple(printable(turn[:LONGEST_QUESTION]) for turn in self.history))
+
+
+def sources_in(library: Library, scope: Scope) -> dict[int, Source]:
+    """The documents inside the scope, by id. Identical copies count once."""
+    sources = [source for collection in scope.collections for source in library.documents.sources(collection)]
+    if scope.documents:
+        paths = [file.path for collection in scope.collections for file in library.files.of(collection)]
+        chosen = {path for wanted in scope.documents for path in _meant(wanted, paths)}
+        sources = [source for source in sources if source.path in chosen]
+    types = {kind.lower().lstrip(".") for kind in scope.types}
+    distinct: dict[str, Source] = {}
+    for source in sources:
+        if (not types or source.path.suffix.lower()[1:] in types) and _is_in_dates(source, scope):
+            distinct.setdefault(source.digest, source)
+    return {source.document: source for source in distinct.values()}
+
+
+def _is_in_dates(source: Source, scope: Scope) -> bool:
+    if not (scope.changed_from or scope.changed_to):
+        return True
+    return (scope.changed_from or date.min) <= source.stamp.day <= (scope.changed_to or date.max)
+
+
+def _meant(wanted: str, paths: list[Path]) -> list[Path]:
+    def folded(parts: tuple[str, ...]) -> list[str]:
+        return [unicodedata.normalize("NFC", part).casefold() for part in parts]
+
+    tail = Path(wanted).parts
+    whole = Path(wanted).expanduser().resolve() if len(tail) > 1 else None
+    found = [path for path in paths if path == whole or path.parts[-len(tail) :] == tail]
+    found = found or [path for path in paths if folded(path.parts[-len(tail) :]) == folded(tail)]
+    if not found:
+        raise CitelightError(f"There is no document “{printable(wanted)}” in this collection.")
+    return found
