@@ -5,14 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from citelight.language.sentences import Span, pieces, sentence_spans, trimmed
-from citelight.library.passages import Passage
+from citelight.library.passages import LONGEST, Passage
 from citelight.models.encoders import WINDOW
 from citelight.reading.blocks import ROWS, Block, Document, Kind
 
 TokenCounter = Callable[[Sequence[str]], list[int]]
 
-LONGEST = 1000
-"""Characters in a passage."""
 _LONGEST_SENTENCE = 480
 _HEADING_TOKENS = 32
 _COLUMN_TOKENS = 48

@@ -46,8 +46,13 @@ class Chats:
         return (chat, turn) if chat and turn else None
 
     def turns(self, chat: int) -> list[SavedTurn]:
-        rows = self._database.rows("SELECT id, question, answer, is_right FROM turns WHERE chat_id = ? ORDER BY id", chat)
-        return [SavedTurn(id_, question, answer, None if mark is None else bool(mark)) for id_, question, answer, mark in rows]
+        rows = self._database.rows(
+            "SELECT id, question, answer, is_right FROM turns WHERE chat_id = ? ORDER BY id", chat
+        )
+        return [
+            SavedTurn(id_, question, answer, None if mark is None else bool(mark))
+            for id_, question, answer, mark in rows
+        ]
 
     def mark(self, turn: int, is_right: bool | None) -> None:
         self._database.run("UPDATE turns SET is_right = ? WHERE id = ?", is_right, turn)

@@ -46,7 +46,9 @@ class ChromaIndex:
     def nearest(self, collection: int, vector: Vectors, limit: int) -> list[tuple[int, float]]:
         """(id, cosine), nearest first."""
         with self._lock:
-            found = self._collection(collection).query(query_embeddings=[vector], n_results=limit, include=["distances"])
+            found = self._collection(collection).query(
+                query_embeddings=[vector], n_results=limit, include=["distances"]
+            )
         return [(int(id_), 1 - distance) for id_, distance in zip(found["ids"][0], found["distances"][0], strict=True)]
 
     def tidy(self, collections: Collection[int], deleted: Sequence[int]) -> None:

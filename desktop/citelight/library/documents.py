@@ -1,5 +1,6 @@
 """Documents: the text that was read from a file. Identical files of a collection share one."""
 
+import itertools
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -71,7 +72,16 @@ class Documents:
             self._database.run_many(
                 "INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 (
-                    (document, b.start, b.kind, b.text, b.page, b.level, json.dumps(b.marks), json.dumps(b.anchors))
+                    (
+                        document,
+                        b.start,
+                        b.kind,
+                        b.text,
+                        b.page,
+                        b.level,
+                        json.dumps(b.marks),
+                        json.dumps(b.anchors),
+                    )
                     for b in content.blocks
                 ),
             )
@@ -103,7 +113,9 @@ class Documents:
 
     def blocks(self, document: int, start: int = 0, end: int = 2**62) -> list[Block]:
         """Those that overlap a span of the text."""
-        first = self._database.value("SELECT max(start) FROM blocks WHERE document_id = ? AND start <= ?", document, start)
+        first = self._database.value(
+            "SELECT max(start) FROM blocks WHERE document_id = ? AND start <= ?", document, start
+        )
         rows = self._database.rows(
             """SELECT kind, text, page, level, marks, anchors, start FROM blocks
             WHERE document_id = ? AND start >= ? AND start < ? ORDER BY start""",
@@ -122,6 +134,16 @@ class Documents:
             for kind, text, page, level, marks, anchors, offset in rows
         ]
 
+    def text(self, document: int, start: int, end: int) -> str:
+        if not (blocks := self.blocks(document, start, end)):
+            return ""
+        text = blocks[0].text + "".join("\n" * (b.start - a.end) + b.text for a, b in itertools.pairwise(blocks))
+        return text[start - blocks[0].start : end - blocks[0].start]
+
+    def length(self, document: int) -> int:
+        sql = "SELECT start + length(text) FROM blocks WHERE document_id = ? ORDER BY start DESC LIMIT 1"
+        return self._database.value(sql, document) or 0
+
     def _sources(self, condition: str, value: object) -> list[Source]:
         rows = self._database.rows(
             f"""SELECT documents.id, documents.collection_id, digest, language, opening, pages, path, size, modified_ns
@@ -129,6 +151,15 @@ class Documents:
             value,
         )
         return [
-            Source(document, collection, digest, language, opening, pages, stored_path(path), Stamp(size, modified))
+            Source(
+                document,
+                collection,
+                digest,
+                language,
+                opening,
+                pages,
+                stored_path(path),
+                Stamp(size, modified),
+            )
             for document, collection, digest, language, opening, pages, path, size, modified in rows
         ]

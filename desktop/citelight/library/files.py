@@ -56,7 +56,10 @@ def stored_path(stored: bytes) -> Path:
 def _file(row: Any) -> File:
     number, collection, path, size, modified, state, reason, available, document, indexed = row
     if not available:
-        status, reason = Status.UNAVAILABLE, "Its folder or drive is not there. What was read can still be searched."
+        status, reason = (
+            Status.UNAVAILABLE,
+            "Its folder or drive is not there. What was read can still be searched.",
+        )
     elif state in ("read", "unread"):
         status = Status.READY if state == "read" and indexed else Status.WAITING
     else:
@@ -88,6 +91,11 @@ class Files:
             WHERE state = 'unread' AND available AND collection_id = coalesce(?, collection_id)""",
             collection,
         )
+        return count
+
+    def count_unsearchable(self, collection: int) -> int:
+        sql = "SELECT count(*) FROM files WHERE collection_id = ? AND document_id IS NULL"
+        count: int = self._database.value(sql, collection)
         return count
 
     def is_unread(self, file: File) -> bool:

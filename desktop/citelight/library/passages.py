@@ -2,15 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from citelight.language.sentences import Span
 from citelight.library.database import Database
 
-_WEIGHTS = "1.0, 1.0, 1.0"
-"""Of a term in the file's name, in the headings, and in the text."""
+LONGEST = 1000
+"""Characters in a passage."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +62,17 @@ class Passages:
         self._database.run_many(
             "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
-                (number, document, p.key, p.start, p.page, p.heading, p.columns, json.dumps(p.sentences), p.text)
+                (
+                    number,
+                    document,
+                    p.key,
+                    p.start,
+                    p.page,
+                    p.heading,
+                    p.columns,
+                    json.dumps(p.sentences),
+                    p.text,
+                )
                 for number, (p, _, _) in numbered
             ),
         )
@@ -84,9 +94,19 @@ class Passages:
         count: int = self._database.value("SELECT count(*) FROM passages INDEXED BY passages_by_document")
         return count
 
-    def frequencies(self, terms: Iterable[str]) -> Mapping[str, int]:
-        """In how many passages of the library each term stands."""
-        return {term: self._database.value("SELECT doc FROM keyword_counts WHERE term = ?", term) or 0 for term in terms}
+    def frequency(self, term: str) -> int:
+        """In how many passages of the library the term stands."""
+        return self._database.value("SELECT doc FROM keyword_counts WHERE term = ?", term) or 0
+
+    def holding(self, term: str) -> list[Passage]:
+        """One passage whose text has the term, if any has."""
+        rows = self._database.rows("SELECT rowid FROM keywords WHERE body MATCH ? LIMIT 1", f'"{term}"')
+        return list(self.get(id_ for (id_,) in rows).values())
+
+    def terms_from(self, prefix: str) -> dict[str, int]:
+        """The library's terms that begin so, with the number of passages for each."""
+        sql = "SELECT term, doc FROM keyword_counts WHERE term >= ? AND term < ?"
+        return dict(self._database.rows(sql, prefix, f"{prefix}\U0010ffff"))
 
     def matching(self, terms: Sequence[str], documents: Collection[int], limit: int) -> list[tuple[int, float]]:
         """(id, BM25 score) of the passages of these documents that hold any of the terms, best first."""
@@ -94,7 +114,7 @@ class Passages:
             return []
         # Terms are letters, digits and underscores only, so quoting them leaves no operator.
         return self._database.rows(
-            f"""SELECT keywords.rowid, -bm25(keywords, {_WEIGHTS}) AS score
+            """SELECT keywords.rowid, -bm25(keywords) AS score
             FROM keywords CROSS JOIN passages ON passages.id = keywords.rowid
             WHERE keywords MATCH ? AND +document_id IN (SELECT value FROM json_each(?))
             ORDER BY score DESC, keywords.rowid LIMIT ?""",

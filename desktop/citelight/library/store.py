@@ -49,6 +49,10 @@ class Library:
             self._lock.release()
             raise
 
+    @property
+    def is_ours(self) -> bool:
+        return self._lock.is_locked
+
     def reindex(self, encoder: str) -> None:
         """Start an empty Chroma index. The indexer fills it from the stored vectors."""
         self.vectors.mark_all_unindexed()

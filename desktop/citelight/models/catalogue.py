@@ -19,10 +19,16 @@ class Model:
     repository: str
     files: list[str]
     megabytes: int
+    multilingual: bool = False
+    unrelated: float = 0.0
 
     def path(self, folder: Path) -> Path:
         """A GGUF file, or a prepared encoder's folder. It appears only once it is complete."""
         return folder / (f"{self.name}.gguf" if self.role == "chat" else self.repository.split("/")[1])
+
+    def likeness(self, cosine: float) -> float:
+        """An encoder's cosine on a scale that all share: 0 for unrelated texts, and 1 for the same."""
+        return (cosine - self.unrelated) / (1 - self.unrelated)
 
     def is_installed(self, folder: Path) -> bool:
         return self.path(folder).exists()

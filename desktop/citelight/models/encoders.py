@@ -26,12 +26,11 @@ WINDOW = 256
 _PAIR_WINDOW = 384
 
 
-class DamagedEncoderError(ModelError):
-    pass
-
-
-def _damaged(folder: Path) -> DamagedEncoderError:
-    return DamagedEncoderError(f"A search model is damaged. Delete {folder}, then download the models again.")
+def _damaged(folder: Path) -> ModelError:
+    return ModelError(
+        f"The search model {folder.name} is damaged. "
+        "Choose Repair in the Models menu, or run `citelight models get` again."
+    )
 
 
 def load_tokenizer(folder: Path, window: int | None = None) -> "Tokenizer":

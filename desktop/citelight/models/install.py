@@ -1,5 +1,6 @@
 """Download and prepare models, in a child process that takes torch's memory with it when it ends."""
 
+import hashlib
 import shutil
 import threading
 from collections.abc import Iterator
@@ -45,6 +46,24 @@ def install(models: list[Model], folder: Path, stop: threading.Event | None = No
         child.close()
 
 
+def is_whole(model: Model, folder: Path) -> bool:
+    """Whether an installed model is still what it was when it was installed."""
+    record = _record(model, folder)
+    return not record.exists() or record.read_text("ascii", "replace") == _checksum(model.path(folder))
+
+
+def _record(model: Model, folder: Path) -> Path:
+    return folder / f"{model.name}.sha256"
+
+
+def _checksum(path: Path) -> str:
+    digest = hashlib.sha256()
+    for part in sorted(path.iterdir()) if path.is_dir() else [path]:
+        with part.open("rb") as file:
+            hashlib.file_digest(file, lambda: digest)
+    return digest.hexdigest()
+
+
 def remove(model: Model, folder: Path) -> None:
     path = model.path(folder)
     if path.is_dir():
@@ -66,7 +85,9 @@ def _install(model: Model, folder: Path) -> Iterator[Installing]:
         with FileLock(folder / "download.lock", blocking=False):
             for done in download.fetch(model, remotes, work):
                 yield Installing(model, done, total)
-            _prepared(model, work).replace(model.path(folder))
+            prepared = _prepared(model, work)
+            _record(model, folder).write_text(_checksum(prepared), "ascii")
+            prepared.replace(model.path(folder))
             shutil.rmtree(work, ignore_errors=True)
     except Timeout as error:
         raise ModelError("Another download is running. Wait for it to finish.") from error

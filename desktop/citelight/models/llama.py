@@ -24,7 +24,12 @@ class Llama:
     def __init__(self, path: Path) -> None:
         try:
             self._llama = llama_cpp.Llama(
-                str(path), n_ctx=_CONTEXT, n_threads=CORES, n_threads_batch=CORES, flash_attn=True, verbose=False
+                str(path),
+                n_ctx=_CONTEXT,
+                n_threads=CORES,
+                n_threads_batch=CORES,
+                flash_attn=True,
+                verbose=False,
             )
         except (ValueError, RuntimeError, TemplateError) as error:
             raise ModelError(

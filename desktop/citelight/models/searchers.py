@@ -11,6 +11,8 @@ from citelight.models.encoders import Embedder, Reranker
 class SearchModels:
     def __init__(self, folder: Path, encoder: str) -> None:
         self.encoder = encoder
+        self.likeness = ENCODERS[encoder].likeness
+        self.is_multilingual = ENCODERS[encoder].multilingual
         self.needed = [RERANKER, ENCODERS[encoder]]
         self._folder = folder
         self._embedder: Embedder | None = None

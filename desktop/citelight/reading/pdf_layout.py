@@ -102,7 +102,7 @@ def _joins(kind: Kind, group: list[Line], next_kind: Kind, line: Line, habits: _
     step = (line.baseline - last.baseline) / max(line.size, last.size, 1)
     if abs(step) < 0.5:
         return line.left > last.left and line.left - last.right < 3 * line.size  # a raised mark, or a lone bullet
-    ends_sentence = last.units.rstrip("\"”’)").endswith((".", "!", "?", ":", ";", "。"))
+    ends_sentence = last.units.rstrip('"”’)').endswith((".", "!", "?", ":", ";", "。"))
     leeway = 1 if ends_sentence or kind is Kind.HEADING else last.size * 0.27  # small capitals, formulas
     if (kind is Kind.HEADING) != (next_kind is Kind.HEADING) or abs(line.size - last.size) > leeway:
         return False

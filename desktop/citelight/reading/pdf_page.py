@@ -33,14 +33,6 @@ class Picture:
     pixels: bytes
 
 
-@dataclass(frozen=True)
-class PageLayout:
-    width: float
-    height: float
-    """In points, as shown."""
-    highlights: tuple[Box, ...]
-
-
 def characters_of(blocks: Iterable[Block], start: int, end: int) -> list[range]:
     """The page's character numbers for a span of the document's text."""
     found = []
@@ -53,7 +45,14 @@ def characters_of(blocks: Iterable[Block], start: int, end: int) -> list[range]:
     return found
 
 
-def layout(path: Path, number: int, characters: list[range]) -> PageLayout:
+def page_sizes(path: Path) -> list[tuple[float, float]]:
+    """In points, as shown. No page is parsed, so this is quick for any length."""
+    with opened(path) as pdf:
+        return [pdf.get_page_size(index) for index in range(len(pdf))]
+
+
+def boxes_of(path: Path, number: int, characters: list[range]) -> list[Box]:
+    """One box for each printed line that the characters lie on."""
     with opened(path) as pdf:
         page = pdf[number - 1]
         text_page = page.get_textpage()
@@ -64,7 +63,7 @@ def layout(path: Path, number: int, characters: list[range]) -> PageLayout:
                 if boxes and _on_one_line(boxes[-1], box):
                     box = _around(boxes.pop(), box)
                 boxes.append(box)
-        return PageLayout(page.get_width(), page.get_height(), tuple(boxes))
+        return boxes
 
 
 def render(path: Path, number: int, width: int) -> Picture:

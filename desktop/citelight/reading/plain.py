@@ -7,12 +7,14 @@ from pathlib import Path
 import chardet
 
 from citelight.errors import UnreadableError
+from citelight.language.sentences import pieces
 from citelight.reading.blocks import CELL, Block, Document, Kind, assemble, one_line
 from citelight.reading.lines import LIST_MARKER, continues, joiner
 
 _UNDERLINE = re.compile(r"\s*(={3,}|-{3,})\s*")
 _NUMBERED_TITLE = re.compile(r"(\d+(\.\d+)*\.?|(article|section|chapter|part)\s+\w+[.:]?)\s+\S.*", re.IGNORECASE)
 _WRAP_WIDTHS = range(55, 121)
+_LONGEST_PARAGRAPH = 20_000
 
 
 def decoded(path: Path) -> str:
@@ -47,7 +49,8 @@ def _blocks(lines: list[str]) -> Iterator[Block]:
             parts += [joiner(previous, line), line]
         else:
             if parts:
-                yield _classified("".join(parts))
+                text = "".join(parts)
+                yield from (_classified(text[a:b]) for a, b in pieces(text, (0, len(text)), _LONGEST_PARAGRAPH))
             parts = [line] if line and not is_row else []
             if is_row:
                 named = not in_table and len(cells) > 2 and not any(cell[:1].isdigit() for cell in cells)

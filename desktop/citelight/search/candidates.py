@@ -1,5 +1,6 @@
 """The first, quick stage: passages found by keyword and by vector, on one scale."""
 
+import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ from citelight.language.terms import content_terms
 from citelight.library.documents import Source
 from citelight.library.store import Library
 from citelight.models.encoders import Vectors
+from citelight.models.searchers import SearchModels
 
 _DEPTH = 60
 _EXACT_UP_TO = 5000
@@ -18,7 +20,7 @@ class Match:
     keyword: float
     """BM25, as a share of the best passage's."""
     vector: float
-    """Cosine with the question."""
+    """Likeness to the question, from about 0 to 1."""
 
 
 def query_terms(text: str, sources: Mapping[int, Source]) -> list[str]:
@@ -28,18 +30,20 @@ def query_terms(text: str, sources: Mapping[int, Source]) -> list[str]:
 
 
 def matches(
-    library: Library, encoder: str, text: str, vector: Vectors, sources: Mapping[int, Source], *, is_all: bool
+    library: Library, models: SearchModels, text: str, sources: Mapping[int, Source], *, is_all: bool
 ) -> dict[int, Match]:
     """By passage id. `is_all` says that the sources are whole collections."""
+    vector = models.embedder().embed([text])[0]
     by_keyword = dict(library.passages.matching(query_terms(text, sources), sources.keys(), _DEPTH * 4))
-    by_vector = dict(_nearest(library, encoder, vector, sources, is_all))
+    by_vector = dict(_nearest(library, models.encoder, vector, sources, is_all))
     ids = [*list(by_keyword)[:_DEPTH], *by_vector]
-    others, vectors = library.vectors.of_passages(encoder, set(ids) - by_vector.keys())
+    others, vectors = library.vectors.of_passages(models.encoder, set(ids) - by_vector.keys())
     cosines = by_vector | dict(zip(others, (vectors @ vector).tolist() if others else [], strict=True))
+    likeness = {id_: models.likeness(cosine) for id_, cosine in cosines.items()}
     # A passage whose vector is still to be made is given the benefit of the doubt.
-    unknown = min(by_vector.values(), default=0.0)
+    unknown = statistics.median(likeness.values()) if likeness else 0.0
     best = max(by_keyword.values(), default=0) or 1
-    return {id_: Match(by_keyword.get(id_, 0) / best, cosines.get(id_, unknown)) for id_ in ids}
+    return {id_: Match(by_keyword.get(id_, 0) / best, likeness.get(id_, unknown)) for id_ in ids}
 
 
 def _nearest(

@@ -8,11 +8,15 @@ from dataclasses import dataclass
 
 import regex
 
+from citelight.language.sentences import Span
 from citelight.language.terms import ENGLISH_FUNCTION_WORDS, squeezed, terms
 from citelight.library.documents import Source
 
 _PART = regex.compile(r"(?V1)\p{Lu}?[\p{L}--\p{Lu}]+|\p{Lu}+(?!\p{Ll})|\d+")
 _YEAR = regex.compile(r"(19|20)\d\d")
+_JOINED = regex.compile(r"\b(and|or|than|both|und|oder|y|et|ou)\b|[和与]", regex.IGNORECASE)
+_COMPARED = regex.compile(r"\b(compar\w+|differ\w*|versus|vs|vergleich\w*|unterschied\w*)\b", regex.IGNORECASE)
+_MOST_SIDES = 4
 _EARLIER_YEAR = 0.5
 """A report covers the years before its own, so of several years the last counts most."""
 
@@ -23,39 +27,67 @@ class Named:
     """By document, up to 1 for those named best."""
     rest: str
     """The question without the names. Inside the named document they tell no passage from another."""
+    sides: tuple[frozenset[int], ...] = ()
+    """Where several things are named, as in a comparison: the documents of each."""
+
+    @property
+    def best(self) -> frozenset[int]:
+        top = max(self.strength.values(), default=0)
+        return frozenset(document for document, strength in self.strength.items() if strength == top)
 
 
 def named_in(question: str, sources: Mapping[int, Source]) -> Named:
-    parts = list(_PART.finditer(question))
-    last_year = max((part[0] for part in parts if _YEAR.fullmatch(part[0])), default="")
     names = {document: _name_keys(source.title) for document, source in sources.items()}
     counts = Counter(key for keys in names.values() for key in keys)
-    places: dict[str, list[tuple[int, int]]] = {}
+    places = _mentions(question, counts)
+    last_year = max((part for part in _PART.findall(question) if _YEAR.fullmatch(part)), default="")
+
+    def weight(key: str) -> float:
+        rarity = min(math.log((len(sources) + 1) / (counts[key] + 1)) * 2, 1.0)
+        if _YEAR.fullmatch(key):
+            return rarity * (1 if key == last_year else _EARLIER_YEAR)
+        return rarity * (2 if key.isalpha() or len(key) > 3 else 0.5)
+
+    matched = {document: found for document, keys in names.items() if (found := keys.intersection(places))}
+    scores = {document: sum(map(weight, keys)) for document, keys in matched.items()}
+    best = max(scores.values(), default=0)
+    if best < 0.5:
+        return Named({}, question)
+    sides = _sides(question, matched)
+    rest = list(question)
+    for document in {document for document, score in scores.items() if score == best}.union(*sides):
+        for start, end in (place for key in matched[document] for place in places[key]):
+            rest[start:end] = " " * (end - start)
+    strength = {document: score / max(best, 2) for document, score in scores.items() if score}
+    return Named(strength, " ".join(regex.sub(r"(?<=\s)['’]s\b", "", "".join(rest)).split()), sides)
+
+
+def _mentions(question: str, keys: Mapping[str, int]) -> dict[str, list[Span]]:
+    parts = list(_PART.finditer(question))
+    places: dict[str, list[Span]] = {}
     for i, first in enumerate(parts):
         # File names run words together: "Best Buy" is BESTBUY, and "10-K" is 10K.
         for last in parts[i : i + 3]:
             phrase = question[first.start() : last.end()]
-            for key in {squeezed(phrase), *(terms(phrase, "en") if last is first else ())}:
-                matches = [key] if key in counts else _starting_with(phrase, counts)
-                for match in matches:
-                    places.setdefault(match, []).append((first.start(), last.end()))
+            spellings = {*terms(squeezed(phrase), "en")[-1:], squeezed(phrase)} & keys.keys()
+            for key in spellings or _starting_with(phrase, keys):
+                places.setdefault(key, []).append((first.start(), last.end()))
+    return places
 
-    def weight(key: str) -> float:
-        rarity = math.log((len(sources) + 1) / (counts[key] + 1))
-        if _YEAR.fullmatch(key):
-            return min(rarity, 1.0) * (1 if key == last_year else _EARLIER_YEAR)
-        return min(rarity, 1.0) * (2 if key.isalpha() else 0.5 if len(key) < 4 else 2)
 
-    scores = {document: sum(map(weight, keys & places.keys())) for document, keys in names.items()}
-    best = max(scores.values(), default=0)
-    if best < 0.5:
-        return Named({}, question)
-    rest = list(question)
-    for document in (document for document, score in scores.items() if score == best):
-        for start, end in (place for key in names[document] & places.keys() for place in places[key]):
-            rest[start:end] = " " * (end - start)
-    strength = {document: score / max(best, 2) for document, score in scores.items() if score}
-    return Named(strength, " ".join("".join(rest).split()))
+def _sides(question: str, matched: Mapping[int, frozenset[str]]) -> tuple[frozenset[int], ...]:
+    """Group the documents by what names them, leaving out those that only share a part of another's name."""
+    if not (_JOINED.search(question) or _COMPARED.search(question)):
+        return ()
+    groups: dict[frozenset[str], set[int]] = {}
+    for document, keys in matched.items():
+        groups.setdefault(keys, set()).add(document)
+    fullest = [keys for keys in groups if not any(keys < other for other in groups)]
+    words = {frozenset(key for key in keys if not _YEAR.fullmatch(key) and len(key) > 2) for keys in fullest}
+    # Two years alone are mostly in one report, unless the question says to compare.
+    if not 1 < len(fullest) <= _MOST_SIDES or not (len(words - {frozenset()}) > 1 or _COMPARED.search(question)):
+        return ()
+    return tuple(frozenset(groups[keys]) for keys in fullest)
 
 
 def _starting_with(phrase: str, keys: Mapping[str, int]) -> list[str]:
@@ -63,7 +95,9 @@ def _starting_with(phrase: str, keys: Mapping[str, int]) -> list[str]:
     if len(phrase) < 3 or not phrase.isalpha() or not phrase[0].isupper():
         return []
     short = phrase.casefold()
-    return [] if short in ENGLISH_FUNCTION_WORDS else [k for k in keys if k.startswith(short) and len(k) > len(short) + 1]
+    return (
+        [] if short in ENGLISH_FUNCTION_WORDS else [k for k in keys if k.startswith(short) and len(k) > len(short) + 1]
+    )
 
 
 @functools.lru_cache(maxsize=50_000)

@@ -23,6 +23,17 @@ class Scope:
     changed_from: date | None = None
     changed_to: date | None = None
 
+    def described(self) -> str:
+        """For example, "PDF documents in 2 collections"."""
+        kind = " or ".join(kind.upper().lstrip(".") for kind in self.types)
+        text = f"{kind} documents" if kind else "All documents"
+        if self.documents:
+            text = f"{len(self.documents)} documents" if self.documents[1:] else printable(Path(self.documents[0]).name)
+        elif len(self.collections) > 1:
+            text += f" in {len(self.collections)} collections"
+        days = [f"{word} {day}" for word, day in (("from", self.changed_from), ("to", self.changed_to)) if day]
+        return f"{text}, changed {' '.join(days)}" if days else text
+
 
 @dataclass(frozen=True)
 class Question:

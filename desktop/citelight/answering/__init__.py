@@ -1,0 +1,1 @@
+"""From passages to a cited answer: choose sentences, write, cite, check."""

@@ -1,0 +1,128 @@
+"""An answer, and the events on the way to it. Saved chats are these classes as JSON."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from citelight.folders import printable
+from citelight.language.sentences import Span
+from citelight.library.documents import Source
+from citelight.library.passages import Passage
+
+
+@dataclass(frozen=True)
+class Quote:
+    """An exact span of a document's text."""
+
+    document: str
+    digest: str
+    """Of the file's bytes: the offsets are good for this version only."""
+    page: int | None
+    heading: str
+    start: int
+    text: str
+
+    @classmethod
+    def of(cls, source: Source, passage: Passage, span: Span | None = None) -> "Quote":
+        low, high = span or (0, len(passage.text))
+        text = passage.text[low:high]
+        return cls(printable(source.path), source.digest, passage.page, passage.heading, passage.start + low, text)
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def name(self) -> str:
+        return Path(self.document).name
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    start: int
+    """Offset in the answer's text."""
+    supported: bool
+    citations: tuple[Quote, ...] = ()
+    doubt: str = ""
+    """What the sources do not bear out."""
+    calculation: str = ""
+    """How a figure that no source states follows from cited ones."""
+
+
+@dataclass(frozen=True)
+class Older:
+    """An earlier version of a cited document, where it says something else."""
+
+    quote: Quote
+    dated: str
+    newer: Quote
+    newer_dated: str
+
+
+@dataclass(frozen=True)
+class Ranked:
+    quote: Quote
+    score: float
+
+
+@dataclass(frozen=True)
+class Trace:
+    """How an answer was found."""
+
+    scope: str = ""
+    queries: tuple[str, ...] = ()
+    passages: tuple[Ranked, ...] = ()
+    prompt: str = ""
+    documents: tuple[str, ...] = ()
+    """Those that the question was limited to."""
+
+
+@dataclass(frozen=True)
+class Seconds:
+    evidence: float = 0
+    first_token: float = 0
+    total: float = 0
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    origin: Literal["model", "quotes", "not_found"]
+    sentences: tuple[Sentence, ...] = ()
+    context: tuple[Quote, ...] = ()
+    """All the source text that the model saw."""
+    nearest: tuple[Quote, ...] = ()
+    """Shown when there is nothing to cite."""
+    older: tuple[Older, ...] = ()
+    notice: str = ""
+    stopped: bool = False
+    model: str = ""
+    prompt_tokens: int = 0
+    seconds: Seconds = field(default_factory=Seconds)
+    trace: Trace = field(default_factory=Trace)
+
+    @property
+    def found(self) -> bool:
+        return self.origin != "not_found"
+
+    @property
+    def citations(self) -> list[Quote]:
+        """Each once, in the order in which they are numbered."""
+        return list(dict.fromkeys(quote for sentence in self.sentences for quote in sentence.citations))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The best quote, as soon as the search ends."""
+
+    quote: Quote
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+
+
+Event = Evidence | Token | Sentence | Answer
+"""A Sentence comes once it is written and checked. The Answer always comes last."""

@@ -1,0 +1,136 @@
+"""Find the source of each sentence that the model writes. The model is never asked to cite."""
+
+from collections.abc import Sequence
+
+import regex
+
+from citelight.answering import checking
+from citelight.answering.answer import Older, Quote, Sentence
+from citelight.answering.checking import Ground
+from citelight.answering.choosing import Excerpt
+from citelight.language.figures import Figure, figures
+from citelight.language.terms import content_terms, squeezed, terms
+from citelight.models.searchers import SearchModels
+from citelight.search.versions import dated
+
+_MOST_CITATIONS = 3
+_LEAST_SHARED = 0.5
+"""Of the words that a sentence adds to the question, the share that its sources must hold."""
+_LEAST_LIKENESS = 0.6
+"""Or else how near in meaning it must be to them, as a paraphrase is."""
+_LIST_MARKER = regex.compile(r"^\W*\d{1,2}[.)]\s+")
+_FRAMING = regex.compile(
+    r"\b(according to|based on|as stated in) the (provided |given )?(sources?|documents?|text|information)\b"
+    r"|\bthe (sources?|documents?|text) (states?|says?|mentions?)\b|^\W*(yes|no|true|false)\b[,.!]",
+    regex.IGNORECASE,
+)
+
+
+class Citer:
+    def __init__(self, question: str, language: str, excerpts: Sequence[Excerpt], models: SearchModels) -> None:
+        self._question, self._language, self._excerpts, self._models = question, language, excerpts, models
+        self._grounds = {excerpt.place: _ground(excerpt) for excerpt in excerpts}
+        self._terms = {excerpt.place: set(terms(excerpt.readable, language)) for excerpt in excerpts}
+        self._context = " ".join(f"{ground.setting} {ground.text}" for ground in self._grounds.values())
+        self._asked = set(content_terms(question, language))
+
+    def cite(self, text: str, start: int) -> Sentence:
+        claim = _FRAMING.sub("", _LIST_MARKER.sub("", text.replace("**", ""))).strip(" ,")
+        if not content_terms(claim, self._language) and not any(map(str.isdigit, claim)):
+            # A bare yes or no rests on the sentence that speaks of what was asked.
+            return Sentence(text, start, True, tuple(e.quote for e in self._aligned(self._question)[:1]))
+        cited = self._aligned(claim)
+        if not cited or not self._is_borne_out(claim, cited):
+            if text.rstrip("* ").endswith(":") and not figures(claim, self._language):
+                return Sentence(text, start, True)  # it only leads into a list
+            return Sentence(text, start, False, doubt="The sources do not say this.")
+        grounds = [self._grounds[excerpt.place] for excerpt in cited]
+        workings = []
+        for figure in checking.missing_figures(claim, self._language, grounds, self._question):
+            working, cited = self._worked_out(figure, claim, cited)
+            if not working:
+                return Sentence(text, start, False, doubt=f"The sources do not give the figure {figure.text} for this.")
+            workings.append(working)
+        if names := checking.missing_names(claim, self._language, grounds, self._question, self._context):
+            return Sentence(text, start, False, doubt=f"The sources do not mention “{names[0]}” in this connection.")
+        if checking.contradicts(claim, self._language, grounds):
+            return Sentence(text, start, False, doubt="The sources seem to say the opposite.")
+        return Sentence(text, start, True, tuple(e.quote for e in cited), calculation="; ".join(workings))
+
+    def _aligned(self, claim: str) -> list[Excerpt]:
+        """The fewest source sentences that hold the most of its words. Words of the question count less."""
+        wanted = set(content_terms(claim, self._language))
+        cited: list[Excerpt] = []
+
+        def gain(excerpt: Excerpt) -> tuple[float, float]:
+            shared = wanted & self._terms[excerpt.place]
+            return sum(0.5 if term in self._asked else 1 for term in shared), excerpt.score
+
+        while wanted and len(cited) < _MOST_CITATIONS:
+            best = max(self._excerpts, key=gain)
+            shared = wanted & self._terms[best.place]
+            # One stray word or figure from elsewhere must not lend a sentence support.
+            if not shared or (cited and (len(shared) < 2 or not shared - self._asked or all(map(str.isdigit, shared)))):
+                break
+            cited.append(best)
+            wanted -= shared
+        if self._models.is_multilingual and any(
+            e.hit.source.language != self._language for e in cited or self._excerpts
+        ):
+            return [max(self._excerpts, key=lambda excerpt: self._likeness(claim, excerpt.readable))]
+        return cited
+
+    def _is_borne_out(self, claim: str, cited: list[Excerpt]) -> bool:
+        said = set(content_terms(claim, self._language))
+        held = set(terms(" ".join(f"{self._grounds[e.place].setting} {e.readable}" for e in cited), self._language))
+        added = {term for term in said - self._asked if term in held or not term[0].isdigit()} or said
+        if len(added & held) >= _LEAST_SHARED * len(added):
+            return True
+        source = " ".join(excerpt.readable for excerpt in cited)
+        is_translated = any(excerpt.hit.source.language != self._language for excerpt in cited)
+        # A short answer can be near its source in meaning and still be wrong in the one word that matters.
+        may_be_paraphrase = is_translated or (added & held and len(added) > 2) or figures(claim, self._language)
+        return bool(may_be_paraphrase) and self._likeness(claim, source) >= _LEAST_LIKENESS * (
+            0.7 if is_translated else 1
+        )
+
+    def _likeness(self, claim: str, source: str) -> float:
+        vectors = self._models.embedder().embed([claim, source])
+        return self._models.likeness(float(vectors[0] @ vectors[1]))
+
+    def _worked_out(self, figure: Figure, claim: str, cited: list[Excerpt]) -> tuple[str, list[Excerpt]]:
+        """The working, and the citations with any further sentence that it draws on."""
+        others = sorted((e for e in self._excerpts if e not in cited), key=lambda excerpt: -excerpt.score)
+        for used in (cited, *([*cited, other] for other in others[:2])):
+            known = [f for e in used for f in figures(e.text, e.hit.source.language)]
+            if working := checking.calculation(figure, claim, known):
+                return working, used
+        return "", cited
+
+
+def _ground(excerpt: Excerpt) -> Ground:
+    passage, source = excerpt.hit.passage, excerpt.hit.source
+    before = excerpt.before.text if excerpt.before else ""
+    setting = f"{source.title} ; {passage.heading} ; {passage.columns}"
+    return Ground(excerpt.text, setting, f"{source.opening} ; {passage.text}", before, source.language)
+
+
+def older_versions(cited: Sequence[Quote], excerpts: Sequence[Excerpt]) -> list[Older]:
+    """Where an earlier version of a cited sentence says something else."""
+    found = []
+    for excerpt in (excerpt for excerpt in excerpts if excerpt.quote in cited):
+        language = excerpt.hit.source.language
+        words = set(content_terms(excerpt.text, language))
+        for old in excerpt.hit.older:
+            candidates = [Excerpt(old, i) for i in range(len(old.passage.sentences))]
+            if any(squeezed(candidate.text) == squeezed(excerpt.text) for candidate in candidates):
+                continue
+            same = max(
+                candidates,
+                key=lambda c: (
+                    len(words & set(terms(c.text, language))) / len(words | set(terms(c.text, language)) or "1")
+                ),
+            )
+            if len(words & set(terms(same.text, language))) >= len(words) / 3:
+                found.append(Older(same.quote, dated(old.source), excerpt.quote, dated(excerpt.hit.source)))
+    return found

@@ -1,0 +1,84 @@
+"""Which models are installed and chosen."""
+
+import threading
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from citelight import settings
+from citelight.errors import ModelError
+from citelight.models import catalogue, install
+from citelight.models.catalogue import Model
+from citelight.models.chat import ChatModel
+from citelight.models.searchers import SearchModels
+
+_GGUF = b"GGUF"
+
+
+class Models:
+    def __init__(self, home: Path, folder: Path) -> None:
+        self.folder = folder
+        self._home = home
+        self._settings = settings.load(home)
+        self.search = SearchModels(folder, catalogue.named(self._settings.encoder).name)
+        self._chat: ChatModel | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def chosen(self) -> str | None:
+        """The chat model's name or path: the user's choice, or else the best one installed."""
+        installed = (model.name for model in catalogue.CHAT.values() if model.is_installed(self.folder))
+        return self._settings.chat_model or next(installed, None)
+
+    @property
+    def chosen_from_catalogue(self) -> Model | None:
+        return catalogue.CHAT.get(self.chosen or "")
+
+    def missing(self, wanted: Model | None) -> list[Model]:
+        """What `get` would download."""
+        models = {model.name: model for model in [*self.search.needed, wanted] if model}
+        return [model for model in models.values() if not model.is_installed(self.folder)]
+
+    def get(self, wanted: Model | None, stop: threading.Event | None = None) -> Iterator[install.Installing]:
+        """Download a model, after the search models. One that is installed but damaged is fetched again."""
+        for model in filter(None, [*self.search.needed, wanted]):
+            if model.is_installed(self.folder) and not install.is_whole(model, self.folder):
+                self.close()
+                install.remove(model, self.folder)
+        yield from install.install(self.missing(wanted), self.folder, stop)
+
+    def use(self, choice: str) -> None:
+        """A chat model's name or file, or an encoder's name."""
+        if encoder := catalogue.ENCODERS.get(choice.lower()):
+            if not encoder.is_installed(self.folder):
+                raise ModelError(f"That model is not installed. Run: citelight models get {encoder.name}")
+            self._save(replace(self._settings, encoder=encoder.name))
+            self.search = SearchModels(self.folder, encoder.name)
+            return
+        path = catalogue.chat_file(self.folder, choice)
+        with path.open("rb") as file:
+            if file.read(len(_GGUF)) != _GGUF:
+                raise ModelError(f"{path.name} is not a GGUF model file.")
+        self._save(
+            replace(self._settings, chat_model=choice.lower() if choice.lower() in catalogue.CHAT else str(path))
+        )
+
+    def chat(self, choice: str | None = None) -> ChatModel | None:
+        """The named model, or the chosen one. None if there is none at all."""
+        if not (choice := choice or self.chosen):
+            return None
+        path = catalogue.chat_file(self.folder, choice)
+        with self._lock:
+            if self._chat is None or self._chat.path != path:
+                self.close()
+                self._chat = ChatModel(path)
+            return self._chat
+
+    def close(self) -> None:
+        chat, self._chat = self._chat, None
+        if chat:
+            chat.close()
+
+    def _save(self, changed: settings.Settings) -> None:
+        settings.save(self._home, changed)
+        self._settings = changed

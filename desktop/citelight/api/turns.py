@@ -1,0 +1,44 @@
+"""Save and load the turns of a chat."""
+
+import functools
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from citelight.answering.answer import Answer
+from citelight.library.store import Library
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
+
+
+@dataclass(frozen=True)
+class Turn:
+    id: int
+    chat: int
+    question: str
+    answer: Answer
+    is_right: bool | None = None
+
+
+@functools.cache
+def _as_json() -> "TypeAdapter[Answer]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Answer)
+
+
+def save(library: Library, collection: int, chat: int | None, question: str, answer: Answer) -> Turn | None:
+    """None if the chat or its collection was deleted meanwhile."""
+    saved = library.chats.save(collection, chat, question, _as_json().dump_json(answer).decode())
+    return Turn(saved[1], saved[0], question, answer) if saved else None
+
+
+def load(library: Library, chat: int) -> list[Turn]:
+    return [
+        Turn(turn.id, chat, turn.question, _as_json().validate_json(turn.answer), turn.is_right)
+        for turn in library.chats.turns(chat)
+    ]
+
+
+def history(turns: list[Turn]) -> tuple[str, ...]:
+    return tuple(text for turn in turns for text in (turn.question, turn.answer.text if turn.answer.found else ""))

@@ -1,0 +1,243 @@
+"""What each command does."""
+
+import json
+import sys
+import time
+from argparse import Namespace
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import replace
+
+from citelight import folders
+from citelight.answering.answer import Answer, Quote
+from citelight.api import evaluation
+from citelight.api.app import Citelight
+from citelight.api.models import Models
+from citelight.cli import output
+from citelight.cli.output import ProgressLine, say, say_json
+from citelight.errors import CitelightError, SkippedError, UnreadableError
+from citelight.folders import printable
+from citelight.indexing import reader
+from citelight.library.files import Status
+from citelight.models import catalogue
+from citelight.models.install import UnavailableError
+from citelight.process import Child
+from citelight.search.question import Question, Scope
+
+
+def run(options: Namespace) -> None:
+    if options.command == "read":
+        _read(options)
+    elif options.command == "models":
+        _models(options)
+    else:
+        with closing(Citelight(look_only=options.command == "list")) as app:
+            _IN_LIBRARY[options.command](app, options)
+
+
+def _add(app: Citelight, options: Namespace) -> None:
+    app.models.search.require()
+    collections = app.library.collections
+    with app.library.database.transaction():
+        collection = collections.find(options.collection) or collections.create(options.collection)
+        app.add(collection, options.paths)
+    _index(app, collection)
+    roots = [path.expanduser().resolve() for path in options.paths]
+    files = [file for file in app.library.files.of(collection) if any(map(file.path.is_relative_to, roots))]
+    for file in files:
+        if file.reason:
+            say(f"{printable(file.path)}: {file.reason}", aside=True)
+    counts = Counter(file.status for file in files)
+    say(
+        ", ".join(f"{counts[status]} {status}" for status in Status if counts[status]) or "No files were found.",
+        aside=True,
+    )
+
+
+def _index(app: Citelight, collection: int) -> None:
+    with closing(ProgressLine()) as line, closing(app.index(collection)) as steps:
+        for step in steps:
+            if step.stage == "reading":
+                line.show("Reading", f"{step.done} of {step.total} files")
+            else:
+                line.show("Indexing", f"{step.done} of {step.total} passages")
+
+
+def _list(app: Citelight, options: Namespace) -> None:
+    if options.collection is None:
+        for collection in app.library.collections.all():
+            if options.json:
+                say_json({"name": collection.name, "files": collection.files})
+            else:
+                say(f"{collection.name}\t{collection.files}")
+        return
+    for file in app.library.files.of(app.library.collections.named(options.collection)):
+        if options.json:
+            say_json({"path": printable(file.path), "status": file.status, "reason": file.reason})
+        else:
+            say(f"{file.status:<12}{printable(file.path)}" + (f"  ({file.reason})" if file.reason else ""))
+
+
+def _remove(app: Citelight, options: Namespace) -> None:
+    collection = app.library.collections.named(options.collection)
+    if options.paths:
+        app.remove(collection, options.paths)
+    else:
+        app.delete_collection(collection)
+
+
+def _read(options: Namespace) -> None:
+    with closing(Child()) as child:
+        try:
+            if options.file.is_dir():
+                raise SkippedError("This is a folder, not a file.")
+            text = reader.guarded(child, reader.text_of, options.file.absolute())
+        except UnreadableError as error:
+            raise CitelightError(f"{printable(options.file)}: {error}") from error
+    sys.stdout.buffer.write(f"{text}\n".encode())  # as bytes, or Windows would add to the line ends
+
+
+def _search(app: Citelight, options: Namespace) -> None:
+    for question in _questions(app, options):
+        started = time.perf_counter()
+        quotes = [Quote.of(hit.source, hit.passage) for hit in app.search(question, options.limit).hits]
+        if options.json or options.question == "-":
+            say_json(
+                {
+                    "passages": list(map(output.passage_json, quotes)),
+                    "seconds": round(time.perf_counter() - started, 3),
+                }
+            )
+        else:
+            say("\n\n".join(output.quote_text(q, f"{i}.") for i, q in enumerate(quotes, 1)) or "Nothing matches.")
+
+
+def _ask(app: Citelight, options: Namespace) -> None:
+    for question in _questions(app, options):
+        answer = _answer(app, question, options.model)
+        if options.json or options.question == "-":
+            say_json(output.answer_json(answer))
+        else:
+            say(output.answer_text(answer))
+
+
+def _answer(app: Citelight, question: Question, model: str | None) -> Answer:
+    *_, answer = app.ask(question, model=model)
+    assert isinstance(answer, Answer)
+    return answer
+
+
+def _eval(app: Citelight, options: Namespace) -> None:
+    collection = app.library.collections.named(options.collection)
+    cases = (
+        evaluation.read_cases(options.questions)
+        if options.questions
+        else evaluation.marked_cases(app.library, collection)
+    )
+    if not cases:
+        raise CitelightError(
+            "There are no questions. Give a file of them, or mark answers right or wrong in the window."
+        )
+    _prepare(app, [collection], options)
+    outcomes = []
+    with closing(ProgressLine()) as line:
+        for number, case in enumerate(cases, 1):
+            line.show("Asking", f"{number} of {len(cases)}")
+            question = Question(case.question, Scope((collection,), (case.only,) if case.only else ()), case.history)
+            outcomes.append(evaluation.judge(case, _answer(app, question, options.model)))
+    report = evaluation.report(outcomes)
+    if options.json:
+        say_json(report)
+    else:
+        say(output.report_text(report))
+
+
+def _prepare(app: Citelight, collections: list[int], options: Namespace) -> None:
+    """Finish what an interrupted run left, and load the models, before the first question's clock starts."""
+    writes = options.command != "search"
+    if writes:
+        app.models.chat(options.model)
+    for collection in collections:
+        _index(app, collection)
+    app.warm_up(options.model if writes else None, chat=writes)
+
+
+def _questions(app: Citelight, options: Namespace) -> Iterator[Question]:
+    collections = list(dict.fromkeys(map(app.library.collections.named, [options.collection, *options.also])))
+    scope = Scope(tuple(collections), tuple(options.only), tuple(options.type), options.since, options.until)
+    if options.question != "-":
+        question = Question(options.question, scope)
+        _prepare(app, collections, options)
+        yield question
+        return
+    _prepare(app, collections, options)
+    for number, line in enumerate(sys.stdin.buffer, 1):
+        if line.strip():
+            yield _parsed(line, number, scope)
+
+
+def _parsed(line: bytes, number: int, scope: Scope) -> Question:
+    try:
+        asked = json.loads(line)
+        text, history, only = asked["question"], asked.get("history") or [], asked.get("only") or ""
+        if not (isinstance(history, list) and all(isinstance(part, str) for part in (text, only, *history))):
+            raise TypeError
+    except (ValueError, KeyError, TypeError) as error:
+        raise CitelightError(f'Line {number} of the input is not JSON like {{"question": "..."}}.') from error
+    return Question(text, replace(scope, documents=(only,)) if only else scope, tuple(history))
+
+
+def _models(options: Namespace) -> None:
+    models = Models(folders.home(), folders.models())
+    if options.action == "use":
+        models.use(options.name)
+    elif options.action == "get":
+        _get(models, catalogue.named(options.name))
+    else:
+        for model in (catalogue.CHAT | catalogue.ENCODERS).values():
+            installed = model.is_installed(models.folder)
+            in_use = installed and model.name in (models.chosen, models.search.encoder)
+            if options.json:
+                say_json(
+                    {
+                        "name": model.name,
+                        "installed": installed,
+                        "in_use": in_use,
+                        "megabytes": model.megabytes,
+                    }
+                )
+            else:
+                state = "in use" if in_use else "installed" if installed else ""
+                say(f"{model.name:<14}{state:<11}{model.megabytes:>5} MB  {model.summary}")
+        if models.chosen and not models.chosen_from_catalogue and not options.json:
+            say(f"In use: {printable(models.chosen)}")
+
+
+def _get(models: Models, wanted: catalogue.Model) -> None:
+    try:
+        with closing(ProgressLine()) as line:
+            for step in models.get(wanted):
+                if step.done < step.total:
+                    line.show(f"Downloading {step.model.name}:", f"{step.done // 10**6} of {step.total // 10**6} MB")
+                else:
+                    line.show(f"Preparing {step.model.name}", "")
+    except UnavailableError as error:
+        if not error.alternative:
+            raise
+        raise CitelightError(f"{error} This one is available: citelight models get {error.alternative.name}") from error
+    is_in_use = wanted.name in (models.chosen, models.search.encoder)
+    say(
+        f"{wanted.name} is ready." + ("" if is_in_use else f" To use it: citelight models use {wanted.name}"),
+        aside=True,
+    )
+
+
+_IN_LIBRARY: dict[str, Callable[[Citelight, Namespace], None]] = {
+    "add": _add,
+    "list": _list,
+    "remove": _remove,
+    "search": _search,
+    "ask": _ask,
+    "eval": _eval,
+}

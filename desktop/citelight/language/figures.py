@@ -1,0 +1,146 @@
+"""Find the numbers in a text, however they are written, and say when two are the same."""
+
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+
+import regex
+from text_to_num import alpha2digit
+
+_POINT_LANGUAGES = frozenset({"en", "zh", "ja", "ko", "th", "hi", "he", "ta", "bn"})
+"""Those in which 1,500 is a whole number. In the others it is one and a half."""
+_SPELLED_LANGUAGES = frozenset({"en", "de", "es", "fr", "it", "nl", "pt"})
+
+_SCALES = {
+    3: r"thousands?|tausend|tsd|mil|mille|千",
+    4: r"万|萬",
+    6: r"millions?|millionen|mio|mn|mill[oó]n(?:es)?|milh[ãõ]\w+|milion[ei]|miljoen|млн|миллион\w*",
+    8: r"亿|億",
+    9: r"billions?|bn|milliard\w*|mrd|miliard[oi]|miljard|млрд|миллиард\w*",
+    12: r"trillions?|tn",
+}
+_LETTER_SCALES = {"k": 3, "m": 6, "mm": 6, "b": 9}
+"""These may also be units: 2m is two million or two metres."""
+_WORDS = {
+    "once": "1",
+    "twice": "2",
+    "double": "2",
+    "doubled": "2",
+    "triple": "3",
+    "a dozen": "12",
+    "both": "2",
+}
+
+_DIGITS = r"\d{1,3}(?:[ \u202f']\d{3})+(?![\d])(?:[.,]\d+)?|\d+(?:[.,]\d+)*"
+_FIGURE = regex.compile(
+    rf"(?P<digits>{_DIGITS})"
+    rf"(?: ?(?:(?P<scale>{'|'.join(_SCALES.values())})|(?P<letter>k|mm|m|b))(?![a-z]))?"
+    r"(?P<percent> ?(?:%|per ?cent|prozent|por ciento))?",
+    regex.IGNORECASE,
+)
+_SCALE_WORD = regex.compile(rf"(?<![a-z])({'|'.join(_SCALES.values())})(?![a-z])", regex.IGNORECASE)
+_CURRENCIES = {"$": r"\$|\busd\b|dollars?\b", "€": r"€|\beur\b|euros?\b", "£": r"£|\bgbp\b|pounds?\b"}
+
+
+@dataclass(frozen=True)
+class Figure:
+    text: str
+    digits: Decimal
+    """As written, before its scale."""
+    power: int = 0
+    """Of ten, for "million" and the like."""
+    may_be_unit: bool = False
+    percent: bool = False
+    currency: str = ""
+    spelled: bool = False
+
+    @property
+    def value(self) -> Decimal:
+        return self.digits.scaleb(self.power)
+
+    @property
+    def is_year(self) -> bool:
+        return self.text.isdigit() and 1000 <= self.digits <= 2100
+
+    def rounds(self, value: Decimal) -> bool:
+        """Whether this is the value, to as many places as it shows."""
+        half_step = Decimal(5).scaleb(int(self.digits.as_tuple().exponent) + self.power - 1)
+        return abs(self.value - value) <= half_step
+
+    def states(self, source: "Figure", powers: frozenset[int] = frozenset()) -> bool:
+        """`powers` are scales given once for a whole table: "in millions"."""
+        if self.currency and source.currency and self.currency != source.currency:
+            return False
+        if self.percent and (source.currency or source.power):
+            return False
+        as_unit = (self.may_be_unit and not source.power) or (source.may_be_unit and not self.power)
+        if self.text == source.text or (as_unit and self.digits == source.digits):
+            return True
+        values = {source.value, *(source.value.scaleb(power) for power in powers if not source.power)}
+        may_round = len(self.digits.as_tuple().digits) > 1 and (self.power or self.digits % 1)
+        return self.value in values or bool(may_round and any(map(self.rounds, values)))
+
+
+def figures(text: str, language: str) -> list[Figure]:
+    text = unicodedata.normalize("NFKC", text)
+    written = list(_written(text, language))
+    if language not in _SPELLED_LANGUAGES:
+        return written
+    rest = regex.sub(r"(?<!half )\ba (?=hundred|thousand|million|billion)", "one ", _FIGURE.sub(" ; ", text).lower())
+    if language == "en":
+        rest = regex.sub(rf"\b({'|'.join(_WORDS)})\b", lambda match: _WORDS[match[0]], rest)
+    rest = regex.sub(r"\bin (thousands|millions|billions)\b", "", rest)
+    spelled = _written(alpha2digit(rest, language, 0), language)
+    return written + [Figure(figure.text, figure.value, percent=figure.percent, spelled=True) for figure in spelled]
+
+
+def scales_in(text: str) -> frozenset[int]:
+    return frozenset(_power(match[0]) for match in _SCALE_WORD.finditer(text))
+
+
+def _written(text: str, language: str) -> Iterator[Figure]:
+    for match in _FIGURE.finditer(text):
+        values = _values(match["digits"], language)
+        if len(values) > 1:
+            yield from (Figure(str(value), value) for value in values)
+            continue
+        before, after = (
+            text[max(match.start("digits") - 5, 0) : match.start("digits")],
+            text[match.end() :][:9],
+        )
+        currency = _currency(before, after)
+        yield Figure(
+            match[0],
+            values[0],
+            _power(match["scale"]) if match["scale"] else _LETTER_SCALES.get((match["letter"] or "").lower(), 0),
+            may_be_unit=bool(match["letter"]) and not currency,
+            percent=bool(match["percent"]),
+            currency=currency,
+        )
+
+
+def _currency(before: str, after: str) -> str:
+    for side, shape in ((before, "({}) ?\\(?$"), (after, "^ ?({})(?! ?\\d)")):
+        for sign, spellings in _CURRENCIES.items():
+            if regex.search(shape.format(spellings), side, regex.IGNORECASE):
+                return sign
+    return ""
+
+
+def _power(word: str) -> int:
+    return next(power for power, pattern in _SCALES.items() if regex.fullmatch(pattern, word, regex.IGNORECASE))
+
+
+def _values(digits: str, language: str) -> list[Decimal]:
+    """One value, or several for a date such as 31.12.2024."""
+    groups = regex.split(r"[.,]", regex.sub(r"[ \u202f']", "", digits[:60]).rstrip(".,"))
+    marks = regex.findall(r"[.,]", digits[:60])[: len(groups) - 1]
+    if len(marks) == 1:
+        thousands = "," if language in _POINT_LANGUAGES else "."
+        is_whole = marks[0] == thousands and len(groups[1]) == 3 and len(groups[0]) <= 3 and groups[0] != "0"
+    elif len(set(marks)) == 1 and any(len(group) != 3 for group in groups[1:]) and len(groups[-1]) != 3:
+        return [Decimal(group) for group in groups]
+    else:
+        is_whole = len(set(marks)) < 2
+    return [Decimal("".join(groups)) if is_whole else Decimal(f"{''.join(groups[:-1])}.{groups[-1]}")]

@@ -1,0 +1,66 @@
+"""Decide whether a question leans on the chat before it, and if so, say it in full."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import regex
+
+from citelight.language.terms import content_terms
+from citelight.models.searchers import SearchModels
+
+_LOOK_BACK = 3
+_RELATED = 0.15
+_CARRIES_ON = regex.compile(
+    r"\W*(and|but|also|then|so|what about|how about|what if|i meant?|und|aber|y|et|e|en|а|и|那)\b|.*呢\W*$",
+    regex.IGNORECASE,
+)
+_POINTS_BACK = regex.compile(
+    r"\b(it|its|they|them|their|he|him|his|she|her|this|these|those|that(?= *[?.]|$)|there(?= *[?.]|$)|ones|same|else"
+    r"|er|ihn|ihm|dies\w*|dafür|davon|dort|eso|ella|ellos|allí|cela|ça)\b|[它他她]",
+    regex.IGNORECASE,
+)
+_YEAR = regex.compile(r"(?<!\d)(19|20)\d\d(?!\d)")
+
+
+@dataclass(frozen=True)
+class Thread:
+    subject: str
+    """The earlier questions that this one goes on from; empty after a change of topic."""
+    reliance: float
+    """From 0, if the question stands alone, to 1, if it means nothing without its subject."""
+
+
+def thread_of(
+    question: str, history: Sequence[str], models: SearchModels, unnamed: Callable[[str, str], str]
+) -> Thread:
+    """`unnamed(earlier, later)` takes from the earlier question the documents that the later one replaces."""
+    earlier = list(zip(history[::2], [*history[1::2], ""], strict=False))[-_LOOK_BACK:]
+    if not earlier:
+        return Thread("", 0)
+    subject = ""
+    for asked, _ in earlier:
+        subject = f"{_without_replaced(subject, asked, unnamed)} {asked}".strip() if _is_fragment(asked) else asked
+    vectors = models.embedder().embed([question, f"{subject} {earlier[-1][1][:300]}"])
+    closeness = models.likeness(float(vectors[0] @ vectors[1]))
+    words = len(content_terms(question, "en"))
+    if _is_fragment(question):
+        reliance = 0.9 if words <= 2 else 0.7
+    elif closeness > _RELATED or (_POINTS_BACK.search(question) and words <= 3):
+        reliance = 0.5
+    else:
+        return Thread("", 0)
+    return Thread(_without_replaced(subject, question, unnamed), reliance)
+
+
+def _is_fragment(question: str) -> bool:
+    words = len(content_terms(question, "en"))
+    if _CARRIES_ON.match(question):
+        return words <= 4
+    return words == 0 or (words <= 2 and bool(_POINTS_BACK.search(question)))
+
+
+def _without_replaced(earlier: str, later: str, unnamed: Callable[[str, str], str]) -> str:
+    """ "And for 2022?" asks for another year than before, not for both."""
+    if _is_fragment(later):
+        earlier = unnamed(earlier, later)
+    return " ".join((_YEAR.sub("", earlier) if _YEAR.search(later) else earlier).split())

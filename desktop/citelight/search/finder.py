@@ -1,0 +1,110 @@
+"""A whole search: from a question in its chat to the passages that answer it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from citelight.language.detect import language_of
+from citelight.language.terms import terms
+from citelight.library.documents import Source
+from citelight.library.store import Library
+from citelight.models.searchers import SearchModels
+from citelight.search.conversation import Thread, thread_of
+from citelight.search.hit import Hit
+from citelight.search.naming import named_in
+from citelight.search.question import Question, Scope, sources_in
+from citelight.search.ranking import RERANKED, Ranker, Wording
+from citelight.search.rewording import borrowed_words, parts_of, respelled
+from citelight.search.versions import newest_first
+from citelight.search.weights import TermWeights
+from citelight.search.widening import widened
+
+_WEAK_RELEVANCE = -1.0
+_WEAK_COVERAGE = 0.3
+_PART_DEPTH = 10
+
+
+@dataclass(frozen=True)
+class Results:
+    hits: list[Hit]
+    asked: str
+    """The question as it was understood: its spelling mended, and its subject restored."""
+    queries: list[str]
+    language: str
+    thread: Thread
+    documents: int
+    weights: TermWeights
+    parts: list[tuple[str, int]]
+    """For each part of the question, or each document compared: its wording, and its best passage's id."""
+
+
+def search(library: Library, models: SearchModels, question: Question, limit: int) -> Results:
+    sources = sources_in(library, question.scope)
+    weights = TermWeights(library.passages)
+    text = question.text
+    language = language_of(text, {source.language for source in sources.values()} | {"en"})
+    if not sources or not terms(text, language):
+        return Results([], text, [text], language, Thread("", 0), len(sources), weights, [])
+    ranker = Ranker(library, models, sources, question.scope == Scope(question.scope.collections), language)
+    thread = thread_of(text, question.history, models, lambda old, new: _unnamed(old, new, sources))
+    wordings = _wordings(text, thread)
+    hits = ranker.rank(wordings, max(limit, RERANKED * 3 // 4 if thread.subject else RERANKED))
+    queries = [wording.text for wording in wordings]
+
+    if _is_weak(hits, queries[-1], weights):
+        text = respelled(text, language, library.passages, weights)
+        nearest = sorted(hits, key=lambda hit: -hit.likeness)[:4] if text == question.text else []
+        keywords = borrowed_words(text, nearest, weights)
+        if keywords or text != question.text:
+            wordings = [replace(wording, keywords=keywords) for wording in _wordings(text, thread)]
+            again = ranker.rank(wordings, max(limit, RERANKED * 3 // 4))
+            hits = _merged(hits, again) if keywords else again
+            queries.append(f"{wordings[-1].text} {keywords}".strip())
+
+    asked = wordings[-1].text
+    named = named_in(asked, sources)
+    parts = [(part, ranker) for part in parts_of(text)] + [
+        (
+            named.rest,
+            replace(ranker, sources={document: sources[document] for document in side}, is_all=False),
+        )
+        for side in named.sides
+    ]
+    leaders = [(part, hit) for part, within in parts for hit in within.rank([Wording(part)], _PART_DEPTH)[:1]]
+    queries += dict.fromkeys(part for part, _ in parts)
+    if not named.sides:
+        hits = newest_first(hits, asked, named.strength)
+    replaced = {old.passage.id for hit in hits for old in hit.older}
+    ordered = _merged([*hits[:1], *(hit for _, hit in leaders if hit.passage.id not in replaced)], hits, by_score=False)
+    best = [(part, hit.passage.id) for part, hit in leaders]
+    return Results(widened(library, ordered, limit), asked, queries, language, thread, len(sources), weights, best)
+
+
+def _wordings(text: str, thread: Thread) -> list[Wording]:
+    if not thread.subject:
+        return [Wording(text)]
+    return [Wording(text, 1 - thread.reliance), Wording(f"{thread.subject} {text}", thread.reliance)]
+
+
+def _unnamed(earlier: str, later: str, sources: Mapping[int, Source]) -> str:
+    """ "What about PepsiCo?" puts another document in the place of the one named before."""
+    words = "".join(character for character in later if not character.isdigit())
+    if not named_in(words, sources).strength:
+        return earlier
+    years = [word for word in terms(earlier, "en") if word.isdigit()]
+    rest = named_in(earlier, sources).rest
+    return " ".join([rest, *(year for year in years if year not in rest)])
+
+
+def _is_weak(hits: list[Hit], text: str, weights: TermWeights) -> bool:
+    for hit in hits[:3]:
+        if hit.relevance is not None and hit.relevance > _WEAK_RELEVANCE:
+            return False
+        if hit.relevance is None and weights.coverage(text, hit.passage.text, hit.source.language) > _WEAK_COVERAGE:
+            return False
+    return True
+
+
+def _merged(first: list[Hit], second: list[Hit], *, by_score: bool = True) -> list[Hit]:
+    """A passage in both lists keeps what the first says of it."""
+    hits = {hit.passage.id: hit for hit in [*first, *second]} | {hit.passage.id: hit for hit in first}
+    return sorted(hits.values(), key=lambda hit: -hit.score) if by_score else list(hits.values())

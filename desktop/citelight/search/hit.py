@@ -1,0 +1,22 @@
+"""A passage that a search found."""
+
+from dataclasses import dataclass
+
+from citelight.library.documents import Source
+from citelight.library.passages import Passage
+
+
+@dataclass(frozen=True)
+class Hit:
+    source: Source
+    passage: Passage
+    score: float
+    """What the hits are ordered by."""
+    relevance: float | None
+    """The reranker's log-odds that it answers the question; None where that model cannot judge."""
+    likeness: float
+    older: tuple["Hit", ...] = ()
+    """The same place in earlier versions of the document."""
+
+    def labelled(self, text: str) -> str:
+        return f"{self.source.title}\n{text}"

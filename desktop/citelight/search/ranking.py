@@ -1,0 +1,92 @@
+"""Put one wording of a question to the library, and rank what comes back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from citelight.library.documents import Source
+from citelight.library.passages import Passage
+from citelight.library.store import Library
+from citelight.models.searchers import SearchModels
+from citelight.search.candidates import Match, matches
+from citelight.search.hit import Hit
+from citelight.search.naming import Named, named_in
+
+RERANKED = 20
+# A hit's score is on the reranker's scale of log-odds; these weigh the rest against it.
+_FIRST_STAGE = 3.0
+_VECTOR = 1.2
+_VECTOR_OUTSIDE_ITS_LANGUAGE = 0.5
+_VECTOR_WITHOUT_RERANKER = 2.0
+_NAMED = 0.6
+
+
+@dataclass(frozen=True)
+class Wording:
+    text: str
+    weight: float = 1.0
+    keywords: str = ""
+    """Searched for along with it, but no part of what is asked."""
+
+
+@dataclass(frozen=True)
+class Ranker:
+    library: Library
+    models: SearchModels
+    sources: Mapping[int, Source]
+    is_all: bool
+    """Whether the sources are whole collections."""
+    language: str
+    """The question's."""
+
+    def rank(self, wordings: list[Wording], depth: int = RERANKED) -> list[Hit]:
+        """Fuse keyword and vector search over all wordings, then rerank the best."""
+        found = [self._matches(wording) for wording in wordings]
+        passages = self.library.passages.get({id_ for by_id, _ in found for id_ in by_id})
+        fused = dict.fromkeys(passages, 0.0)
+        for wording, (by_id, named) in zip(wordings, found, strict=True):
+            floor = Match(0, min((match.vector for match in by_id.values()), default=0))
+            for id_, passage in passages.items():
+                fused[id_] += wording.weight * self._fused(by_id.get(id_, floor), passage, named)
+        best = [passages[id_] for id_ in sorted(fused, key=lambda id_: (-fused[id_], id_))[:depth]]
+        relevance = self._relevance(wordings, [passage for passage in best if self._can_judge(passage)])
+        # Where the reranker cannot judge, the first stage stands in for it, so that it overrules nothing.
+        top = max(relevance, key=fused.__getitem__, default=None)
+        hits = []
+        for passage in best:
+            stand_in = 0 if top is None else max(relevance.values()) + 10 * (fused[passage.id] - fused[top])
+            score = relevance.get(passage.id, stand_in) + _FIRST_STAGE * fused[passage.id]
+            likeness = max(by_id[passage.id].vector for by_id, _ in found if passage.id in by_id)
+            hits.append(Hit(self.sources[passage.document], passage, score, relevance.get(passage.id), likeness))
+        return sorted(hits, key=lambda hit: -hit.score)
+
+    def _matches(self, wording: Wording) -> tuple[dict[int, Match], Named]:
+        named = named_in(wording.text, self.sources)
+        text = f"{wording.text} {wording.keywords}".strip()
+        found = matches(self.library, self.models, text, self.sources, is_all=self.is_all)
+        if named.best and len(named.best) < len(self.sources):
+            within = {document: self.sources[document] for document in named.best}
+            inside = matches(self.library, self.models, f"{named.rest} {wording.keywords}", within, is_all=False)
+            # Its best passage by the other words counts as much as its best did by all of them.
+            held = self.library.passages.get(found)
+            scale = max((found[id_].keyword for id_ in held if held[id_].document in within), default=0.5)
+            found |= {id_: Match(match.keyword * scale, match.vector) for id_, match in inside.items()}
+        return found, named
+
+    def _fused(self, match: Match, passage: Passage, named: Named) -> float:
+        weight = _VECTOR
+        if self.language != "en":
+            weight = _VECTOR_WITHOUT_RERANKER if self.models.is_multilingual else _VECTOR_OUTSIDE_ITS_LANGUAGE
+        return match.keyword + weight * match.vector + _NAMED * named.strength.get(passage.document, 0)
+
+    def _can_judge(self, passage: Passage) -> bool:
+        return self.language == self.sources[passage.document].language == "en"
+
+    def _relevance(self, wordings: list[Wording], passages: list[Passage]) -> dict[int, float]:
+        if not passages:
+            return {}
+        texts = [f"{self.sources[passage.document].title}\n{passage.in_context}" for passage in passages]
+        reranker = self.models.reranker()
+        scores = np.sum([wording.weight * reranker.scores(wording.text, texts) for wording in wordings], axis=0)
+        return {passage.id: float(scores[i]) for i, passage in enumerate(passages)}

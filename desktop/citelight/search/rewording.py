@@ -1,0 +1,84 @@
+"""Other ways to put a question: its parts, its spelling mended, and the words that the documents use."""
+
+import difflib
+from collections import Counter
+from collections.abc import Sequence
+
+import regex
+
+from citelight.language.terms import content_terms, words
+from citelight.library.passages import Passages
+from citelight.search.hit import Hit
+from citelight.search.weights import TermWeights
+
+_ASKS = (
+    r"(?:what|who|whom|when|where|which|why|how|is|are|does|do|can|was|wie|wer|wann|wo|qué|quién|cuándo|cuánto|dónde)"
+)
+_BETWEEN_PARTS = regex.compile(rf"(?<=[?？])\s*(?=[^?？]+[?？])|[,;]? +(?:and|und|y) +(?={_ASKS}\b)", regex.IGNORECASE)
+_MOST_PARTS = 3
+_BORROWED_WORDS = 5
+
+
+def parts_of(question: str) -> list[str]:
+    """The questions within a question, or none if there is just one."""
+    parts = [part.strip() for part in _BETWEEN_PARTS.split(question)]
+    parts = [part for part in parts if len(part.split()) > 2 or part.endswith(("?", "？"))]
+    if not 1 < len(parts) <= _MOST_PARTS:
+        return []
+    # "…and when was it signed?" needs the first part's subject.
+    subject = " ".join(word for word in parts[0].rstrip("?").split() if content_terms(word, "en"))
+    return [part if i == 0 or not _leans(part) else f"{part} {subject}" for i, part in enumerate(parts)]
+
+
+def _leans(part: str) -> bool:
+    return bool(regex.search(r"\b(it|its|they|their|them|he|his|she|her|this)\b", part)) or not content_terms(
+        part, "en"
+    )
+
+
+def respelled(question: str, language: str, passages: Passages, weights: TermWeights) -> str:
+    """Replace each word that no document has by a known one that is a slip of the finger away."""
+
+    def mend(match: regex.Match[str]) -> str:
+        found = content_terms(match[0], language)
+        if len(found) != 1 or weights.frequency(found[0]):
+            return match[0]
+        known = passages.terms_from(found[0][0])
+        typed = match[0].casefold()
+        # Terms are stems, and a misspelt word often escapes the stemmer.
+        near = [t for t in known if 0 <= len(typed) - len(t) + 1 <= 6 and len(t) > 3 and _is_slip(typed, found[0], t)]
+        for term in sorted(near, key=lambda term: (-len(term), -known[term]))[:1]:
+            for passage in passages.holding(term):
+                return next((w for w in words(passage.text) if content_terms(w, language) == [term]), match[0])
+        return match[0]
+
+    return regex.sub(r"\p{L}{5,}", mend, question)
+
+
+def _is_slip(typed: str, stem: str, term: str) -> bool:
+    if len(set(term) - set(typed)) > 1:
+        return False
+    forms = {stem, *(typed[: len(term) + extra] for extra in (-1, 0, 1) if len(term) > 5)}
+    return any(
+        len(form) >= len(typed) - 4
+        and (sorted(form) == sorted(term) or difflib.SequenceMatcher(None, form, term).ratio() >= 0.86)
+        for form in forms
+    )
+
+
+def borrowed_words(question: str, nearest: Sequence[Hit], weights: TermWeights) -> str:
+    """Rare words shared by the passages nearest in meaning: how the documents put the matter."""
+    shared: Counter[str] = Counter()
+    spelling: dict[str, str] = {}
+    for hit in nearest:
+        language = hit.source.language
+        found = {
+            term: word
+            for word in words(hit.passage.text)
+            if word.isalpha()
+            for term in content_terms(word, language)[:1]
+        }
+        spelling |= found
+        shared.update(found.keys() - content_terms(question, language))
+    ranked = sorted((t for t in shared if shared[t] > 1), key=lambda term: (-shared[term] * weights.of([term]), term))
+    return " ".join(spelling[term] for term in ranked[:_BORROWED_WORDS])

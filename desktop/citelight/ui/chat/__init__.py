@@ -1,0 +1,1 @@
+"""The middle pane: questions and answers."""

@@ -1,0 +1,158 @@
+"""The text of an answer, with a numbered link after each sentence.
+
+It is built with a text cursor and never parsed, so nothing in it can load an image or be a link.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QUrl, Signal
+from PySide6.QtGui import (
+    QFont,
+    QHelpEvent,
+    QPainter,
+    QPaintEvent,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QTextBrowser, QToolTip
+
+from citelight.answering.answer import Quote, Sentence
+from citelight.ui import theme
+from citelight.ui.widgets import tip
+
+_MARKUP = re.compile(r"(\*\*|^ *[-*] +|^#+ +)", re.MULTILINE)
+
+
+def place_of(quote: Quote) -> str:
+    within = f"page {quote.page}" if quote.page else quote.heading.rpartition(" > ")[2]
+    return f"{quote.name}  ·  {within}" if within else quote.name
+
+
+class AnswerText(QTextBrowser):
+    cited = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "bare")
+        self.setAccessibleName("Answer")
+        self.setOpenLinks(False)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.document().setDocumentMargin(2)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self.anchorClicked.connect(self._clicked)
+        self._shown: tuple[str, Sequence[Sentence]] = ("", ())
+        self._quotes: list[Quote] = []
+        self._links: list[tuple[int, int]] = []
+        self._is_bold = False
+
+    def show_answer(self, text: str, sentences: Sequence[Sentence]) -> None:
+        self._shown = text, sentences
+        self._quotes, self._links, self._is_bold = [], [], False
+        self.clear()
+        cursor = QTextCursor(self.document())
+        spacing = QTextBlockFormat()
+        spacing.setLineHeight(112, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+        cursor.setBlockFormat(spacing)
+        written = 0
+        for sentence in sentences:
+            self._write(cursor, text[written : sentence.start], _plain())
+            self._write(cursor, sentence.text, _plain() if sentence.supported else _doubted(sentence))
+            written = sentence.start + len(sentence.text)
+            for quote in sentence.citations:
+                self._link(cursor, quote)
+            if note := "not in the sources" if not sentence.supported else sentence.calculation and "calculated":
+                cursor.insertText(f" ({note})".replace(" ", "\u00a0"), _note(sentence))
+        self._write(cursor, text[written:], _plain())
+
+    def link_centre(self, number: int) -> QPoint:
+        """Where the nth link is, from 0, in the viewport."""
+        return self._link_area(*self._links[number]).center().toPoint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(theme.colour("tint"))
+            for link in self._links:
+                painter.drawRoundedRect(self._link_area(*link), 5, 5)
+        super().paintEvent(event)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (number := self.anchorAt(event.pos())):
+            quote = self._quotes[int(number) - 1]
+            QToolTip.showText(event.globalPos(), tip(f"{quote.text}\n\n{place_of(quote)}"), self)
+            return True
+        return super().viewportEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "_shown"):
+            self.show_answer(*self._shown)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # the chat scrolls instead
+
+    def _write(self, cursor: QTextCursor, text: str, style: QTextCharFormat) -> None:
+        """Larger models write bold words, headings and lists in Markdown."""
+        for i, piece in enumerate(_MARKUP.split(text)):
+            if i % 2 and piece == "**":
+                self._is_bold = not self._is_bold
+            elif not (i % 2 and piece.startswith("#")):
+                style.setFontWeight(QFont.Weight.DemiBold if self._is_bold else QFont.Weight.Normal)
+                cursor.insertText("•  " if i % 2 and cursor.atBlockStart() else piece, style)
+
+    def _link(self, cursor: QTextCursor, quote: Quote) -> None:
+        if quote not in self._quotes:
+            self._quotes.append(quote)
+        number = self._quotes.index(quote) + 1
+        style = QTextCharFormat()
+        style.setFont(theme.font("small"))
+        style.setFontWeight(QFont.Weight.DemiBold)
+        style.setForeground(theme.colour("accent"))
+        style.setAnchor(True)
+        style.setAnchorHref(str(number))
+        cursor.insertText("\u00a0", _plain())
+        start = cursor.position()
+        cursor.insertText(f"\u00a0\u00a0{number}\u00a0\u00a0", style)
+        self._links.append((start, cursor.position()))
+
+    def _link_area(self, start: int, end: int) -> QRectF:
+        block = self.document().findBlock(start)
+        line = block.layout().lineForTextPosition(start - block.position())
+        if not line.isValid():
+            return QRectF()
+        left, right = sorted(line.cursorToX(position - block.position())[0] for position in (start, end))
+        origin = block.layout().position() + QPointF(left, line.y() + 2)
+        return QRectF(origin.x(), origin.y(), right - left, line.height() - 2)
+
+    def _fit(self) -> None:
+        self.setFixedHeight(math.ceil(self.document().size().height()))
+
+    def _clicked(self, link: QUrl) -> None:
+        self.cited.emit(self._quotes[int(link.toString()) - 1])
+
+
+def _plain() -> QTextCharFormat:
+    style = QTextCharFormat()
+    style.setFont(theme.font("reading"))
+    return style
+
+
+def _doubted(sentence: Sentence) -> QTextCharFormat:
+    style = _plain()
+    style.setBackground(theme.colour("warning_tint"))
+    style.setToolTip(tip(sentence.doubt))
+    return style
+
+
+def _note(sentence: Sentence) -> QTextCharFormat:
+    style = QTextCharFormat()
+    style.setFont(theme.font("small"))
+    style.setForeground(theme.colour("muted" if sentence.supported else "warning"))
+    style.setToolTip(tip(sentence.doubt or sentence.calculation))
+    return style

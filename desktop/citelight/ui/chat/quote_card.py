@@ -1,0 +1,41 @@
+"""A quote with its place. Clicking it opens the source."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtWidgets import QFrame
+
+from citelight.answering.answer import Quote
+from citelight.reading.blocks import CELL
+from citelight.ui.chat.answer_text import place_of
+from citelight.ui.widgets import ElidedLabel, column, label, row
+
+_LONGEST = 320
+
+
+class QuoteCard(QFrame):
+    chosen = Signal(object)
+
+    def __init__(self, quote: Quote, number: int | None = None, *, with_text: bool = True) -> None:
+        super().__init__()
+        self.quote = quote
+        self.setProperty("role", "quote")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAccessibleName(place_of(quote))
+        self.setAccessibleDescription(quote.text)
+        badge = [label(str(number), "number", wrap=False)] if number else []
+        layout = column(row(*badge, ElidedLabel(place_of(quote), "section")), spacing=4, margins=(12, 9, 12, 9))
+        if with_text:
+            text = " ".join(quote.text.replace(CELL, " · ").split())
+            layout.addWidget(label(text if len(text) <= _LONGEST else f"{text[:_LONGEST].rstrip()}…"))
+        self.setLayout(layout)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.rect().contains(event.position().toPoint()):
+            self.chosen.emit(self.quote)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.chosen.emit(self.quote)
+        else:
+            super().keyPressEvent(event)

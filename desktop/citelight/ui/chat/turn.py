@@ -1,0 +1,139 @@
+"""One question with its answer, while it is written and afterwards."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from citelight.answering.answer import Answer, Event, Evidence, Quote, Sentence, Token
+from citelight.api.turns import Turn
+from citelight.ui.chat.answer_text import AnswerText
+from citelight.ui.chat.quote_card import QuoteCard
+from citelight.ui.chat.trace import TraceDialog
+from citelight.ui.widgets import clear, column, frame, label, row, set_current, tool
+
+
+class TurnView(QWidget):
+    cited = Signal(object, object)
+    """The quote that was clicked, and all of this answer's in order."""
+    marked = Signal(int, object)
+
+    def __init__(self, question: str) -> None:
+        super().__init__()
+        self.setMinimumWidth(1)
+        self.turn: Turn | None = None
+        self.answer: Answer | None = None
+        self.cards: list[QuoteCard] = []
+        self._written = ""
+        self._sentences: list[Sentence] = []
+        self.text = AnswerText()
+        self.text.cited.connect(self._cite)
+        self.status = label("Searching your documents…", "muted")
+        self.notice = label(role="warning", selectable=True)
+        self._sources = column(spacing=6)
+        self.right = tool("right-answer", "This answer is right", lambda: self._mark(True))
+        self.wrong = tool("close", "This answer is wrong", lambda: self._mark(False))
+        self.how = tool("more", "How this was found", self._explain, named=True)
+        self._actions = frame(row(self.how, None, self.right, self.wrong, spacing=2))
+        self._asked = label(question, "question", selectable=True)
+        top = row(None, self._asked)
+        self.setLayout(column(top, 4, self.status, self.text, self.notice, self._sources, self._actions))
+        for widget in (self.text, self.notice, self._actions):
+            widget.hide()
+        for mark in (self.right, self.wrong):
+            mark.setCheckable(True)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # Left alone, a wrapping label makes itself narrow and tall.
+        self._asked.ensurePolished()
+        natural = max(map(self._asked.fontMetrics().horizontalAdvance, self._asked.text().split("\n"))) + 40
+        self._asked.setFixedWidth(min(natural, self.width() * 6 // 7))
+
+    def show_event(self, event: Event) -> None:
+        if isinstance(event, Answer):
+            self._show_answer(event)
+        elif isinstance(event, Evidence):
+            self.status.setText("Writing an answer…")
+            self._show_quotes("Best match", [event.quote])
+        else:
+            if isinstance(event, Token):
+                self._written += event.text
+            else:
+                self._sentences.append(event)
+            self.status.hide()
+            self.text.show()
+            self.text.show_answer(self._written, self._sentences)
+
+    def show_saved(self, turn: Turn) -> None:
+        self.turn = turn
+        if self.answer is None:
+            self._show_answer(turn.answer)
+        self._show_mark(turn.is_right)
+        self._actions.show()
+
+    def show_failure(self, reason: str) -> None:
+        self.status.hide()
+        self.notice.setText(reason)
+        self.notice.show()
+
+    def show_current(self, quote: Quote | None) -> None:
+        for card in self.cards:
+            set_current(card, card.quote == quote)
+
+    def _show_answer(self, answer: Answer) -> None:
+        self.answer = answer
+        quoted = "These words are quoted from your documents:" if answer.origin == "quotes" and answer.text else ""
+        self.status.setText("Stopped." if answer.stopped else quoted)
+        self.status.setVisible(bool(self.status.text()))
+        self.text.setVisible(bool(answer.text))
+        self.text.show_answer(answer.text, answer.sentences)
+        if answer.notice:
+            self.notice.setText(answer.notice)
+            self.notice.show()
+        if answer.citations:
+            self._show_quotes("Sources", answer.citations, numbered=True, with_text=answer.origin == "model")
+        else:
+            self._show_quotes("Nearest passages", answer.nearest)
+        for sentence in answer.sentences:
+            if sentence.calculation:
+                self._sources.addWidget(label(f"Calculated: {sentence.calculation}", "small"))
+        for older in answer.older:
+            text = f"This is from the version of {older.newer_dated}. The version of {older.dated} says otherwise:"
+            self._sources.addWidget(label(text, "warning"))
+            self._add_card(QuoteCard(older.quote))
+
+    def _show_quotes(
+        self, title: str, quotes: Sequence[Quote], *, numbered: bool = False, with_text: bool = True
+    ) -> None:
+        clear(self._sources)
+        self.cards = []
+        if quotes:
+            self._sources.addWidget(label(title, "section"))
+        for number, quote in enumerate(quotes, 1):
+            self._add_card(QuoteCard(quote, number if numbered else None, with_text=with_text))
+
+    def _add_card(self, card: QuoteCard) -> None:
+        card.chosen.connect(self._cite)
+        self.cards.append(card)
+        self._sources.addWidget(card)
+
+    def _cite(self, quote: Quote) -> None:
+        quotes = [card.quote for card in self.cards]
+        self.cited.emit(quote, quotes if quote in quotes else [quote])
+
+    def _explain(self) -> None:
+        if self.answer:
+            dialog = TraceDialog(self.window(), self.answer)
+            dialog.chosen.connect(self._cite)
+            dialog.show()
+
+    def _mark(self, is_right: bool) -> None:
+        mark = is_right if (self.right if is_right else self.wrong).isChecked() else None
+        self._show_mark(mark)
+        if self.turn:
+            self.marked.emit(self.turn.id, mark)
+
+    def _show_mark(self, is_right: bool | None) -> None:
+        self.right.setChecked(is_right is True)
+        self.wrong.setChecked(is_right is False)

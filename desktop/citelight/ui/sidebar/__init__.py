@@ -1,0 +1,1 @@
+"""The left pane: collections, documents and chats."""

@@ -1,0 +1,96 @@
+"""The three lists. They show what they are given, and signal what the user wants."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QBoxLayout, QFrame, QListView, QMenu, QToolButton, QWidget
+
+from citelight.folders import printable
+from citelight.library.chats import Chat
+from citelight.library.collections import Collection
+from citelight.library.files import File, Status
+from citelight.ui.sidebar.rows import Row, RowList
+from citelight.ui.widgets import column, label, row, tool
+
+_LOOKS = {
+    Status.READY: ("document", "muted"),
+    Status.WAITING: ("waiting", "muted"),
+    Status.SKIPPED: ("skipped", "muted"),
+    Status.FAILED: ("problem", "warning"),
+    Status.UNAVAILABLE: ("problem", "warning"),
+}
+_MOST_COLLECTIONS_IN_VIEW = 5
+
+
+def _file_row(file: File) -> Row:
+    icon, tone = _LOOKS[file.status]
+    waiting = "Searchable, still being studied" if file.document else "Waiting to be read"
+    detail = file.reason or ("Ready" if file.status is Status.READY else waiting)
+    return Row(icon, printable(file.path.name), detail, tone=tone, tooltip=f"{detail}\n{printable(file.path)}")
+
+
+class Sidebar(QFrame):
+    collection_chosen = Signal(int)
+    chat_chosen = Signal(int)
+    file_chosen = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "sidebar")
+        self.setMinimumWidth(200)
+        self.collections = RowList[Collection]("Collections", lambda c: Row("collection", c.name, count=f"{c.files:,}"))
+        self.documents = RowList[File]("Documents", _file_row, lines=2, empty="Drop files or folders here, or use Add.")
+        self.chats = RowList[Chat]("Chats", lambda c: Row("chat", c.title), empty="Your questions are kept here.")
+        self.documents.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.new_collection = tool("plus", "New collection", lambda: None)
+        self.new_chat = tool("plus", "New chat", lambda: None)
+        self.add_menu = QMenu(self)
+        add = tool("plus", "Add", lambda: None, named=True)
+        add.setMenu(self.add_menu)
+        add.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        layout = column(
+            *(_heading("Collections", self.new_collection), self.collections, 10),
+            *(_heading("Documents", add), self.documents, 10),
+            *(_heading("Chats", self.new_chat), self.chats),
+            spacing=2,
+            margins=(10, 12, 10, 8),
+        )
+        layout.setStretchFactor(self.documents, 5)
+        layout.setStretchFactor(self.chats, 2)
+        self.setLayout(layout)
+        self.collections.selectionModel().selectionChanged.connect(self._collection_selected)
+        self.chats.selectionModel().selectionChanged.connect(self._chat_selected)
+        self.documents.clicked.connect(self._file_clicked)
+        self.documents.activated.connect(self._file_clicked)
+
+    def show_collections(self, collections: list[Collection]) -> None:
+        self.collections.show_items(collections)
+        shown = min(len(collections), _MOST_COLLECTIONS_IN_VIEW)
+        self.collections.setFixedHeight(max(self.collections.sizeHintForRow(0), 0) * shown + 2)
+
+    def _collection_selected(self) -> None:
+        for collection in self.collections.selected():
+            self.collection_chosen.emit(collection.id)
+
+    def _chat_selected(self) -> None:
+        for chat in self.chats.selected():
+            self.chat_chosen.emit(chat.id)
+
+    def _file_clicked(self, index: QModelIndex) -> None:
+        if len(self.documents.selected()) == 1:
+            self.file_chosen.emit(self.documents.items[index.row()])
+
+
+def offer(widget: QWidget, name: str, chosen: Callable[[], object], key: str = "") -> QAction:
+    """Put an action in a list's context menu."""
+    action = QAction(name, widget)
+    action.setShortcut(QKeySequence(key))
+    action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+    action.triggered.connect(lambda: chosen())
+    widget.addAction(action)
+    return action
+
+
+def _heading(text: str, action: QToolButton) -> QBoxLayout:
+    return row(label(text, "section", wrap=False), None, action, margins=(8, 0, 0, 0))

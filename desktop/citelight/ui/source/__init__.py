@@ -1,0 +1,1 @@
+"""The right pane: the source of a citation."""

@@ -1,0 +1,146 @@
+"""A document without pages, as formatted text with an exact highlight."""
+
+import itertools
+from collections.abc import Iterator
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontDatabase,
+    QResizeEvent,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextFrameFormat,
+    QTextTableFormat,
+)
+from PySide6.QtWidgets import QTextEdit
+
+from citelight.api.viewer import TextPlace
+from citelight.language.sentences import Span
+from citelight.reading.blocks import CELL, ROWS, Block, Kind
+from citelight.ui import theme
+
+_HEADING_SCALES = (1.5, 1.25, 1.1)
+_MOST_COLUMNS = 30
+
+
+class TextView(QTextEdit):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "page")
+        self.setAccessibleName("Document")
+        self.setReadOnly(True)
+        self.setAcceptDrops(False)
+        self.place: TextPlace | None = None
+        self.zoom = 1.0
+        self._highlight: list[Span] = []
+
+    def show_place(self, place: TextPlace) -> None:
+        self.place = place
+        old, document = self.document(), QTextDocument(self)
+        document.setDocumentMargin(28)
+        document.setUndoRedoEnabled(False)
+        writer = _Writer(document, place.highlight, self.zoom)
+        for is_table, blocks in itertools.groupby(place.blocks, lambda block: block.kind in ROWS):
+            for group in _tables(list(blocks)) if is_table else ([block] for block in blocks):
+                (writer.table if is_table else writer.paragraph)(group)
+        self._highlight = writer.highlighted
+        was_ours = old.parent() is self
+        self.setDocument(document)
+        if was_ours:
+            old.deleteLater()
+        self._reveal()
+
+    def set_zoom(self, zoom: float) -> None:
+        self.zoom = min(max(zoom, 0.6), 3.0)
+        if self.place:
+            self.show_place(self.place)
+
+    def highlights(self) -> list[QTextCursor]:
+        cursors = [QTextCursor(self.document()) for _ in self._highlight]
+        for cursor, (start, end) in zip(cursors, self._highlight, strict=True):
+            cursor.setPosition(end)
+            cursor.setPosition(start, QTextCursor.MoveMode.KeepAnchor)
+        return cursors
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        in_view = any(0 <= self.cursorRect(cursor).top() <= event.oldSize().height() for cursor in self.highlights())
+        super().resizeEvent(event)
+        if in_view:
+            self._reveal()
+
+    def _reveal(self) -> None:
+        self.document().size()  # lays all of it out, which the scroll range depends on
+        bar = self.verticalScrollBar()
+        for cursor in self.highlights()[:1]:
+            bar.setValue(bar.value() + self.cursorRect(cursor).top() - self.viewport().height() // 3)
+
+
+def _tables(rows: list[Block]) -> Iterator[list[Block]]:
+    starts = [i for i, row in enumerate(rows) if i == 0 or row.start - rows[i - 1].end > 1]
+    return (rows[start:end] for start, end in zip(starts, [*starts[1:], len(rows)], strict=True))
+
+
+class _Writer:
+    """Formats the cited characters as it writes them, so no offset is ever converted to Qt's UTF-16."""
+
+    def __init__(self, document: QTextDocument, highlight: Span, zoom: float) -> None:
+        self.highlighted: list[Span] = []
+        self._cursor = QTextCursor(document)
+        self._span = highlight
+        self._size = theme.font("reading").pointSizeF() * zoom
+
+    def paragraph(self, blocks: list[Block]) -> None:
+        (block,) = blocks
+        shape = QTextBlockFormat()
+        shape.setTopMargin(14 if block.kind is Kind.HEADING else 0)
+        shape.setBottomMargin(4 if block.kind is Kind.ITEM else 9)
+        shape.setLeftMargin(16 * block.level if block.kind is Kind.ITEM else 0)
+        shape.setLineHeight(110, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+        if self._cursor.block().length() > 1:
+            self._cursor.insertBlock()
+        self._cursor.setBlockFormat(shape)
+        self._write(self._cursor, block, 0, len(block.text))
+
+    def table(self, rows: list[Block]) -> None:
+        shape = QTextTableFormat()
+        shape.setBorderCollapse(True)
+        shape.setBorder(1)
+        shape.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+        shape.setBorderBrush(theme.colour("border"))
+        shape.setCellPadding(5)
+        columns = min(max(row.text.count(CELL) for row in rows) + 1, _MOST_COLUMNS)
+        table = self._cursor.insertTable(len(rows), columns, shape)
+        for y, row in enumerate(rows):
+            start = 0
+            for x, cell in enumerate(row.text.split(CELL, columns - 1)):
+                self._write(table.cellAt(y, x).firstCursorPosition(), row, start, start + len(cell))
+                start += len(cell) + 1
+        self._cursor.movePosition(QTextCursor.MoveOperation.End)
+
+    def _write(self, cursor: QTextCursor, block: Block, start: int, end: int) -> None:
+        low, high = (offset - block.start for offset in self._span)
+        edges = {low, high, *(edge for mark in block.marks for edge in mark[:2])}
+        for first, last in itertools.pairwise(sorted({start, end, *(e for e in edges if start < e < end)})):
+            style = self._style(block, {mark.style for mark in block.marks if mark.start <= first < mark.end})
+            position = cursor.position()
+            if is_cited := low <= first < high:
+                style.setBackground(theme.colour("highlight"))
+                style.setForeground(QColor(Qt.GlobalColor.black))
+            cursor.insertText(block.text[first:last].replace("\n", "\u2028"), style)
+            if is_cited:
+                self.highlighted.append((position, cursor.position()))
+
+    def _style(self, block: Block, marks: set[str]) -> QTextCharFormat:
+        style = QTextCharFormat()
+        if block.kind is Kind.CODE or "code" in marks:
+            style.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        scale = _HEADING_SCALES[min(block.level, len(_HEADING_SCALES)) - 1] if block.kind is Kind.HEADING else 1
+        style.setFontPointSize(self._size * scale)
+        is_bold = block.kind in (Kind.HEADING, Kind.HEADER_ROW) or "bold" in marks
+        style.setFontWeight(QFont.Weight.DemiBold if is_bold else QFont.Weight.Normal)
+        style.setFontItalic("italic" in marks)
+        return style

@@ -1,0 +1,52 @@
+"""The status bar: how far the reading has come, and where the documents stay."""
+
+import time
+
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from citelight.indexing.indexer import Progress
+from citelight.ui.widgets import ElidedLabel, frame, label, picture, row
+
+_ESTIMATE_AFTER_SECONDS = 3
+
+
+class StatusBar(QStatusBar):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSizeGripEnabled(False)
+        self.text = ElidedLabel(role="small")
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setFixedWidth(120)
+        self._began: tuple[Progress, float] | None = None
+        private = label("On this computer only", "small", wrap=False)
+        self.addWidget(
+            frame(row(self.bar, self.text, picture("lock", 14), private, spacing=6, margins=(16, 2, 14, 2))),
+            1,
+        )
+        self.show_idle("")
+
+    def show_idle(self, text: str) -> None:
+        self._began = None
+        self.bar.hide()
+        self.text.setText(text)
+
+    def show_progress(self, progress: Progress) -> None:
+        if self._began is None or self._began[0].stage != progress.stage:
+            self._began = progress, time.monotonic()
+        if progress.stage == "reading":
+            text = f"Reading {min(progress.done + 1, progress.total):,} of {progress.total:,} files"
+        else:
+            text = "You can ask now. Studying the documents for better answers"
+        elapsed, done = time.monotonic() - self._began[1], progress.done - self._began[0].done
+        if elapsed > _ESTIMATE_AFTER_SECONDS and done > 0:
+            text += f", {_time_left((progress.total - progress.done) * elapsed / done)} left"
+        self.bar.setRange(0, max(progress.total, 1))
+        self.bar.setValue(progress.done)
+        self.bar.show()
+        self.text.setText(text)
+
+
+def _time_left(seconds: float) -> str:
+    if seconds < 90:
+        return "less than a minute" if seconds < 50 else "about a minute"
+    return f"about {seconds / 60:.0f} minutes" if seconds < 5400 else f"about {seconds / 3600:.0f} hours"

@@ -1,0 +1,192 @@
+"""The main window: three panes, kept in step with the library."""
+
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QByteArray, QSettings, QTimer
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QSplitter
+
+from citelight.api.app import Citelight
+from citelight.indexing.indexer import Progress
+from citelight.library.chats import Chat
+from citelight.library.collections import Collection
+from citelight.library.files import File, Status
+from citelight.ui import menus
+from citelight.ui.chat.pane import ChatPane
+from citelight.ui.chat.scope import ScopeDialog
+from citelight.ui.drops import DropTarget
+from citelight.ui.editing import OWN_DOCUMENTS, Editing
+from citelight.ui.sidebar.pane import Sidebar
+from citelight.ui.source.pane import SourcePane
+from citelight.ui.status import StatusBar
+from citelight.ui.widgets import message
+from citelight.ui.worker import Worker, explain
+
+_REFRESH_MILLISECONDS = 400
+
+
+@dataclass(frozen=True)
+class _Contents:
+    collections: list[Collection]
+    current: Collection
+    files: list[File]
+    chats: list[Chat]
+    summary: str
+
+
+class Window(QMainWindow):
+    def __init__(self, app: Citelight) -> None:
+        super().__init__()
+        self.setWindowTitle("Citelight")
+        self.app = app
+        self.library = Worker(self)
+        """Every look at the library, and every change, goes through this thread."""
+        self.library.failed.connect(lambda error: message(self, explain(error)).open())
+        self._loading = Worker(self)
+        self._memory = QSettings(str(app.library.home / "window.ini"), QSettings.Format.IniFormat)
+        self.collection = int(str(self._memory.value("collection", 0))) or None
+        self._shown: int | None = None
+        self._is_indexing = False
+        self._trouble = ""
+        self._refreshing = QTimer(self, singleShot=True, interval=_REFRESH_MILLISECONDS)
+        self._refreshing.timeout.connect(self.refresh)
+
+        self.sidebar = Sidebar()
+        self.chat = ChatPane(app, self.library)
+        self.source = SourcePane(app.viewer)
+        self.status = StatusBar()
+        self.edit = Editing(self)
+        self._arrange()
+        self._connect()
+        menus.build(self)
+        self.chat.setup.offer_what_is_missing()
+        self.chat.composer.field.setFocus()
+        self.refresh()
+        QTimer.singleShot(0, self, self._start_behind)
+
+    def _arrange(self) -> None:
+        self._panes = QSplitter(childrenCollapsible=False, handleWidth=1)
+        for pane, stretch in ((self.sidebar, 0), (self.chat, 1), (self.source, 1)):
+            self._panes.addWidget(pane)
+            self._panes.setStretchFactor(self._panes.count() - 1, stretch)
+        self.setCentralWidget(self._panes)
+        self.setStatusBar(self.status)
+        self.resize(1280, 800)
+        self._panes.setSizes([256, 470, 554])
+        for name, restore in (("geometry", self.restoreGeometry), ("panes", self._panes.restoreState)):
+            if isinstance(saved := self._memory.value(name), QByteArray):
+                restore(saved)
+        self.source.hide()
+
+    def _connect(self) -> None:
+        DropTarget(self).dropped.connect(self.edit.add)
+        self.sidebar.collection_chosen.connect(lambda chosen: chosen != self._shown and self.show_collection(chosen))
+        self.sidebar.chat_chosen.connect(lambda chosen: chosen != self.chat.chat and self.chat.open_chat(chosen))
+        self.sidebar.file_chosen.connect(self.source.show_file)
+        self.sidebar.new_collection.clicked.connect(self.edit.create_collection)
+        self.sidebar.new_chat.clicked.connect(self.new_chat)
+        self.chat.cited.connect(self.source.show_quote)
+        self.chat.saved.connect(self.refresh)
+        self.chat.add_wanted.connect(self.edit.choose_files)
+        self.chat.composer.scope_wanted.connect(self.choose_scope)
+        self.chat.setup.changed.connect(self._models_changed)
+        self.source.moved.connect(self.chat.show_current)
+
+    def show_collection(self, collection: int) -> None:
+        self.collection = collection
+        self.refresh()
+
+    def new_chat(self) -> None:
+        self.sidebar.chats.select(set())
+        self.chat.open_chat(None)
+        self.chat.composer.field.setFocus()
+
+    def choose_scope(self) -> None:
+        dialog = ScopeDialog(self, self.chat.scope, self.sidebar.documents.items, self.sidebar.collections.items)
+        dialog.accepted.connect(lambda: self.chat.set_scope(dialog.scope()))
+        dialog.open()
+
+    def limit_to_selection(self) -> None:
+        chosen = tuple(str(file.path) for file in self.sidebar.documents.selected())
+        self.chat.set_scope(replace(self.chat.scope, documents=chosen))
+        self.chat.composer.field.setFocus()
+
+    def use_model(self, choice: str) -> None:
+        self.library.run(lambda: self.app.use_model(choice), lambda _: self._models_changed())
+
+    def refresh(self) -> None:
+        wanted = self.collection
+        self.library.run(
+            lambda: self._look(wanted), lambda contents: wanted == self.collection and self._show(contents)
+        )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._memory.setValue("collection", self.collection or 0)
+        self._memory.setValue(f"chat/{self.collection}", self.chat.chat or 0)
+        self._memory.setValue("geometry", self.saveGeometry())
+        self._memory.setValue("panes", self._panes.saveState())
+        self._memory.sync()
+        self.hide()
+        self._refreshing.stop()
+        self.chat.close_down()
+        self.source.close_down()
+        self.library.close()
+        self.app.closing.set()
+        self._loading.close()
+
+    def _start_behind(self) -> None:
+        self.app.background.start(lambda news: self.library.post(self._show_indexing, news))
+        self._loading.run(self.app.warm_up)
+
+    def _models_changed(self) -> None:
+        self.app.background.wake()
+        self._loading.run(self.app.warm_up)
+
+    def _look(self, wanted: int | None) -> _Contents:
+        library = self.app.library
+        if not library.collections.all():
+            library.collections.create(OWN_DOCUMENTS)
+        collections = library.collections.all()
+        current = next((collection for collection in collections if collection.id == wanted), collections[0])
+        files = sorted(library.files.of(current.id), key=lambda file: file.path.name.casefold())
+        return _Contents(collections, current, files, library.chats.of(current.id), _summary(files))
+
+    def _show(self, contents: _Contents) -> None:
+        is_another = contents.current.id != self._shown
+        self.collection = self._shown = contents.current.id
+        self.sidebar.show_collections(contents.collections)
+        self.sidebar.collections.select({self.collection})
+        self.sidebar.documents.show_items(contents.files)
+        self.chat.show_collection(contents.current)
+        chats = [chat.id for chat in contents.chats]
+        if is_another:
+            self.source.dismiss()
+            last = int(str(self._memory.value(f"chat/{self.collection}", chats[0] if chats else 0)))
+            self._memory.remove(f"chat/{self.collection}")
+            self.chat.open_chat(last if last in chats else None)
+        elif self.chat.chat not in chats and self.chat.chat in (chat.id for chat in self.sidebar.chats.items):
+            self.chat.open_chat(None)  # it was deleted
+        self.sidebar.chats.clearSelection()
+        self.sidebar.chats.show_items(contents.chats)
+        self.sidebar.chats.select({self.chat.chat or 0})
+        if not self._is_indexing:
+            self.status.show_idle(self._trouble or contents.summary)
+
+    def _show_indexing(self, news: Progress | Exception | None) -> None:
+        self._is_indexing = isinstance(news, Progress)
+        self._trouble = f"Reading has stopped. {explain(news)}" if isinstance(news, Exception) else ""
+        if isinstance(news, Progress):
+            self.status.show_progress(news)
+            if not self._refreshing.isActive():
+                self._refreshing.start()
+        else:
+            self.refresh()
+
+
+def _summary(files: list[File]) -> str:
+    ready = sum(file.status is Status.READY for file in files)
+    waiting = sum(file.status is Status.WAITING for file in files)
+    parts = [f"{ready:,} document{'' if ready == 1 else 's'} ready"] if ready else []
+    parts += [f"{waiting:,} waiting to be read"] if waiting else []
+    parts += [f"{others:,} not read"] if (others := len(files) - ready - waiting) else []
+    return ", ".join(parts)

@@ -1,0 +1,63 @@
+"""Run slow things off the GUI thread, and bring their results back to it."""
+
+import functools
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from citelight.errors import CitelightError
+
+T = TypeVar("T")
+
+
+def explain(error: BaseException) -> str:
+    """An unexpected error's own text may quote a document, so only its kind is told."""
+    if isinstance(error, CitelightError):
+        return str(error)
+    return f"Something unexpected went wrong ({type(error).__name__}). Your documents and chats are safe."
+
+
+class Worker(QObject):
+    """One thread, which does its jobs in order."""
+
+    failed = Signal(object)
+    _posted = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._pool = ThreadPoolExecutor(1)
+        self._closed = False
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def run(
+        self,
+        job: Callable[[], T],
+        then: Callable[[T], object] | None = None,
+        otherwise: Callable[[Exception], object] | None = None,
+    ) -> None:
+        def work() -> None:
+            try:
+                result = job()
+            except Exception as error:
+                self.post(otherwise or self.failed.emit, error)
+            else:
+                if then:
+                    self.post(then, result)
+
+        if not self._closed:
+            self._pool.submit(work)
+
+    def post(self, function: Callable[[T], object], value: T) -> None:
+        """From any thread: call this on the GUI thread."""
+        self._posted.emit(functools.partial(function, value))
+
+    def close(self) -> None:
+        """Finish what was asked for, and deliver nothing more."""
+        self._closed = True
+        self._pool.shutdown()
+
+    def _deliver(self, call: Callable[[], object]) -> None:
+        if not self._closed:
+            call()

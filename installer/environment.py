@@ -1,0 +1,128 @@
+"""Make the checkout's own Python environment, .venv, from pinned versions. Uses the standard library only."""
+
+import ctypes.util
+import hashlib
+import os
+import platform
+import re
+import shutil
+import subprocess
+import sys
+import time
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+FOLDER = ROOT / ".venv"
+PINS = ROOT / "installer" / "constraints.txt"
+
+# PyPI's torch for Linux brings several GB of CUDA.
+_TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
+# What Qt's wheels expect a Linux system to have: library -> (Debian package, Fedora package).
+_QT_LIBRARIES = {
+    "EGL": ("libegl1", "mesa-libEGL"),
+    "GL": ("libgl1", "mesa-libGL"),
+    "glib-2.0": ("libglib2.0-0", "glib2"),
+    "dbus-1": ("libdbus-1-3", "dbus-libs"),
+    "fontconfig": ("libfontconfig1", "fontconfig"),
+    "xkbcommon-x11": ("libxkbcommon-x11-0", "libxkbcommon-x11"),
+    "X11-xcb": ("libx11-xcb1", "libX11-xcb"),
+    "xcb-cursor": ("libxcb-cursor0", "xcb-util-cursor"),
+    "xcb-icccm": ("libxcb-icccm4", "xcb-util-wm"),
+    "xcb-keysyms": ("libxcb-keysyms1", "xcb-util-keysyms"),
+    "xcb-shape": ("libxcb-shape0", "libxcb"),
+    "xcb-randr": ("libxcb-randr0", "libxcb"),
+}
+
+
+def program(name: str) -> Path:
+    return FOLDER / "Scripts" / f"{name}.exe" if os.name == "nt" else FOLDER / "bin" / name
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def ensure(*, for_tests: bool) -> None:
+    """Returns at once unless this is the first run, or the pins or the project's settings have changed."""
+    if sys.version_info < (3, 11):  # noqa: UP036  (this runs on whichever Python the user has)
+        sys.exit(f"Citelight needs Python 3.11 or later, and this is {platform.python_version()}.")
+    inputs = PINS.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
+    fingerprint = hashlib.sha256(inputs).hexdigest()
+    enough = ["tests"] if for_tests else ["tests", "app"]
+    if program("python").exists() and any((FOLDER / f"ready-{kind}-{fingerprint}").exists() for kind in enough):
+        return
+    say("Setting up Citelight. The first time takes about ten minutes.")
+    if platform.system() == "Linux":
+        install_system_packages(_missing_for_qt())
+    if not program("python").exists() or not program("pip").exists():
+        try:
+            venv.create(FOLDER, with_pip=True, clear=True, symlinks=os.name != "nt")
+        except (subprocess.CalledProcessError, SystemExit):
+            sys.exit("Python's venv module is incomplete. On Debian or Ubuntu: sudo apt install python3-venv")
+    cpu_only = ["--extra-index-url", _TORCH_CPU_INDEX, "--retries", "1"] if platform.system() == "Linux" else []
+    _pip("1/3 Installing PyTorch, which prepares the search models", "--no-deps", *cpu_only, "torch")
+    _pip("2/3 Building llama.cpp for this processor", "--no-deps", "--verbose", "llama-cpp-python")
+    _pip("3/3 Installing the rest", "--editable", f"{ROOT}[dev]" if for_tests else str(ROOT))
+    for old in FOLDER.glob("ready-*"):
+        old.unlink()
+    (FOLDER / f"ready-{enough[-1]}-{fingerprint}").touch()
+
+
+def _missing_for_qt() -> list[tuple[str, str]]:
+    missing = [packages for name, packages in _QT_LIBRARIES.items() if not ctypes.util.find_library(name)]
+    has_fonts = any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]"))
+    return missing if has_fonts else [*missing, ("fonts-dejavu-core", "dejavu-sans-fonts")]
+
+
+def install_system_packages(packages: list[tuple[str, str]]) -> None:
+    """Each is named for Debian and for Fedora."""
+    if not packages:
+        return
+    debian, fedora = zip(*packages, strict=True)
+    if shutil.which("apt-get"):
+        commands = [["apt-get", "update", "-qq"], ["apt-get", "install", "-y", "-qq", *debian]]
+    elif shutil.which("dnf"):
+        commands = [["dnf", "install", "-y", *fedora]]
+    else:
+        say(f"If the window does not open, install your system's equivalents of: {' '.join(debian)}")
+        return
+    say(f"Installing system packages: {' '.join(commands[-1])}")
+    is_root = getattr(os, "geteuid", lambda: 1)() == 0
+    as_root = ["sudo"] if not is_root and shutil.which("sudo") else []
+    statuses = [subprocess.run([*as_root, *command], stdout=sys.stderr, check=False).returncode for command in commands]
+    if statuses[-1]:
+        sys.exit(f"That failed. Run it as an administrator, then try again: {' '.join(commands[-1])}")
+
+
+def _pip(step: str, *arguments: str) -> None:
+    """Shows a line now and then, and keeps the whole output in a log."""
+    say(step)
+    log = FOLDER / "setup.log"
+    command = [str(program("python")), "-m", "pip", "install", "--constraint", str(PINS), *arguments]
+    build = {"CMAKE_BUILD_PARALLEL_LEVEL": str(os.cpu_count() or 2), "CMAKE_ARGS": "-DLLAVA_BUILD=OFF"}
+    started = shown = time.monotonic()
+    with (
+        log.open("w", encoding="utf-8") as file,
+        subprocess.Popen(
+            command,
+            env=build | dict(os.environ),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+        ) as pip,
+    ):
+        for line in pip.stdout or ():
+            file.write(line)
+            news = re.match(
+                r"\s*(\[ *\d+(?:/\d+|%)\]|(?:Collecting|Downloading) [\w.-]+|Installing collected|\w+\.cpp$)",
+                line,
+            )
+            if news and (time.monotonic() - shown > 5 or news[1].startswith("Installing")):
+                shown = time.monotonic()
+                say(f"    {int(shown - started) // 60}:{int(shown - started) % 60:02}  {news[1]}")
+    if pip.returncode:
+        say("\n".join(log.read_text("utf-8").splitlines()[-20:]))
+        sys.exit(f"Setting up failed; all of the output is in {log}. It needs a C++ compiler and the internet.")
