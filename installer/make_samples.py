@@ -62,7 +62,8 @@ LEASE: list[Section] = [
         [
             "The Tenant may keep one cat or one small dog with the Landlord's written consent. Smoking is not "
             "permitted anywhere in the building. The Tenant must not sublet the flat or offer it for holiday stays.",
-            "Pictures may be hung, but walls may be repainted only with permission. Quiet hours run from 11 pm to 7 am.",
+            "Pictures may be hung, but walls may be repainted only with permission. "
+            "Quiet hours run from 11 pm to 7 am.",
         ],
     ),
     (

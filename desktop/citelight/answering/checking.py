@@ -1,10 +1,7 @@
 """Check a sentence's figures, dates, names and denials against its sources."""
 
-import itertools
-import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 
 import regex
 
@@ -13,18 +10,13 @@ from citelight.language.negation import Denial, denials, implies_denial
 from citelight.language.terms import ENGLISH_FUNCTION_WORDS, content_terms, terms
 
 _MONTHS = "january february march april may june july august september october november december"
+_GERMAN_MONTHS = "januar februar märz april mai juni juli august september oktober november dezember"
 _CAPITALISED = regex.compile(r"\b\p{Lu}[\p{L}\p{M}]*")
 _OPENERS = frozenset(
     """according additionally although among another based because besides despite either even every finally first
     furthermore hence however instead like meanwhile moreover neither next nothing now one overall people rather second
     several since specifically still therefore third though throughout thus today together two three typically
     unless unlike upon within without yes yet source sources answer note""".split()  # noqa: SIM905
-)
-_WORKED_OUT = regex.compile(
-    r"\b(total\w*|sum|combined|together|altogether|in all|overall|differ\w+|more|less|fewer|higher|lower|longer|shorter"
-    r"|older|later|earlier|increas\w+|decreas\w+|r[io]se|fell|grew|growth|up|down|drop\w*|declin\w+|chang\w+|by|averag\w+"
-    r"|margin|ratio|share|times|per|a year|annual\w*|left|remain\w*|lasted|insgesamt|zusammen|mehr|weniger|más|menos)\b|%",
-    regex.IGNORECASE,
 )
 
 
@@ -33,6 +25,8 @@ class Ground:
     """A source sentence, with what it takes for granted."""
 
     text: str
+    cells: tuple[tuple[str, str], ...]
+    """(column, value), if it is a row of a table."""
     setting: str
     """Its document's name, its headings and its table's header."""
     nearby: str
@@ -43,15 +37,28 @@ class Ground:
 
 def missing_figures(claim: str, language: str, grounds: Sequence[Ground], question: str) -> list[Figure]:
     asked = figures(question, language)
+    stated = figures(claim, language)
+    years = [figure.text for figure in stated if figure.is_year]
     missing = []
-    for figure in figures(claim, language):
+    for figure in stated:
         # "One of" and "the first" are figures of speech as often as figures.
         if figure.spelled and not _is_counted(figure, claim):
             continue
         is_echo = any(figure.states(other) for other in asked)
-        if not any(_has(figure, ground, is_echo) for ground in grounds):
+        if not any(_has(figure, ground, is_echo, years) for ground in grounds):
             missing.append(figure)
     return missing
+
+
+def has_other_figures(claim: str, language: str, grounds: Sequence[Ground]) -> bool:
+    """Whether the sources give figures that the sentence does not."""
+    stated = figures(claim, language)
+    return any(
+        not any(figure.states(other) for figure in stated)
+        for ground in grounds
+        for other in figures(ground.text, ground.language)
+        if not other.spelled or other.value > 1
+    )
 
 
 def _is_counted(figure: Figure, claim: str) -> bool:
@@ -63,8 +70,9 @@ def _is_counted(figure: Figure, claim: str) -> bool:
     return not (figure.text == "2" and regex.search(r"(?i)\bboth\b", claim))
 
 
-def _has(figure: Figure, ground: Ground, is_echo: bool) -> bool:
-    own = figures(ground.text, ground.language)
+def _has(figure: Figure, ground: Ground, is_echo: bool, years: list[str]) -> bool:
+    dated = [value for column, value in ground.cells if any(year in column for year in years)]
+    own = figures(" ; ".join([ground.text.partition("\t")[0], *dated]) if dated else ground.text, ground.language)
     stated = own + figures(ground.setting, ground.language)
     if is_echo or (figure.is_year and not any(other.is_year for other in own)):
         stated += figures(ground.nearby if is_echo else ground.before, ground.language)
@@ -76,45 +84,6 @@ def _has(figure: Figure, ground: Ground, is_echo: bool) -> bool:
         return True
     powers = scales_in(f"{ground.setting} {ground.nearby}") if figure.power or figure.value > 9999 else frozenset()
     return any(figure.states(other, powers) for other in stated)
-
-
-def calculation(figure: Figure, claim: str, sources: Sequence[Figure]) -> str:
-    """How one step of arithmetic gives the figure from two or more of the sources', if it does."""
-    if figure.is_year or not _WORKED_OUT.search(claim):
-        return ""
-    known = list({other.value: other for other in sources if other.value}.values())[:8]
-    for result, working in _workings(known, percent=figure.percent):
-        is_exact = result in (figure.value, figure.digits)
-        if is_exact or (
-            (figure.percent or figure.power or figure.digits % 1)
-            and len(str(figure.digits)) > 1
-            and figure.rounds(result)
-        ):
-            return f"{working} = {figure.text}"
-    return ""
-
-
-def _workings(known: Sequence[Figure], *, percent: bool) -> Iterator[tuple[Decimal, str]]:
-    amounts = [figure for figure in known if not figure.is_year]
-    for a, b in itertools.permutations(known, 2):
-        if a.is_year != b.is_year or a.percent != b.percent:
-            continue
-        if a.percent == percent and a.value > b.value:
-            yield a.value - b.value, f"{a.text} − {b.text}"
-        if a.is_year:
-            continue
-        if percent and not a.percent:
-            yield abs(a.value - b.value) / b.value * 100, f"({a.text} − {b.text}) ÷ {b.text}"
-            yield a.value / b.value * 100, f"{a.text} ÷ {b.text}"
-        elif not percent and not a.percent:
-            for sign, step in (("×", operator.mul), ("÷", operator.truediv)):
-                yield step(a.value, b.value), f"{a.text} {sign} {b.text}"
-    for size in range(2, 5):
-        for group in itertools.combinations((f for f in amounts if f.percent == percent), size):
-            yield (
-                sum((figure.value for figure in group), Decimal()),
-                " + ".join(figure.text for figure in group),
-            )
 
 
 def missing_names(claim: str, language: str, grounds: Sequence[Ground], question: str, context: str) -> list[str]:
@@ -171,7 +140,7 @@ def _names(text: str, language: str, context: str) -> list[str]:
             regex.match(r" \p{Lu}", text[match.end() :]) or regex.search(r"\w \p{Lu}\w* $", text[: match.start()])
         )
         if language == "de":  # where every noun has a capital
-            is_name = word.isupper() or (in_run and not opens) or lower in _GERMAN_MONTHS
+            is_name = word.isupper() or (in_run and not opens) or lower in _GERMAN_MONTHS.split()
         elif opens and not word.isupper():
             is_common = lower in _OPENERS or regex.search(rf"\b{lower}\b", context) or word == "May"
             is_name = (
@@ -184,11 +153,6 @@ def _names(text: str, language: str, context: str) -> list[str]:
         if is_name:
             names.append(word)
     return names
-
-
-_GERMAN_MONTHS = regex.findall(
-    r"\w+", "januar februar märz april mai juni juli august september oktober november dezember"
-)
 
 
 def contradicts(claim: str, language: str, grounds: Sequence[Ground]) -> bool:

@@ -1,5 +1,6 @@
 """Choose the sentences that the model reads. On a CPU, every one of them is waiting time."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -38,7 +39,8 @@ class Excerpt:
 
     hit: Hit
     number: int
-    score: float = 0.0
+    score: float = -math.inf
+    """Unscored when it only accompanies another."""
     relevance: float | None = None
     coverage: float = 0.0
 
@@ -132,22 +134,27 @@ def _with_subject(excerpt: Excerpt) -> str:
 
 
 def within_budget(excerpts: Sequence[Excerpt], results: Results, characters: int) -> list[Excerpt]:
-    """The best sentences and what they need to make sense, in the order of their sources."""
+    """The best sentences and what they need to make sense.
+
+    The best passage comes last, next to the question, where a small model heeds it most.
+    """
     explains = bool(_WANTS_EXPLANATION.search(results.asked))
     best_of = {excerpt.hit.passage.id: excerpt for excerpt in reversed(excerpts)}
     leaders = [best_of[passage] for _, passage in results.parts if passage in best_of]
     reach = _REACH * (1 + explains)
     room = characters * (2 if explains or leaders else 1)
+    known = {excerpt.place: excerpt for excerpt in excerpts}
     chosen: dict[tuple[int, int], Excerpt] = {}
     for excerpt in [*excerpts[:1], *leaders, *(e for e in excerpts if e.score >= excerpts[0].score - reach)]:
         for wanted in [excerpt, *_companions(excerpt, explains and excerpt is excerpts[0])]:
+            wanted = known.get(wanted.place, wanted)
             cost = len(wanted.readable.encode())
             if wanted.place not in chosen and (cost <= room or not chosen):
                 chosen[wanted.place] = wanted
                 room -= cost
             elif wanted is excerpt and wanted.place not in chosen:
                 break
-    order = list(dict.fromkeys(passage for passage, _ in chosen))
+    order = list(dict.fromkeys(passage for passage, _ in chosen))[::-1]
     return sorted(chosen.values(), key=lambda e: (order.index(e.place[0]), e.number))
 
 

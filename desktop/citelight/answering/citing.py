@@ -1,16 +1,20 @@
 """Find the source of each sentence that the model writes. The model is never asked to cite."""
 
+import itertools
 from collections.abc import Sequence
 
 import regex
 
 from citelight.answering import checking
 from citelight.answering.answer import Older, Quote, Sentence
+from citelight.answering.calculating import calculation
 from citelight.answering.checking import Ground
 from citelight.answering.choosing import Excerpt
+from citelight.answering.swapping import swapped
 from citelight.language.figures import Figure, figures
 from citelight.language.terms import content_terms, squeezed, terms
 from citelight.models.searchers import SearchModels
+from citelight.reading.blocks import CELL
 from citelight.search.versions import dated
 
 _MOST_CITATIONS = 3
@@ -53,24 +57,33 @@ class Citer:
             workings.append(working)
         if names := checking.missing_names(claim, self._language, grounds, self._question, self._context):
             return Sentence(text, start, False, doubt=f"The sources do not mention “{names[0]}” in this connection.")
+        sources = [ground.text for ground in grounds]
+        if not (workings and len(cited) > 1) and (words := swapped(claim, sources, self._language)):
+            return Sentence(text, start, False, doubt=f"Where this says “{words[0]}”, the source says something else.")
         if checking.contradicts(claim, self._language, grounds):
             return Sentence(text, start, False, doubt="The sources seem to say the opposite.")
         return Sentence(text, start, True, tuple(e.quote for e in cited), calculation="; ".join(workings))
 
     def _aligned(self, claim: str) -> list[Excerpt]:
-        """The fewest source sentences that hold the most of its words. Words of the question count less."""
+        """The fewest source sentences that hold the most of its words.
+
+        Figures count least, or a wrong one would lead to the sentence that it was taken from.
+        """
         wanted = set(content_terms(claim, self._language))
         cited: list[Excerpt] = []
 
+        pairs = set(itertools.pairwise(terms(claim, self._language)))
+
         def gain(excerpt: Excerpt) -> tuple[float, float]:
             shared = wanted & self._terms[excerpt.place]
-            return sum(0.5 if term in self._asked else 1 for term in shared), excerpt.score
+            weight = sum(0.4 if term[0].isdigit() else 0.7 if term in self._asked else 1 for term in shared)
+            in_order = 0 if cited else len(pairs.intersection(itertools.pairwise(terms(excerpt.text, self._language))))
+            return weight + 0.1 * in_order, excerpt.score
 
         while wanted and len(cited) < _MOST_CITATIONS:
             best = max(self._excerpts, key=gain)
             shared = wanted & self._terms[best.place]
-            # One stray word or figure from elsewhere must not lend a sentence support.
-            if not shared or (cited and (len(shared) < 2 or not shared - self._asked or all(map(str.isdigit, shared)))):
+            if not shared or (cited and not self._adds_support(shared, claim, cited)):
                 break
             cited.append(best)
             wanted -= shared
@@ -79,6 +92,17 @@ class Citer:
         ):
             return [max(self._excerpts, key=lambda excerpt: self._likeness(claim, excerpt.readable))]
         return cited
+
+    def _adds_support(self, shared: set[str], claim: str, cited: list[Excerpt]) -> bool:
+        """One stray word from elsewhere lends no support, unless it fills a gap that the cited sentence leaves."""
+        if not shared - self._asked:
+            return False
+        if len(shared) > 1 and not all(term[0].isdigit() for term in shared):
+            return True
+        grounds = [self._grounds[excerpt.place] for excerpt in cited]
+        return any(term[0].isdigit() for term in shared) and not checking.has_other_figures(
+            claim, self._language, grounds
+        )
 
     def _is_borne_out(self, claim: str, cited: list[Excerpt]) -> bool:
         said = set(content_terms(claim, self._language))
@@ -100,10 +124,12 @@ class Citer:
 
     def _worked_out(self, figure: Figure, claim: str, cited: list[Excerpt]) -> tuple[str, list[Excerpt]]:
         """The working, and the citations with any further sentence that it draws on."""
-        others = sorted((e for e in self._excerpts if e not in cited), key=lambda excerpt: -excerpt.score)
-        for used in (cited, *([*cited, other] for other in others[:2])):
+        unplaced = {term for term in content_terms(claim, self._language) if not term[0].isdigit()}
+        unplaced = unplaced.difference(*(self._terms[excerpt.place] for excerpt in cited))
+        others = [excerpt for excerpt in self._excerpts if unplaced & self._terms[excerpt.place]]
+        for used in (cited, *([*cited, other] for other in others)):
             known = [f for e in used for f in figures(e.text, e.hit.source.language)]
-            if working := checking.calculation(figure, claim, known):
+            if working := calculation(figure, claim, known):
                 return working, used
         return "", cited
 
@@ -112,7 +138,10 @@ def _ground(excerpt: Excerpt) -> Ground:
     passage, source = excerpt.hit.passage, excerpt.hit.source
     before = excerpt.before.text if excerpt.before else ""
     setting = f"{source.title} ; {passage.heading} ; {passage.columns}"
-    return Ground(excerpt.text, setting, f"{source.opening} ; {passage.text}", before, source.language)
+    # Of a row's figures, those under a year or a date hold for that time only.
+    names = passage.columns.rpartition("\n")[2].split(CELL)
+    cells = tuple(zip(reversed(names), reversed(excerpt.text.split(CELL)[1:]), strict=False))
+    return Ground(excerpt.text, cells, setting, f"{source.opening} ; {passage.text}", before, source.language)
 
 
 def older_versions(cited: Sequence[Quote], excerpts: Sequence[Excerpt]) -> list[Older]:

@@ -11,7 +11,7 @@ from citelight.answering import choosing, prompt
 from citelight.answering.answer import Answer, Event, Evidence, Quote, Ranked, Seconds, Sentence, Token, Trace
 from citelight.answering.choosing import Excerpt
 from citelight.answering.citing import Citer, older_versions
-from citelight.answering.refusing import has_evidence, refusal
+from citelight.answering.refusing import Strength, refusal, strength
 from citelight.answering.writing import Draft
 from citelight.folders import printable
 from citelight.library.store import Library
@@ -47,11 +47,10 @@ def answer(
     result = None
     if stop.is_set():
         result = Answer("", "model", stopped=True)
-    elif has_evidence(results, excerpts, multilingual=models.is_multilingual):
+    elif (found := strength(question, results, excerpts)) is not Strength.NONE:
         yield Evidence(excerpts[0].quote)
-        for event in (
-            _written(writer, models, question, results, excerpts, stop) if writer else _quoted(results, excerpts)
-        ):
+        events = _written(writer, models, question, results, excerpts, stop) if writer else _quoted(results, excerpts)
+        for event in _once_supported(events) if found is Strength.DOUBTFUL else events:
             if isinstance(event, Answer):
                 result = event
             else:
@@ -93,12 +92,15 @@ def _written(
         yield Answer("", "model", stopped=True)
         return
     context = choosing.within_budget(excerpts, results, int(min(max(budget, _BUDGET[0]), _BUDGET[1])))
-    messages = prompt.messages(question.text, results.thread.subject, results.language, context)
+    messages = prompt.messages(
+        question.text, results.thread.subject if results.thread.reliance else "", results.language, context
+    )
+    sources = prompt.leaned_on(results.language, context, excerpts[0].score)
     draft = Draft(Citer(results.asked, results.language, context, models), results.language)
     prompt_tokens = 0
     stopped = False
     try:
-        with closing(writer.write(messages, longest=_LONGEST_ANSWER, stop=stop)) as stream:
+        with closing(writer.write(messages, longest=_LONGEST_ANSWER, sources=sources, stop=stop)) as stream:
             for piece in stream:
                 if isinstance(piece, int):
                     prompt_tokens += piece
@@ -124,10 +126,23 @@ def _written(
     )
 
 
+def _once_supported(events: Iterator[Event]) -> Iterator[Event]:
+    """Hold an answer back until a sentence of it is cited. If none ever is, there is no answer."""
+    held: list[Event] = []
+    for event in events:
+        held.append(event)
+        if isinstance(event, Sentence) and event.citations:
+            yield from held
+            yield from events
+        elif isinstance(event, Answer):
+            is_kept = event.citations or event.stopped
+            yield event if is_kept else replace(event, origin="not_found", sentences=())
+
+
 def _quoted(results: Results, excerpts: Sequence[Excerpt]) -> Iterator[Event]:
     """With no model to write, the best quotes are the answer."""
     chosen = choosing.within_budget(excerpts, results, _BUDGET[0])
-    best = sorted(chosen, key=lambda excerpt: excerpt is not excerpts[0])[:_QUOTED]
+    best = sorted(chosen, key=lambda excerpt: -excerpt.score)[:_QUOTED]
     texts = [f"“{excerpt.readable}”" for excerpt in best]
     starts = itertools.accumulate((len(text) + 2 for text in texts), initial=0)
     sentences = (Sentence(text, start, True, (e.quote,)) for e, text, start in zip(best, texts, starts, strict=False))

@@ -1,10 +1,12 @@
 """What the model is told. All prompts start alike, so that the start is read once and reused."""
 
 import itertools
+import math
 from collections.abc import Sequence
 
 from citelight.answering.choosing import Excerpt
 from citelight.language.detect import NAMES
+from citelight.models.leaning import Sources
 from citelight.models.template import Message
 
 NOT_STATED = "Not stated"
@@ -17,16 +19,23 @@ _SYSTEM = (
 )
 _EXAMPLES = [
     (
+        '[Ferry timetable] "Ferries leave the new pier every hour."\n'
         '[Harbour survey] "The old pier was closed in 1987 after storm damage. A new pier, designed by Lena Holt, '
-        'opened at Gull Point three years later."\n[Ferry timetable] "Ferries leave the new pier every hour."',
+        'opened at Gull Point three years later."',
         "Who designed the new pier?",
-        "The new pier was designed by Lena Holt.",
+        "The new pier was designed by Lena Holt, and opened at Gull Point three years after the old one closed.",
     ),
     (
         '[Supply agreement] "Invoices are payable within 45 days. Because the resin is perishable, '
         'the Supplier ships it in refrigerated steel drums."',
         "What is the resin shipped in?",
-        "The resin is shipped in refrigerated steel drums, because it is perishable.",
+        "The Supplier ships the resin in refrigerated steel drums, because it is perishable.",
+    ),
+    (
+        '[Board minutes] "In May, after a long debate about costs, the board chose Oslo over Bergen and Turku '
+        'as the site of its second factory. Work begins next spring."',
+        "Which city was picked for the second factory?",
+        "The board chose Oslo over Bergen and Turku as the site of its second factory in May.",
     ),
 ]
 
@@ -59,6 +68,15 @@ def messages(question: str, earlier: str, language: str, excerpts: Sequence[Exce
     if language != "en" or any(excerpt.hit.source.language != "en" for excerpt in excerpts):
         asked += f"\nAnswer in {NAMES[language]}."
     return [*OPENING[:-1], _request("\n".join(lines), asked)]
+
+
+def leaned_on(language: str, excerpts: Sequence[Excerpt], best: float) -> Sources:
+    """The better a sentence answers, the more its words are favoured; but never those of another language."""
+    return [
+        (excerpt.readable, 0.4 + 0.6 * math.exp((excerpt.score - best) / 2))
+        for excerpt in excerpts
+        if excerpt.hit.source.language == language
+    ]
 
 
 def _label(excerpts: list[Excerpt]) -> str:

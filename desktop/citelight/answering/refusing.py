@@ -1,17 +1,73 @@
 """Decide that the documents hold no answer, and say so usefully."""
 
 from collections.abc import Sequence
+from enum import Enum, auto
+
+import regex
 
 from citelight.answering.choosing import Excerpt
+from citelight.language.terms import content_terms, terms
 from citelight.search.finder import Results
+from citelight.search.question import Question
 
-_LEAST_EVIDENCE = 0.0
-_LEAST_COVERAGE = 0.25
-_LEAST_LIKENESS = 0.45
+# Weights of a logistic fit on English questions with and without an answer (docs/quality.md).
+_PASSAGE, _SENTENCE, _COVERAGE, _MISSING_NAME = 0.14, 0.26, 1.84, -0.2
+# The evidence below which to refuse, and below which an answer must prove itself before it is shown.
+_LOOKUP = (0.6, 2.0)
+_OTHERWISE = (-2.5, 0.0)
+_LEAST_COVERAGE = 0.3
+_LEAST_LIKENESS = 0.35
+
+_ASKS_FOR_A_FACT = regex.compile(r"\b(what|which|who|whom|whose|when|where|why|how)\b", regex.IGNORECASE)
+_PERSONAL = regex.compile(r"\bI\b|\b([Mm]y|me|[Ww]e|[Oo]ur|[Yy]ou)\b")
+_NAME = regex.compile(r"(?<!^)\b\p{Lu}\w+|\d+")
 
 
-def has_evidence(results: Results, excerpts: Sequence[Excerpt], *, multilingual: bool) -> bool:
-    return bool(excerpts)
+class Strength(Enum):
+    NONE = auto()
+    DOUBTFUL = auto()
+    GOOD = auto()
+
+
+def strength(question: Question, results: Results, excerpts: Sequence[Excerpt]) -> Strength:
+    """How sure it is that the sentences found answer the question."""
+    if not excerpts:
+        return Strength.NONE
+    if excerpts[0].relevance is None:
+        # The reranker knows English only, so its verdict on other languages would turn them all away.
+        is_covered = _coverage(results) >= _LEAST_COVERAGE
+        is_near = results.is_multilingual and max(hit.likeness for hit in results.hits) >= _LEAST_LIKENESS
+        return Strength.GOOD if is_covered or is_near else Strength.NONE
+    least, good = _LOOKUP if _is_lookup(question, results) else _OTHERWISE
+    score = evidence(results, excerpts)
+    return Strength.NONE if score < least else Strength.DOUBTFUL if score < good else Strength.GOOD
+
+
+def evidence(results: Results, excerpts: Sequence[Excerpt]) -> float:
+    best = excerpts[0].hit
+    names = set(content_terms(" ".join(_NAME.findall(results.asked)), "en"))
+    missing = names.difference(terms(best.labelled(best.passage.in_context), "en"))
+    return (
+        _PASSAGE * max(hit.relevance for hit in results.hits if hit.relevance is not None)
+        + _SENTENCE * max(excerpt.relevance for excerpt in excerpts if excerpt.relevance is not None)
+        + _COVERAGE * _coverage(results)
+        + _MISSING_NAME * results.weights.of(missing)
+    )
+
+
+def _is_lookup(question: Question, results: Results) -> bool:
+    """The reranker learnt from short, impersonal questions that stand alone, and scores all others low."""
+    text = question.text
+    stands_alone = not (results.thread.reliance or results.parts or question.scope.documents)
+    is_one_sentence = not regex.search(r"\w\w[.?!] +\p{Lu}", text)
+    return stands_alone and is_one_sentence and bool(_ASKS_FOR_A_FACT.search(text)) and not _PERSONAL.search(text)
+
+
+def _coverage(results: Results) -> float:
+    return max(
+        results.weights.coverage(results.asked, hit.labelled(hit.passage.in_context), hit.source.language)
+        for hit in results.hits
+    )
 
 
 def refusal(results: Results, scope: str, unread: int) -> str:

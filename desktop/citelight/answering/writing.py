@@ -10,7 +10,8 @@ from citelight.language.terms import squeezed
 
 _DECLINES = regex.compile(
     rf"\W*({NOT_STATED}\b|I (do not|don't|cannot|can't) (know|find|answer|have)"
-    r"|the (provided |given )?(sources?|documents?|text) (do|does) not (say|state|mention|provide|contain|specify|hold))",
+    r"|the (provided |given )?(sources?|documents?|text) (do|does) not "
+    r"(say|state|mention|provide|contain|specify|hold))",
     regex.IGNORECASE,
 )
 _BARE_REPLY = regex.compile(r"\W*(yes|no|true|false|ja|nein|sí|oui|non)\W*", regex.IGNORECASE)

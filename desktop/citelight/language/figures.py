@@ -89,6 +89,7 @@ def figures(text: str, language: str) -> list[Figure]:
         return written
     rest = regex.sub(r"(?<!half )\ba (?=hundred|thousand|million|billion)", "one ", _FIGURE.sub(" ; ", text).lower())
     if language == "en":
+        rest = rest.replace("-", " ")
         rest = regex.sub(rf"\b({'|'.join(_WORDS)})\b", lambda match: _WORDS[match[0]], rest)
     rest = regex.sub(r"\bin (thousands|millions|billions)\b", "", rest)
     spelled = _written(alpha2digit(rest, language, 0), language)

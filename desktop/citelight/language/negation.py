@@ -7,7 +7,8 @@ import regex
 from citelight.language.terms import content_terms
 
 _DENIALS = {
-    "en": r"\b(?:not(?! only| limited to)|no(?![.,]|$)|never|none|neither|nor|cannot|nothing|nobody)\b|n['’]t\b",
+    "en": r"\b(?:not(?! only\b.*\b(?:but|also)\b| limited to)|no(?![.,]|$)"
+    r"|never|none|neither|nor|cannot|nothing|nobody)\b|n['’]t\b",
     "de": r"\b(?:nicht(?! nur)|kein\w{0,2}|nie|niemals|weder|nichts)\b",
     "es": r"\b(?:no(?![.,]| s[oó]lo)|nunca|jamás|ning[uú]n\w?|ni|tampoco)\b",
     "fr": r"\b(?:pas|jamais|aucune?|ni|rien)\b",

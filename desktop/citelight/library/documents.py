@@ -66,7 +66,8 @@ class Documents:
         name = printable(path.name)
         with self._database.transaction():
             document = self._database.run(
-                "INSERT INTO documents (collection_id, digest, name, language, opening, pages) VALUES (?, ?, ?, ?, ?, ?)",
+                """INSERT INTO documents (collection_id, digest, name, language, opening, pages)
+                VALUES (?, ?, ?, ?, ?, ?)""",
                 *(collection, digest, name, content.language, content.opening, content.pages),
             )
             self._database.run_many(
@@ -147,7 +148,8 @@ class Documents:
     def _sources(self, condition: str, value: object) -> list[Source]:
         rows = self._database.rows(
             f"""SELECT documents.id, documents.collection_id, digest, language, opening, pages, path, size, modified_ns
-            FROM documents JOIN files ON document_id = documents.id WHERE {condition} ORDER BY available DESC, files.id""",
+            FROM documents JOIN files ON document_id = documents.id
+            WHERE {condition} ORDER BY available DESC, files.id""",
             value,
         )
         return [

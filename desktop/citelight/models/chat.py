@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator, Sequence
 from pathlib import Path
 
 from citelight.errors import ModelError
+from citelight.models.leaning import Sources
 from citelight.models.template import Message
 from citelight.process import Child, ChildError
 
@@ -26,11 +27,11 @@ class ChatModel:
         return self._speed
 
     def write(
-        self, messages: Sequence[Message], *, longest: int, stop: threading.Event | None = None
+        self, messages: Sequence[Message], *, longest: int, sources: Sources = (), stop: threading.Event | None = None
     ) -> Generator[int | str, None, None]:
         """Yields counts of prompt tokens as they are read, then pieces of the reply."""
         try:
-            yield from self._child.stream(_write, self.path, messages, longest, stop=stop)
+            yield from self._child.stream(_write, self.path, messages, longest, sources, stop=stop)
         except ChildError as error:
             raise self._crashed() from error
 
@@ -50,7 +51,7 @@ def _warm_up(path: Path, opening: Sequence[Message]) -> float:
     return llama.warm_up(path, opening)
 
 
-def _write(path: Path, messages: Sequence[Message], longest: int) -> Iterator[int | str]:
+def _write(path: Path, messages: Sequence[Message], longest: int, sources: Sources) -> Iterator[int | str]:
     from citelight.models import llama
 
-    return llama.write(path, messages, longest)
+    return llama.write(path, messages, longest, sources)

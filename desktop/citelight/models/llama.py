@@ -2,20 +2,23 @@
 
 import codecs
 import functools
+import math
 import re
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import llama_cpp
+import numpy as np
 from jinja2 import TemplateError
 
 from citelight.errors import CitelightError, ModelError
+from citelight.models.leaning import Sources, nudges
 from citelight.models.template import Message, render
 from citelight.process import CORES
 
 _CONTEXT = 4096
-_SLICE = 128
+_SLICE = 256
 """Tokens read between two chances to stop."""
 _MARKUP = re.compile(rb"[<\[].*[>\]]")
 
@@ -75,22 +78,35 @@ class Llama:
         cached = llama_cpp.Llama.longest_token_prefix(llama.input_ids[: llama.n_tokens].tolist(), tokens[:-1])
         if not llama_cpp.llama_memory_seq_rm(llama_cpp.llama_get_memory(llama.ctx), -1, cached, -1):
             cached = 0  # a recurrent model cannot go back part of the way
-            llama.reset()
+            llama.reset()  # type: ignore[no-untyped-call]
         llama.n_tokens = cached
-        for start in range(cached, len(tokens), _SLICE):
-            llama.eval(tokens[start : start + _SLICE])
-            yield llama.n_tokens - start
+        for part in np.array_split(tokens[cached:], math.ceil((len(tokens) - cached) / _SLICE)):
+            llama.eval(part.tolist())
+            yield len(part)
 
-    def write(self, messages: Sequence[Message], longest: int) -> Iterator[int | str]:
+    def write(self, messages: Sequence[Message], longest: int, sources: Sources) -> Iterator[int | str]:
         tokens = self.tokens(messages)
         if len(tokens) + longest > self._context:
             raise CitelightError("That question is too long for the model. Ask it in fewer words.")
         yield from self.read(tokens)
+        leaned_on = [(self._plain(f" {text}".encode()), weight) for text, weight in sources]
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        for _, token in zip(range(longest), self._llama.generate(tokens, temp=0), strict=False):
+        written: list[int] = []
+        while len(written) < longest:
+            token = self._likeliest(nudges(written, leaned_on))
             if llama_cpp.llama_vocab_is_eog(self._vocabulary, token):
                 return
             yield decoder.decode(self._llama.detokenize([token]))
+            written.append(token)
+            self._llama.eval([token])
+
+    def _likeliest(self, nudged: dict[int, float]) -> int:
+        """Never sampled: the same question gets the same answer."""
+        last = llama_cpp.llama_get_logits_ith(self._llama.ctx, -1)
+        logits = np.ctypeslib.as_array(last, (self._llama.n_vocab(),)).copy()
+        if not llama_cpp.llama_vocab_is_eog(self._vocabulary, int(logits.argmax())):
+            logits[list(nudged)] += list(nudged.values())
+        return int(logits.argmax())
 
 
 @functools.lru_cache(maxsize=1)
@@ -109,5 +125,5 @@ def warm_up(path: Path, opening: Sequence[Message]) -> float:
     return speed
 
 
-def write(path: Path, messages: Sequence[Message], longest: int) -> Iterator[int | str]:
-    return _loaded(path).write(messages, longest)
+def write(path: Path, messages: Sequence[Message], longest: int, sources: Sources) -> Iterator[int | str]:
+    return _loaded(path).write(messages, longest, sources)

@@ -25,9 +25,9 @@ _YEAR = regex.compile(r"(?<!\d)(19|20)\d\d(?!\d)")
 @dataclass(frozen=True)
 class Thread:
     subject: str
-    """The earlier questions that this one goes on from; empty after a change of topic."""
+    """The earlier questions that this one would go on from."""
     reliance: float
-    """From 0, if the question stands alone, to 1, if it means nothing without its subject."""
+    """From 0, after a change of topic, to 1, if it means nothing without its subject."""
 
 
 def thread_of(
@@ -37,18 +37,23 @@ def thread_of(
     earlier = list(zip(history[::2], [*history[1::2], ""], strict=False))[-_LOOK_BACK:]
     if not earlier:
         return Thread("", 0)
-    subject = ""
+    subjects = [""]
     for asked, _ in earlier:
-        subject = f"{_without_replaced(subject, asked, unnamed)} {asked}".strip() if _is_fragment(asked) else asked
-    vectors = models.embedder().embed([question, f"{subject} {earlier[-1][1][:300]}"])
-    closeness = models.likeness(float(vectors[0] @ vectors[1]))
+        before = _without_replaced(subjects[-1], asked, unnamed) if _is_fragment(asked) else ""
+        subjects.append(f"{before} {asked}".strip())
+    exchanges = [f"{subject} {answer[:300]}" for subject, (_, answer) in zip(subjects[1:], earlier, strict=True)]
+    vectors = models.embedder().embed([question, *exchanges])
+    closeness = [models.likeness(cosine) for cosine in (vectors[1:] @ vectors[0]).tolist()]
+    subject = subjects[-1]
     words = len(content_terms(question, "en"))
     if _is_fragment(question):
         reliance = 0.9 if words <= 2 else 0.7
-    elif closeness > _RELATED or (_POINTS_BACK.search(question) and words <= 3):
+    elif closeness[-1] > _RELATED or (_POINTS_BACK.search(question) and words <= 3):
         reliance = 0.5
+    elif max(closeness) > _RELATED * 1.5:  # back to an earlier subject
+        subject, reliance = subjects[1 + closeness.index(max(closeness))], 0.5
     else:
-        return Thread("", 0)
+        reliance = 0
     return Thread(_without_replaced(subject, question, unnamed), reliance)
 
 

@@ -30,6 +30,8 @@ class Results:
     """The question as it was understood: its spelling mended, and its subject restored."""
     queries: list[str]
     language: str
+    is_multilingual: bool
+    """Whether the hits' likeness means something outside English."""
     thread: Thread
     documents: int
     weights: TermWeights
@@ -43,24 +45,27 @@ def search(library: Library, models: SearchModels, question: Question, limit: in
     text = question.text
     language = language_of(text, {source.language for source in sources.values()} | {"en"})
     if not sources or not terms(text, language):
-        return Results([], text, [text], language, Thread("", 0), len(sources), weights, [])
+        return Results([], text, [text], language, False, Thread("", 0), len(sources), weights, [])
     ranker = Ranker(library, models, sources, question.scope == Scope(question.scope.collections), language)
     thread = thread_of(text, question.history, models, lambda old, new: _unnamed(old, new, sources))
     wordings = _wordings(text, thread)
-    hits = ranker.rank(wordings, max(limit, RERANKED * 3 // 4 if thread.subject else RERANKED))
+    hits = ranker.rank(wordings, max(limit, RERANKED * 3 // 4 if thread.reliance else RERANKED))
     queries = [wording.text for wording in wordings]
 
     if _is_weak(hits, queries[-1], weights):
         text = respelled(text, language, library.passages, weights)
-        nearest = sorted(hits, key=lambda hit: -hit.likeness)[:4] if text == question.text else []
-        keywords = borrowed_words(text, nearest, weights)
-        if keywords or text != question.text:
-            wordings = [replace(wording, keywords=keywords) for wording in _wordings(text, thread)]
-            again = ranker.rank(wordings, max(limit, RERANKED * 3 // 4))
-            hits = _merged(hits, again) if keywords else again
-            queries.append(f"{wordings[-1].text} {keywords}".strip())
+        if text != question.text:
+            again = _wordings(text, thread)
+        elif thread.subject and not thread.reliance:  # it may have been no change of topic after all
+            again = _wordings(text, replace(thread, reliance=0.4))
+        else:
+            keywords = borrowed_words(text, sorted(hits, key=lambda hit: -hit.likeness)[:4], weights)
+            again = [replace(wording, keywords=keywords) for wording in wordings]
+        if again != wordings:
+            hits = _merged(ranker.rank(again, max(limit, RERANKED * 3 // 4)), hits)
+            queries.append(f"{again[-1].text} {again[-1].keywords}".strip())
 
-    asked = wordings[-1].text
+    asked = _wordings(text, thread)[-1].text
     named = named_in(asked, sources)
     parts = [(part, ranker) for part in parts_of(text)] + [
         (
@@ -76,11 +81,12 @@ def search(library: Library, models: SearchModels, question: Question, limit: in
     replaced = {old.passage.id for hit in hits for old in hit.older}
     ordered = _merged([*hits[:1], *(hit for _, hit in leaders if hit.passage.id not in replaced)], hits, by_score=False)
     best = [(part, hit.passage.id) for part, hit in leaders]
-    return Results(widened(library, ordered, limit), asked, queries, language, thread, len(sources), weights, best)
+    hits = widened(library, ordered, limit)
+    return Results(hits, asked, queries, language, models.is_multilingual, thread, len(sources), weights, best)
 
 
 def _wordings(text: str, thread: Thread) -> list[Wording]:
-    if not thread.subject:
+    if not thread.reliance:
         return [Wording(text)]
     return [Wording(text, 1 - thread.reliance), Wording(f"{thread.subject} {text}", thread.reliance)]
 

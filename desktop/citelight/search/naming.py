@@ -16,6 +16,10 @@ _PART = regex.compile(r"(?V1)\p{Lu}?[\p{L}--\p{Lu}]+|\p{Lu}+(?!\p{Ll})|\d+")
 _YEAR = regex.compile(r"(19|20)\d\d")
 _JOINED = regex.compile(r"\b(and|or|than|both|und|oder|y|et|ou)\b|[和与]", regex.IGNORECASE)
 _COMPARED = regex.compile(r"\b(compar\w+|differ\w*|versus|vs|vergleich\w*|unterschied\w*)\b", regex.IGNORECASE)
+_SURE = 3.0
+"""A name with a year, or two words of a name. One word alone may be there by chance."""
+_FALL_OFF = 4
+"""Last year's report of the right company is still the wrong document."""
 _MOST_SIDES = 4
 _EARLIER_YEAR = 0.5
 """A report covers the years before its own, so of several years the last counts most."""
@@ -58,7 +62,8 @@ def named_in(question: str, sources: Mapping[int, Source]) -> Named:
     for document in {document for document, score in scores.items() if score == best}.union(*sides):
         for start, end in (place for key in matched[document] for place in places[key]):
             rest[start:end] = " " * (end - start)
-    strength = {document: score / max(best, 2) for document, score in scores.items() if score}
+    sureness = min(best / _SURE, 1) ** 2
+    strength = {document: sureness * (score / best) ** _FALL_OFF for document, score in scores.items() if score}
     return Named(strength, " ".join(regex.sub(r"(?<=\s)['’]s\b", "", "".join(rest)).split()), sides)
 
 

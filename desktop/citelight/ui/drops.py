@@ -39,7 +39,7 @@ class DropTarget(QFrame):
         # Accepting a proposed move would have the file manager delete the originals.
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        self.setGeometry(self._window.centralWidget().geometry().adjusted(12, 12, -12, -12))
+        self.setGeometry(self._window.rect().adjusted(12, 12, -12, -12))
         self.raise_()
         self.setVisible(event.type() != QEvent.Type.Drop)
         if event.type() == QEvent.Type.Drop:

@@ -20,7 +20,7 @@ from citelight.ui.sidebar.pane import Sidebar
 from citelight.ui.source.pane import SourcePane
 from citelight.ui.status import StatusBar
 from citelight.ui.widgets import message
-from citelight.ui.worker import Worker, explain
+from citelight.ui.worker import Worker, explain, only_if
 
 _REFRESH_MILLISECONDS = 400
 
@@ -80,8 +80,8 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         DropTarget(self).dropped.connect(self.edit.add)
-        self.sidebar.collection_chosen.connect(lambda chosen: chosen != self._shown and self.show_collection(chosen))
-        self.sidebar.chat_chosen.connect(lambda chosen: chosen != self.chat.chat and self.chat.open_chat(chosen))
+        self.sidebar.collection_chosen.connect(self._collection_chosen)
+        self.sidebar.chat_chosen.connect(self._chat_chosen)
         self.sidebar.file_chosen.connect(self.source.show_file)
         self.sidebar.new_collection.clicked.connect(self.edit.create_collection)
         self.sidebar.new_chat.clicked.connect(self.new_chat)
@@ -116,9 +116,7 @@ class Window(QMainWindow):
 
     def refresh(self) -> None:
         wanted = self.collection
-        self.library.run(
-            lambda: self._look(wanted), lambda contents: wanted == self.collection and self._show(contents)
-        )
+        self.library.run(lambda: self._look(wanted), only_if(lambda: wanted == self.collection, self._show))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._memory.setValue("collection", self.collection or 0)
@@ -133,6 +131,14 @@ class Window(QMainWindow):
         self.library.close()
         self.app.closing.set()
         self._loading.close()
+
+    def _collection_chosen(self, collection: int) -> None:
+        if collection != self.collection:
+            self.show_collection(collection)
+
+    def _chat_chosen(self, chat: int) -> None:
+        if chat != self.chat.chat:
+            self.chat.open_chat(chat)
 
     def _start_behind(self) -> None:
         self.app.background.start(lambda news: self.library.post(self._show_indexing, news))
@@ -164,7 +170,7 @@ class Window(QMainWindow):
             last = int(str(self._memory.value(f"chat/{self.collection}", chats[0] if chats else 0)))
             self._memory.remove(f"chat/{self.collection}")
             self.chat.open_chat(last if last in chats else None)
-        elif self.chat.chat not in chats and self.chat.chat in (chat.id for chat in self.sidebar.chats.items):
+        elif self.chat.chat not in chats and any(chat.id == self.chat.chat for chat in self.sidebar.chats.items):
             self.chat.open_chat(None)  # it was deleted
         self.sidebar.chats.clearSelection()
         self.sidebar.chats.show_items(contents.chats)

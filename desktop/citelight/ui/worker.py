@@ -19,6 +19,16 @@ def explain(error: BaseException) -> str:
     return f"Something unexpected went wrong ({type(error).__name__}). Your documents and chats are safe."
 
 
+def only_if(is_wanted: Callable[[], bool], function: Callable[[T], object]) -> Callable[[T], None]:
+    """For a result that may arrive after the user has moved on."""
+
+    def call(value: T) -> None:
+        if is_wanted():
+            function(value)
+
+    return call
+
+
 class Worker(QObject):
     """One thread, which does its jobs in order."""
 

@@ -6,6 +6,7 @@ It is built with a text cursor and never parsed, so nothing in it can load an im
 import math
 import re
 from collections.abc import Sequence
+from typing import cast
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QUrl, Signal
 from PySide6.QtGui import (
@@ -126,7 +127,7 @@ class AnswerText(QTextBrowser):
         line = block.layout().lineForTextPosition(start - block.position())
         if not line.isValid():
             return QRectF()
-        left, right = sorted(line.cursorToX(position - block.position())[0] for position in (start, end))
+        left, right = sorted(cast(tuple[float, int], line.cursorToX(at - block.position()))[0] for at in (start, end))
         origin = block.layout().position() + QPointF(left, line.y() + 2)
         return QRectF(origin.x(), origin.y(), right - left, line.height() - 2)
 

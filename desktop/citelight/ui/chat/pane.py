@@ -17,7 +17,7 @@ from citelight.ui.chat.composer import Composer
 from citelight.ui.chat.setup import SetupCard
 from citelight.ui.chat.turn import TurnView
 from citelight.ui.widgets import button, clear, column, frame, label, picture, row
-from citelight.ui.worker import Worker, explain
+from citelight.ui.worker import Worker, explain, only_if
 
 _WIDEST = 760
 
@@ -53,7 +53,7 @@ class ChatPane(QFrame):
         content = frame(column(self.setup, self._welcome, self._turns, None, spacing=16))
         self._scroll.setWidget(frame(_centred(content, top=20, bottom=12), "page"))
         bar = self._scroll.verticalScrollBar()
-        bar.rangeChanged.connect(lambda: self._follows_end and self.views and bar.setValue(bar.maximum()))
+        bar.rangeChanged.connect(self._grown)
         bar.valueChanged.connect(self._scrolled)
         self.setLayout(column(self._scroll, _centred(self.composer, top=4, bottom=16), spacing=0))
 
@@ -126,7 +126,7 @@ class ChatPane(QFrame):
 
         def answer() -> Turn | None:
             for event in self._app.ask(question, stop=stop):
-                self._answering.post(lambda e: opened == self._opened and view.show_event(e), event)
+                self._answering.post(only_if(lambda: opened == self._opened, view.show_event), event)
                 if isinstance(event, Answer):
                     return turns.save(self._app.library, question.scope.collections[0], chat, question.text, event)
             return None
@@ -152,6 +152,10 @@ class ChatPane(QFrame):
         self._follows_end = True
         self._show_welcome()
         return view
+
+    def _grown(self, _: int, end: int) -> None:
+        if self._follows_end and self.views:
+            self._scroll.verticalScrollBar().setValue(end)
 
     def _scrolled(self, position: int) -> None:
         self._follows_end = position >= self._scroll.verticalScrollBar().maximum() - 8

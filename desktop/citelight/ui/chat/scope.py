@@ -20,7 +20,7 @@ from citelight.folders import printable
 from citelight.library.collections import Collection
 from citelight.library.files import File
 from citelight.search.question import Scope
-from citelight.ui.widgets import button, column, label, row
+from citelight.ui.widgets import Part, button, column, label, row
 
 
 class _Ticks(QListWidget):
@@ -64,15 +64,16 @@ class ScopeDialog(QDialog):
         today = date.today()
         self.dated = QCheckBox("Changed from")
         self.first, self.last = (
-            QDateEdit(QDate(day.year, day.month, day.day), calendarPopup=True)
+            QDateEdit(QDate(day.year, day.month, day.day))
             for day in (scope.changed_from or today.replace(month=1, day=1), scope.changed_to or today)
         )
         for field in (self.first, self.last):
             field.setDisplayFormat("d MMM yyyy")
+            field.setCalendarPopup(True)
             field.setEnabled(False)
             self.dated.toggled.connect(field.setEnabled)
         self.dated.setChecked(scope.changed_from is not None)
-        others = [8, label("Also look in", "strong"), self.collections] if self._others else []
+        others: list[Part] = [8, label("Also look in", "strong"), self.collections] if self._others else []
         self.apply = button("Apply", self.accept)
         self.apply.setDefault(True)
         self.setLayout(

@@ -15,7 +15,7 @@ from citelight.reading.formats import READERS
 from citelight.ui.source.pdf_view import PdfView
 from citelight.ui.source.text_view import TextView
 from citelight.ui.widgets import ElidedLabel, column, frame, label, row, tip, tool
-from citelight.ui.worker import Worker, explain
+from citelight.ui.worker import Worker, explain, only_if
 
 _ZOOM_STEP = 1.25
 
@@ -34,6 +34,7 @@ class SourcePane(QFrame):
         self._quotes: list[Quote] = []
         self._path = Path()
         self._request = 0
+        self.is_loading = False
         self.pdf = PdfView(self._worker, viewer.picture)
         self.pdf.page_changed.connect(self._show_position)
         self.pdf.failed.connect(self._show_failure)
@@ -62,7 +63,7 @@ class SourcePane(QFrame):
         self.page.setAccessibleName("Page number")
         self.page.setAcceptDrops(False)
         self.page.setFixedWidth(48)
-        self.page.returnPressed.connect(lambda: self.page.text().isdecimal() and self._go_to(int(self.page.text())))
+        self.page.returnPressed.connect(self._page_typed)
         self._pages = label(role="muted", wrap=False)
         self._paging = frame(row(self.previous_page, self.next_page, 4, self.page, 4, self._pages, spacing=1))
         self.zoom_in = tool("zoom-in", "Zoom in", lambda: self.zoom(_ZOOM_STEP))
@@ -115,14 +116,15 @@ class SourcePane(QFrame):
 
     def _load(self, find: Callable[[], Place]) -> None:
         self._request += 1
-        request = self._request
-        self._worker.run(
-            find,
-            lambda place: request == self._request and self._show_place(place),
-            lambda error: request == self._request and self._show_failure(error),
-        )
+        request, self.is_loading = self._request, True
+
+        def is_latest() -> bool:
+            return request == self._request
+
+        self._worker.run(find, only_if(is_latest, self._show_place), only_if(is_latest, self._show_failure))
 
     def _show_place(self, place: Place) -> None:
+        self.is_loading = False
         self._name(place.source.path)
         self._zooming.show()
         if isinstance(place, PdfPlace):
@@ -134,6 +136,7 @@ class SourcePane(QFrame):
         self._show_position()
 
     def _show_failure(self, error: Exception) -> None:
+        self.is_loading = False
         self.problem.setText(explain(error))
         self.saved_quote.setText(f"The words that were cited:\n\n“{self.quote.text}”" if self.quote else "")
         self._views.setCurrentWidget(self._trouble)
@@ -153,6 +156,11 @@ class SourcePane(QFrame):
         self._pages.setText(f"of {pages:,}")
         self.previous_page.setEnabled(page > 1)
         self.next_page.setEnabled(page < pages)
+
+    def _page_typed(self) -> None:
+        if self.page.text().isdecimal():
+            self._go_to(int(self.page.text()))
+        self._show_position()
 
     def _go_to(self, page: int) -> None:
         if self._views.currentWidget() is self.pdf:

@@ -1,0 +1,72 @@
+"""Notice a name or figure that stands exactly where its source has another.
+
+Such a word may well occur elsewhere in the source, so asking whether it occurs is not enough.
+"""
+
+from dataclasses import dataclass
+
+import regex
+
+from citelight.language.figures import figures
+from citelight.language.terms import ENGLISH_FUNCTION_WORDS, terms
+
+_WORD = regex.compile(r"\d+(?:[.,]\d+)*|\p{L}[\p{L}\p{M}]*")
+_ASIDE = regex.compile(r"\([^()]*\)|['’]s\b")
+_REACH = 3
+
+
+@dataclass(frozen=True)
+class _Word:
+    text: str
+    key: str
+    kind: str
+    """"name", "year", "figure", or empty."""
+
+
+def _words(text: str, language: str) -> list[_Word]:
+    found = [_Word("", "^", "")]
+    for word in _WORD.findall(text):
+        key, kind = "".join(terms(word, language)[:1]), ""
+        if (stated := figures(word, language)) and (word[0].isdigit() or 1 < stated[0].value < 100):
+            key, kind = f"{stated[0].value.normalize():f}", "year" if stated[0].is_year else "figure"
+        elif word[0].isupper() and len(word) > 1 and word.lower() not in ENGLISH_FUNCTION_WORDS and language != "de":
+            kind = "name"
+        found.append(_Word(word, key, kind))
+    return [*found, _Word("", "$", "")]
+
+
+def swapped(claim: str, sources: list[str], language: str) -> list[str]:
+    """The words of the claim that have taken another's place."""
+    ours = _words(regex.sub(r"['’]s\b", "", claim), language)
+    # A sentence may leave out what its source has in brackets.
+    versions = {version for text in sources for version in (regex.sub(r"['’]s\b", "", text), _ASIDE.sub("", text))}
+    theirs = [_words(version, language) for version in sorted(versions)]
+    found = []
+    for i, word in enumerate(ours):
+        places = [(source, j) for source in theirs for j, other in enumerate(source) if other.kind] if word.kind else []
+        own = max((_fit(ours, i, source, j) for source, j in places if source[j].key == word.key), default=0)
+        for source, j in places:
+            is_rival = source[j].kind == word.kind and source[j].key != word.key
+            if is_rival and _fit(ours, i, source, j) >= max(own + 2, 3) and not _is_shortening(ours, i, source, j):
+                found.append(word.text)
+                break
+    return found
+
+
+def _fit(ours: list[_Word], i: int, theirs: list[_Word], j: int) -> int:
+    """How many neighbouring words agree."""
+    count = 0
+    for step in (-1, 1):
+        for distance in range(step, step * (_REACH + 1), step):
+            a, b = i + distance, j + distance
+            if not (0 <= a < len(ours) and 0 <= b < len(theirs) and ours[a].key == theirs[b].key):
+                break
+            count += 1
+    return count
+
+
+def _is_shortening(ours: list[_Word], i: int, theirs: list[_Word], j: int) -> bool:
+    """ "Kublai" for "Kublai Khan", "March 3" for "3 March", or a list with an item left out."""
+    beside = [theirs[k].key for k in (j - 2, j - 1, j + 1, j + 2) if 0 <= k < len(theirs)]
+    once_more = sum(word.key == ours[i].key for word in ours) > sum(word.key == ours[i].key for word in theirs)
+    return ours[i].key in beside and not once_more

@@ -1,0 +1,141 @@
+from pathlib import Path
+
+import pytest
+
+from citelight.answering.choosing import Excerpt
+from citelight.answering.citing import Citer
+from citelight.answering.writing import Draft
+from citelight.language.sentences import sentence_spans
+from citelight.library.documents import Source
+from citelight.library.files import Stamp
+from citelight.library.passages import Passage
+from citelight.models.searchers import SearchModels
+from citelight.search.hit import Hit
+
+LEASE = (
+    "The rent is £1,150 a month. The parking space costs £45 a month. "
+    "The lease was signed by Maria Keller on 12 February 2026. The Tenant must not sublet the flat. "
+    "The Tenant may end the lease by giving two months' written notice. The building was sold for $2m in 2019. "
+    "Smoking is prohibited in the building. Interest on late rent is 3.5% a year."
+)
+GERMAN = "Die Miete beträgt 1.150,50 Euro im Monat. Der Zins liegt bei 3,5 Prozent. Haustiere sind nicht erlaubt."
+
+
+@pytest.fixture(scope="module")
+def citer(real_models):
+    models = SearchModels(real_models, "english")
+
+    def make(text, question="What does it say?", language="en", columns="", spans=None):
+        passage = Passage(0, None, "", columns, tuple(spans or sentence_spans(text, language)), text)
+        hit = Hit(Source(1, 1, "digest", language, "", None, Path("a.txt"), Stamp(0, 0)), passage, 0, 0, 0)
+        return Citer(question, language, [Excerpt(hit, i) for i in range(len(passage.sentences))], models)
+
+    return make
+
+
+@pytest.mark.parametrize(
+    ("sentence", "cited"),
+    [
+        ("The rent is £1150 per month.", ["The rent"]),
+        ("You can end the lease with 2 months of notice in writing.", ["The Tenant may"]),
+        ("The building was sold for 2 million dollars.", ["The building"]),
+        ("It was sold for $2,000,000 in 2019.", ["The building"]),
+        ("Maria Keller signed it on February 12, 2026.", ["The lease"]),
+        ("No, the tenant isn't allowed to sublet the flat.", ["The Tenant must"]),
+        ("Subletting the flat is forbidden.", ["The Tenant must"]),
+        ("Smoking is not allowed in the building.", ["Smoking"]),
+        ("2. **Rent**: £1,150 a month", ["The rent"]),
+        ("According to the sources, rent is £1,150 a month and parking costs £45.", ["The parking", "The rent"]),
+    ],
+)
+def test_a_true_sentence_cites_its_source(citer, sentence, cited):
+    checked = citer(LEASE).cite(sentence, 0)
+    assert checked.supported, checked.doubt
+    texts = sorted(quote.text for quote in checked.citations)
+    assert len(texts) == len(cited)
+    assert all(map(str.startswith, texts, cited))
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The rent is £1,250 a month.",
+        "The rent is £45 a month.",
+        "The rent is $1,150 a month.",
+        "The Tenant may end the lease by giving three months' written notice.",
+        "The Tenant may end the lease by giving one month's written notice.",
+        "The building was sold for $2 billion in 2019.",
+        "The building was sold for $2m in 2026.",
+        "The lease was signed by Maria Keller on 12 March 2026.",
+        "The lease was signed by Maria Fischer on 12 February 2026.",
+        "Fischer signed the lease on 12 February 2026.",
+        "The Tenant may sublet the flat.",
+        "The Tenant may not end the lease by giving written notice.",
+        "Interest on late rent is 35% a year.",
+        "The flat has a balcony facing the sea.",
+    ],
+)
+def test_a_false_sentence_is_marked_and_cites_nothing(citer, sentence):
+    checked = citer(LEASE).cite(sentence, 0)
+    assert (checked.supported, checked.citations, bool(checked.doubt)) == (False, (), True)
+
+
+def test_a_figure_from_the_question_is_no_evidence(citer):
+    assert not citer(LEASE, "Is the rent £900?").cite("Yes, the rent is £900 a month.", 0).supported
+    assert not citer(LEASE, "Is the rent £45?").cite("Yes, the rent is £45 a month.", 0).supported
+
+
+@pytest.mark.parametrize(
+    ("sentence", "supported"),
+    [
+        ("Die Miete beträgt 1150,5 Euro.", True),
+        ("Der Zins liegt bei 3.5 %.", True),
+        ("Die Miete beträgt 1,15 Euro.", False),
+        ("Der Zins liegt bei 35 Prozent.", False),
+        ("Haustiere sind erlaubt.", False),
+    ],
+)
+def test_decimal_commas_and_german_denials(citer, sentence, supported):
+    assert citer(GERMAN, "Was steht da?", "de").cite(sentence, 0).supported == supported
+
+
+def test_a_figure_worked_out_from_cited_ones_is_shown_as_calculated(citer):
+    total = citer(LEASE).cite("The rent and the parking space cost £1,195 a month in total.", 0)
+    assert total.supported
+    assert total.calculation in ("1,150 + 45 = 1,195", "45 + 1,150 = 1,195")
+    assert len(total.citations) == 2
+    assert not citer(LEASE).cite("The rent and the parking space cost £1,205 a month in total.", 0).supported
+
+
+def test_a_table_gives_its_scale_and_its_years_once(citer):
+    row = "Net revenue\t$ 86,392\t$ 79,474"
+    table = citer(row, columns="in millions\n2022\t2021", spans=[(0, len(row))])
+    assert table.cite("Net revenue was $86.4 billion in 2022.", 0).supported
+    assert not table.cite("Net revenue was $86.4 million in 2022.", 0).supported
+    assert not table.cite("Net revenue was $79,474 million in 2022.", 0).supported
+    assert "÷" in table.cite("Net revenue grew by 8.7% in 2022.", 0).calculation
+
+
+def written(citer, text):
+    draft = Draft(citer(LEASE), "en")
+    shown = ""
+    for start in range(0, len(text), 3):
+        shown += draft.add(text[start : start + 3])
+        draft.check()
+    draft.check(finished=True)
+    return draft, shown
+
+
+def test_a_list_is_checked_item_by_item_as_it_streams(citer):
+    text = "The costs are:\n\n1. Rent is £1,150 a month.\n2. Parking costs £99.\n\nYes. Smoking is prohibited."
+    draft, shown = written(citer, text)
+    assert shown == draft.text == text
+    assert [(s.supported, len(s.citations)) for s in draft.sentences] == [(True, 0), (True, 1), (False, 0), (True, 1)]
+    assert all(text[s.start :].startswith(s.text) for s in draft.sentences)
+
+
+def test_the_models_refusal_is_never_shown_and_its_repetition_is_cut(citer):
+    draft, shown = written(citer, "Not stated.")
+    assert (draft.declines, shown) == (True, "")
+    draft, _ = written(citer, "The rent is £1,150 a month. " * 3)
+    assert (draft.repeats, draft.text) == (True, "The rent is £1,150 a month.")

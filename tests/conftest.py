@@ -1,0 +1,86 @@
+import os
+import shutil
+import threading
+from contextlib import closing
+from http.server import ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from citelight.api.app import Citelight
+from citelight.models import catalogue, install
+from hub import Hub
+from making import Shelf
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+MODELS = Path(__file__).resolve().parents[1] / ".cache" / "models"
+
+
+@pytest.fixture(scope="session")
+def real_models():
+    """The real encoders and the tiny chat model, downloaded on the first run."""
+    wanted = [catalogue.RERANKER, *catalogue.ENCODERS.values(), catalogue.CHAT["tiny"]]
+    list(install.install(wanted, MODELS))
+    return MODELS
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """No test sees the user's own library or models."""
+    folder = tmp_path_factory.mktemp("profile")
+    monkeypatch.setenv("CITELIGHT_HOME", str(folder / "library"))
+    monkeypatch.setenv("CITELIGHT_MODELS", str(folder / "models"))
+    return folder / "library"
+
+
+@pytest.fixture
+def models(real_models, home, monkeypatch):
+    monkeypatch.setenv("CITELIGHT_MODELS", str(real_models))
+    return real_models
+
+
+@pytest.fixture
+def encoders_only(real_models, home):
+    """A models folder of this test's own, with no chat model."""
+    folder = home.parent / "models"
+    for model in (catalogue.RERANKER, catalogue.ENCODERS["english"]):
+        shutil.copytree(model.path(real_models), model.path(folder))
+    return folder
+
+
+@pytest.fixture
+def app(models):
+    with closing(Citelight()) as opened:
+        yield opened
+
+
+@pytest.fixture
+def shelf(app, tmp_path):
+    return Shelf(app, tmp_path / "documents")
+
+
+@pytest.fixture(scope="module")
+def shared_app(real_models, tmp_path_factory):
+    """One library, and one loaded model, for a whole module. Each test makes a collection of its own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CITELIGHT_HOME", str(tmp_path_factory.mktemp("library")))
+        patch.setenv("CITELIGHT_MODELS", str(real_models))
+        opened = Citelight()
+    with closing(opened):
+        yield opened
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
+        server.refused, server.faults, server.starts = [], [], []
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        yield server
+        server.shutdown()

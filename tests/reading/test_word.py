@@ -1,0 +1,78 @@
+import docx
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+
+from citelight.errors import UnreadableError
+from citelight.reading.blocks import Kind
+from citelight.reading.formats import read
+from making import SAMPLES
+
+
+def with_body(path, *elements):
+    document = docx.Document()
+    for xml in elements:
+        document.element.body.insert(-1, parse_xml(xml.replace(">", f" {nsdecls('w')}>", 1)))
+    document.save(path)
+    return read(path)
+
+
+def test_headings_and_tables_keep_their_order():
+    blocks = read(SAMPLES / "Staff handbook.docx").blocks
+    assert [(b.level, b.text) for b in blocks if b.kind is Kind.HEADING][:2] == [
+        (1, "Staff handbook"),
+        (2, "Working hours"),
+    ]
+    kinds = [block.kind for block in blocks]
+    header = blocks[kinds.index(Kind.HEADER_ROW)]
+    assert header.text == "Expense\tLimit\tApproved by"
+    assert blocks[kinds.index(Kind.HEADER_ROW) + 1].text == "Hotel, per night\t£140\tYour manager"
+
+
+def test_text_is_read_as_word_shows_it_with_changes_accepted(tmp_path):
+    document = with_body(
+        tmp_path / "a.docx",
+        "<w:p><w:r><w:t xml:space='preserve'>Rent is </w:t></w:r><w:del><w:r><w:delText>800</w:delText></w:r></w:del>"
+        "<w:ins><w:r><w:rPr><w:b/></w:rPr><w:t>950</w:t></w:r></w:ins>"
+        "<w:r><w:rPr><w:vanish/></w:rPr><w:t>hidden</w:t></w:r></w:p>",
+        "<w:sdt><w:sdtContent><w:p><w:r><w:t>In a control</w:t></w:r></w:p></w:sdtContent></w:sdt>",
+        "<w:p><w:r><w:pict><w:txbxContent><w:p><w:r><w:t>In a box</w:t></w:r></w:p>"
+        "</w:txbxContent></w:pict></w:r></w:p>",
+    )
+    assert document.text == "Rent is 950\n\nIn a control\n\nIn a box"
+    assert document.blocks[0].marks == ((8, 11, "bold"),)
+
+
+def test_merged_cells_keep_every_value_under_its_column(tmp_path):
+    document = docx.Document()
+    table = document.add_table(3, 3)
+    for (y, x), text in {(0, 0): "Site", (0, 1): "Item", (0, 2): "Cost", (1, 0): "North", (1, 1): "Tiles"}.items():
+        table.cell(y, x).text = text
+    table.cell(1, 2).text, table.cell(2, 1).text = "40", "Included"
+    table.cell(1, 0).merge(table.cell(2, 0))
+    table.cell(2, 1).merge(table.cell(2, 2))
+    document.save(path := tmp_path / "a.docx")
+    assert read(path).text == "Site\tItem\tCost\nNorth\tTiles\t40\nNorth\tIncluded\t"
+
+
+def test_clause_numbers_are_worked_out(tmp_path):
+    document = docx.Document()
+    levels = "".join(
+        f'<w:lvl w:ilvl="{i}"><w:start w:val="1"/><w:numFmt w:val="{style}"/><w:lvlText w:val="{text}"/></w:lvl>'
+        for i, (style, text) in enumerate([("decimal", "%1."), ("decimal", "%1.%2"), ("lowerRoman", "(%3)")])
+    )
+    numbering = document.part.numbering_part.element
+    numbering.append(parse_xml(f'<w:abstractNum {nsdecls("w")} w:abstractNumId="70">{levels}</w:abstractNum>'))
+    numbering.append(parse_xml(f'<w:num {nsdecls("w")} w:numId="71"><w:abstractNumId w:val="70"/></w:num>'))
+    for depth in (0, 1, 1, 2, 2, 0, 1):
+        numbered = f'<w:numPr {nsdecls("w")}><w:ilvl w:val="{depth}"/><w:numId w:val="71"/></w:numPr>'
+        document.add_paragraph("x")._p.get_or_add_pPr().append(parse_xml(numbered))
+    document.save(path := tmp_path / "a.docx")
+    assert read(path).text.split("\n") == ["1. x", "1.1 x", "1.2 x", "(i) x", "(ii) x", "2. x", "2.1 x"]
+
+
+@pytest.mark.parametrize(("data", "reason"), [(b"not a zip", "damaged"), (b"\xd0\xcf\x11\xe0" * 9, "password")])
+def test_what_is_no_word_file_gets_a_reason(tmp_path, data, reason):
+    (path := tmp_path / "a.docx").write_bytes(data)
+    with pytest.raises(UnreadableError, match=reason):
+        read(path)

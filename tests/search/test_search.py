@@ -1,0 +1,141 @@
+import os
+from datetime import date, datetime
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from citelight.errors import CitelightError
+from making import SAMPLES, Shelf, filler
+
+
+def report(revenue):
+    return f"Annual report\n\nRevenue for the year was {revenue} million dollars.\n\n" + " ".join(filler(20))
+
+
+@pytest.fixture
+def shelf(shared_app, tmp_path):
+    return Shelf(shared_app, tmp_path)
+
+
+@pytest.fixture(scope="module")
+def samples(shared_app, tmp_path_factory):
+    files = {path.name: path.read_bytes() for path in SAMPLES.iterdir()}
+    return Shelf(shared_app, tmp_path_factory.mktemp("samples")).put(files | {"town.txt": "\n".join(filler(200))})
+
+
+@pytest.fixture(scope="module")
+def reports(shared_app, tmp_path_factory):
+    revenues = {"BLUERIVER_2022": 61, "BLUERIVER_2023": 75, "OAKFIELD_2022": 12, "OAKFIELD_2023": 19, "ZENITH_2023": 4}
+    files = {f"{name}_report.txt": report(revenue) for name, revenue in revenues.items()}
+    return Shelf(shared_app, tmp_path_factory.mktemp("reports")).put(files)
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ("Am I allowed a puppy?", "one small dog"),
+        ("E4", "water pressure"),
+        ("How much can I spend on a hotel?", "£140"),
+        ("When do I get my depsoit back?", "within 10 days"),
+    ],
+)
+def test_the_evidence_comes_first(samples, question, words):
+    assert words in samples.search(question).hits[0].passage.text
+
+
+@given(st.text(max_size=40))
+@example('"rent" AND (NOT deposit* OR NEAR(a b)) body: ^x - 😀 \x00 \ud83d')
+@example("'; DROP TABLE passages; --")
+def test_no_question_breaks_the_search(samples, text):
+    for hit in samples.search(text, documents=("Heat pump guide.md",)).hits:
+        assert hit.source.name == "Heat pump guide.md"
+
+
+def test_a_question_past_the_limit_is_refused(samples):
+    with pytest.raises(CitelightError, match="too long"):
+        samples.search("why " * 501)
+
+
+def test_an_exact_code_beats_its_neighbours(shelf):
+    shelf.put({f"note{i}.txt": f"Order PO-{7740 + i} was shipped late." for i in range(8)})
+    assert shelf.found("What happened to po7743?")[0] == shelf.found("PO-7743")[0] == "note3.txt"
+
+
+def test_a_named_company_and_year_choose_the_document(reports):
+    assert reports.found("What was Blue River's revenue in FY2022?")[0] == "BLUERIVER_2022_report.txt"
+    assert reports.found("What was Oakfield's revenue?")[0] == "OAKFIELD_2023_report.txt"
+
+
+def test_a_follow_up_keeps_its_subject(reports):
+    chat = ["What was Blue River's revenue in 2023?", "It was 75 million dollars."]
+    assert reports.found("and for 2022?", history=chat)[0] == "BLUERIVER_2022_report.txt"
+    assert reports.found("What about Oakfield?", history=chat)[0] == "OAKFIELD_2023_report.txt"
+    chat += ["and for 2022?", "It was 61 million dollars."]
+    assert reports.found("And Oakfield?", history=chat)[0] == "OAKFIELD_2022_report.txt"
+
+
+def test_a_change_of_topic_drops_the_subject(samples):
+    results = samples.search("What does error E4 mean?", history=["How much is the deposit?", "It is £1,325."])
+    assert results.queries == ["What does error E4 mean?"]
+    assert results.hits[0].source.name == "Heat pump guide.md"
+
+
+def test_each_part_and_each_side_of_a_comparison_is_searched(samples, reports):
+    texts = [
+        hit.passage.text for hit in samples.search("How much is the rent, and when is my laptop replaced?", 2).hits
+    ]
+    assert sorted(("£1,150" in text, "four years" in text) for text in texts) == [(False, True), (True, False)]
+    hits = reports.search("Compare the 2023 revenue of Zenith and Oakfield", 2).hits
+    assert {hit.source.name for hit in hits} == {"ZENITH_2023_report.txt", "OAKFIELD_2023_report.txt"}
+    assert all("Revenue for the year" in hit.passage.text for hit in hits)
+
+
+def test_nothing_outside_the_scope_is_found(shelf, samples):
+    shelf.put({"old.txt": "The rent is 500.", "new.md": "The rent is 600."})
+    os.utime(shelf.folder / "old.txt", (0, datetime(2020, 6, 1).timestamp()))
+    shelf.put()
+    assert sorted(shelf.found("rent")) == ["new.md", "old.txt"]
+    assert shelf.found("rent", documents=("OLD.txt",)) == ["old.txt"]
+    assert shelf.found("rent", documents=(str(shelf.folder / "new.md"),)) == ["new.md"]
+    assert shelf.found("rent", types=("MD",)) == ["new.md"]
+    assert shelf.found("rent", changed_to=date(2020, 6, 1)) == ["old.txt"]
+    assert shelf.found("rent", changed_from=date(2020, 6, 2)) == ["new.md"]
+    assert shelf.found("rent", types=("pdf",)) == []
+    assert {"Flat lease.pdf", "new.md"} <= set(shelf.found("rent", limit=8, collections=(shelf.id, samples.id)))
+    with pytest.raises(CitelightError, match="no document"):
+        shelf.found("rent", documents=("other.txt",))
+
+
+def test_identical_copies_appear_once(shelf):
+    shelf.put({"a.txt": "The rent is 500.", "backup/b.txt": "The rent is 500."})
+    assert len(shelf.found("rent")) == 1
+    assert shelf.found("rent", documents=("b.txt",)) == ["b.txt"]
+
+
+def test_other_languages_are_not_overruled_by_the_english_reranker(shelf):
+    shelf.put(
+        {
+            "de.txt": "Die Kaution beträgt drei Monatsmieten und wird nach dem Auszug zurückgezahlt.",
+            "zh.txt": "租客须支付两个月的押金，合同期满后退还。",
+            "en.txt": "The caution tape must be removed after the works are finished.",
+        }
+    )
+    assert shelf.found("Wie hoch ist die Kaution?")[0] == "de.txt"
+    assert shelf.found("押金是多少？")[0] == "zh.txt"
+
+
+def test_the_multilingual_encoder_finds_a_document_in_another_language(app, tmp_path):
+    shelf = Shelf(app, tmp_path).put(
+        {
+            "a.txt": "Hunde und Katzen dürfen in der Wohnung nur mit Erlaubnis gehalten werden.",
+            "b.txt": "租客必须在每个月的第一天支付房租。",
+            "c.txt": "The lift is serviced on the first Monday of the month. Cars must be parked in the yard.",
+        }
+    )
+    app.use_model("multilingual")
+    assert shelf.found("lift serviced")[0] == "c.txt"  # by keyword, while the new vectors are waiting
+    shelf.put()
+    assert shelf.found("Can I keep a pet in the apartment?")[0] == "a.txt"
+    assert shelf.found("When must the tenant pay the rent?")[0] == "b.txt"
+    assert shelf.found("¿Dónde se aparcan los coches?")[0] == "c.txt"
