@@ -1,13 +1,13 @@
 """Use the real window as a person would."""
 
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
 from citelight.api.app import Citelight
 from citelight.ui.window import Window
 
-PATIENCE = 120_000
+PATIENCE = 25_000
 LEFT = Qt.MouseButton.LeftButton
 
 
@@ -37,7 +37,7 @@ class Driver:
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         rest = (Qt.DropAction.MoveAction | Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.ShiftModifier)
         target = on or self.chat
-        QApplication.sendEvent(target, QDragEnterEvent(QPoint(9, 9), *rest))
+        QApplication.sendEvent(target, QDragEnterEvent(QPointF(9, 9), *rest))
         QApplication.sendEvent(target, drop := QDropEvent(QPointF(9, 9), *rest))
         return drop.dropAction()
 

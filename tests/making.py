@@ -59,13 +59,15 @@ def text_under(path, page_number, boxes):
     """
     with pypdfium2.PdfDocument(Path(path).read_bytes()) as pdf:
         page = pdf[page_number - 1]
+        rotation = page.get_rotation()
+        page.set_rotation(0)
         text = page.get_textpage()
         left, bottom, right, top = page.get_bbox()
         found = ""
         for i in range(text.count_chars()):
             a, b, c, d = text.get_charbox(i)
             x, y = ((a + c) / 2 - left) / (right - left), (top - (b + d) / 2) / (top - bottom)
-            x, y = {0: (x, y), 90: (1 - y, x), 180: (1 - x, 1 - y), 270: (y, 1 - x)}[page.get_rotation()]
+            x, y = {0: (x, y), 90: (1 - y, x), 180: (1 - x, 1 - y), 270: (y, 1 - x)}[rotation]
             if any(x0 <= x <= x1 and y0 <= y <= y1 for x0, y0, x1, y1 in boxes):
                 found += chr(pypdfium2.raw.FPDFText_GetUnicode(text.raw, i))
         return found.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

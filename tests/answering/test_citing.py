@@ -127,7 +127,7 @@ def written(citer, text):
 
 
 def test_a_list_is_checked_item_by_item_as_it_streams(citer):
-    text = "The costs are:\n\n1. Rent is £1,150 a month.\n2. Parking costs £99.\n\nYes. Smoking is prohibited."
+    text = "Here is a list:\n\n1. Rent is £1,150 a month.\n2. Parking costs £99.\n\nYes. Smoking is prohibited."
     draft, shown = written(citer, text)
     assert shown == draft.text == text
     assert [(s.supported, len(s.citations)) for s in draft.sentences] == [(True, 0), (True, 1), (False, 0), (True, 1)]

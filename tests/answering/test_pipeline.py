@@ -85,7 +85,7 @@ def test_the_newer_version_answers_and_the_older_is_shown_to_differ(shelf):
     assert [(older.dated, older.newer_dated, "22 days" in older.quote.text) for older in answer.older] == [
         ("2023", "2025", True)
     ]
-    assert shelf.ask("How is leave booked?").older == ()
+    assert not any("portal" in older.quote.text for older in shelf.ask("How is leave booked?").older)
     assert (
         shelf.ask("How many days of annual leave did staff get in 2023?").citations[0].name == "leave-policy-2023.txt"
     )

@@ -105,7 +105,7 @@ def test_invoice_numbers_that_count_along_with_the_pages_are_not_page_numbers(tm
 
 def test_the_outline_names_headings_that_the_type_does_not(tmp_path):
     writer = pypdf.PdfWriter(clone_from=write_pdf(tmp_path / "a.pdf", ["Pets", *filler(3)]))
-    writer.add_outline_item("Pets", 0)
+    writer.add_outline_item(title="Pets", page_number=0)
     writer.encrypt("", "owner", algorithm="AES-256")
     writer.write(path := tmp_path / "b.pdf")
     assert texts(read(path), Kind.HEADING) == ["Pets"]

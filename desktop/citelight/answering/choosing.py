@@ -85,7 +85,8 @@ class Excerpt:
 
 def scored(results: Results, models: SearchModels) -> list[Excerpt]:
     """Every sentence of the hits, best first."""
-    excerpts = [Excerpt(hit, i) for hit in results.hits for i in range(len(hit.passage.sentences))]
+    current = [hit for hit in results.hits if not hit.is_superseded]
+    excerpts = [Excerpt(hit, i) for hit in current for i in range(len(hit.passage.sentences))]
     excerpts = [e for e in excerpts if not e.is_label or len(e.hit.passage.sentences) == 1]
     leaders = {passage: part for part, passage in results.parts}
     found: list[Excerpt] = []

@@ -100,9 +100,9 @@ class Citer:
         if len(shared) > 1 and not all(term[0].isdigit() for term in shared):
             return True
         grounds = [self._grounds[excerpt.place] for excerpt in cited]
-        return any(term[0].isdigit() for term in shared) and not checking.has_other_figures(
-            claim, self._language, grounds
-        )
+        is_figure = any(term[0].isdigit() for term in shared)
+        is_gap = is_figure and not checking.has_other_figures(claim, self._language, grounds)
+        return is_gap and bool(checking.missing_figures(claim, self._language, grounds, self._question))
 
     def _is_borne_out(self, claim: str, cited: list[Excerpt]) -> bool:
         said = set(content_terms(claim, self._language))

@@ -93,7 +93,7 @@ def _written(
         return
     context = choosing.within_budget(excerpts, results, int(min(max(budget, _BUDGET[0]), _BUDGET[1])))
     messages = prompt.messages(
-        question.text, results.thread.subject if results.thread.reliance else "", results.language, context
+        question.text, results.thread.subject if results.thread.is_needed else "", results.language, context
     )
     sources = prompt.leaned_on(results.language, context, excerpts[0].score)
     draft = Draft(Citer(results.asked, results.language, context, models), results.language)

@@ -64,7 +64,7 @@ def messages(question: str, earlier: str, language: str, excerpts: Sequence[Exce
         lines.append(f'[{_label(own)}] "{text}"')
     asked = " ".join(question.split())
     if earlier:
-        asked = f"(following on from: {earlier}) {asked}"
+        lines.insert(0, f"(The user asked before: {' '.join(earlier.split())})")
     if language != "en" or any(excerpt.hit.source.language != "en" for excerpt in excerpts):
         asked += f"\nAnswer in {NAMES[language]}."
     return [*OPENING[:-1], _request("\n".join(lines), asked)]

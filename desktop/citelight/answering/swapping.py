@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import regex
 
-from citelight.language.figures import figures
+from citelight.language.figures import Figure, figures
 from citelight.language.terms import ENGLISH_FUNCTION_WORDS, terms
 
 _WORD = regex.compile(r"\d+(?:[.,]\d+)*|\p{L}[\p{L}\p{M}]*")
@@ -21,17 +21,27 @@ class _Word:
     key: str
     kind: str
     """"name", "year", "figure", or empty."""
+    figure: Figure | None = None
+
+    def is_same(self, source: "_Word") -> bool:
+        if self.figure and source.figure and self.figure.states(source.figure, frozenset({3, 6, 9})):
+            return True
+        return self.key == source.key
 
 
 def _words(text: str, language: str) -> list[_Word]:
     found = [_Word("", "^", "")]
-    for word in _WORD.findall(text):
-        key, kind = "".join(terms(word, language)[:1]), ""
-        if (stated := figures(word, language)) and (word[0].isdigit() or 1 < stated[0].value < 100):
-            key, kind = f"{stated[0].value.normalize():f}", "year" if stated[0].is_year else "figure"
+    for match in _WORD.finditer(text):
+        word = match[0]
+        # A number is read with what follows it, which may be its scale.
+        stated = figures(text[match.start() : match.end() + 12] if word[0].isdigit() else word, language)
+        key, kind, figure = "".join(terms(word, language)[:1]), "", None
+        if stated and (word[0].isdigit() or 1 < stated[0].value < 100):
+            figure = stated[0]
+            key, kind = f"{figure.digits.normalize():f}", "year" if figure.is_year else "figure"
         elif word[0].isupper() and len(word) > 1 and word.lower() not in ENGLISH_FUNCTION_WORDS and language != "de":
             kind = "name"
-        found.append(_Word(word, key, kind))
+        found.append(_Word(word, key, kind, figure))
     return [*found, _Word("", "$", "")]
 
 
@@ -44,9 +54,9 @@ def swapped(claim: str, sources: list[str], language: str) -> list[str]:
     found = []
     for i, word in enumerate(ours):
         places = [(source, j) for source in theirs for j, other in enumerate(source) if other.kind] if word.kind else []
-        own = max((_fit(ours, i, source, j) for source, j in places if source[j].key == word.key), default=0)
+        own = max((_fit(ours, i, source, j) for source, j in places if word.is_same(source[j])), default=0)
         for source, j in places:
-            is_rival = source[j].kind == word.kind and source[j].key != word.key
+            is_rival = source[j].kind == word.kind and not word.is_same(source[j])
             if is_rival and _fit(ours, i, source, j) >= max(own + 2, 3) and not _is_shortening(ours, i, source, j):
                 found.append(word.text)
                 break

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnx
 import torch
 from onnxruntime.quantization import quantize_dynamic
 from sentence_transformers import CrossEncoder, SentenceTransformer
@@ -15,7 +16,7 @@ from citelight.errors import ModelError
 from citelight.models.catalogue import Model
 from citelight.models.encoders import Embedder, Reranker
 
-_LEAST_AGREEMENT = 0.95
+_LEAST_AGREEMENT = 0.98
 _QUESTION = "How much notice must the tenant give?"
 _TEXTS = [
     "The tenant may end this agreement with two months' written notice.",
@@ -76,6 +77,8 @@ def _write(module: Any, inputs: list[str], target: Path) -> None:
     example = tuple(torch.ones((1, 16), dtype=torch.int64) for _ in inputs)
     axes = {name: {1: "length"} for name in inputs}
     torch.onnx.export(module.eval(), example, str(exact), input_names=inputs, dynamic_axes=axes, dynamo=False)
+    # In ModernBERT a few huge values enter these layers, and eight bits for them would lose all the others.
+    exempt = [node.name for node in onnx.load(exact).graph.node if "/mlp/Wo/" in node.name]
     # Seven-bit weights cannot overflow the 16-bit sums of processors without VNNI.
-    quantize_dynamic(exact, target / "model.onnx", per_channel=True, reduce_range=True)
+    quantize_dynamic(exact, target / "model.onnx", per_channel=True, reduce_range=True, nodes_to_exclude=exempt)
     exact.unlink()

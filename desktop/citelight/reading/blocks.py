@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 CELL = "\t"
 """Stands between the cells of a table row, and nowhere else but in code."""
 
-_BLANKS = re.compile(r"[\s\x00-\x1f\ufeff\ufffe\uffff\ufdd0\ufdd1]+")
+_BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ufeff\ufffe\uffff\ufdd0\ufdd1]+")
 
 
 class Kind(StrEnum):

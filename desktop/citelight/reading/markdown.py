@@ -13,6 +13,7 @@ from citelight.reading.plain import decoded
 
 _STYLES: dict[str, Style] = {"strong": "bold", "em": "italic"}
 _NOT_SHOWN = re.compile(r"<!--.*?-->|<(script|style)\b.*?</\1>|<[^<>]*>", re.DOTALL | re.IGNORECASE)
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufdd0\ufdd1]")
 _FRONT_MATTER = re.compile(r"\A---\r?\n(\w[\w -]*:.*?)\r?\n---\r?\n", re.DOTALL)
 
 
@@ -32,7 +33,7 @@ def _blocks(tokens: list[Token]) -> Iterator[Block]:
         elif token.type == "list_item_close":
             depth -= 1
         elif token.type in ("fence", "code_block"):
-            yield Block(Kind.CODE, "\n".join(token.content.rstrip().splitlines()))
+            yield Block(Kind.CODE, _CONTROL.sub(" ", "\n".join(token.content.rstrip().splitlines())))
         elif token.type == "html_block":
             yield Block(Kind.PARAGRAPH, one_line(html.unescape(_NOT_SHOWN.sub(" ", token.content))))
         elif token.type == "tr_close" and before:

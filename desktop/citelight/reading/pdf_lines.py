@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +14,7 @@ from citelight.reading.lines import LIST_MARKER
 
 # PDFium puts U+FFFE or U+0002 for a hyphen at the end of a line, and no line break after it.
 _LINE = re.compile(r"[^\s\x00-\x1f\ufffe][^\r\n\ufffe\x02]*([\ufffe\x02])?")
-_BLANK = re.compile(r"[\s\x00-\x1f\uffff\ufdd0\ufdd1]")
+_BLANK = re.compile(r"[\s\x00-\x1f\x7f-\x9f\uffff\ufdd0\ufdd1]")
 _GAP = re.compile(r" +")
 _ENDS_IN_FIGURES = re.compile(r"[\d)%—–] +[$€£(—–-]* ?[\d—–][\d.,)% ]*$")
 _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|medi\b|cmbx", re.IGNORECASE)
@@ -35,8 +36,31 @@ class Line:
     hyphenated: bool
 
 
-def page_lines(page: Any) -> list[Line]:
+def upright_text(page: Any) -> Any:
+    """The page's text, extracted as if the page were turned for it to be read.
+
+    PDFium orders text as the page is shown, and scrambles lines that are shown sideways.
+    """
     text_page = page.get_textpage()
+    count = text_page.count_chars()
+    matrix = pdfium.FS_MATRIX()
+    turns: Counter[int] = Counter()
+    for index in range(0, count, max(count // 15, 1)):
+        if not pdfium.FPDFText_IsGenerated(text_page.raw, index):
+            pdfium.FPDFText_GetMatrix(text_page.raw, index, matrix)
+            turns[round(math.degrees(math.atan2(matrix.b, matrix.a)) / 90) % 4 * 90] += 1
+    shown = page.get_rotation()
+    if not turns or (upright := turns.most_common(1)[0][0]) == shown:
+        return text_page
+    text_page.close()
+    page.set_rotation(upright)
+    text_page = page.get_textpage()
+    page.set_rotation(shown)  # in memory only; the file is opened for reading
+    return text_page
+
+
+def page_lines(page: Any) -> list[Line]:
+    text_page = upright_text(page)
     glyphs = _Glyphs(text_page.raw)
     lines = []
     for match in _LINE.finditer(_page_units(text_page)):

@@ -10,6 +10,7 @@ from pypdfium2 import raw as pdfium
 
 from citelight.reading.blocks import Block
 from citelight.reading.pdf import opened
+from citelight.reading.pdf_lines import upright_text
 
 _GRID = 100_000
 _MOST_PIXELS = 24_000_000
@@ -55,7 +56,7 @@ def boxes_of(path: Path, number: int, characters: list[range]) -> list[Box]:
     """One box for each printed line that the characters lie on."""
     with opened(path) as pdf:
         page = pdf[number - 1]
-        text_page = page.get_textpage()
+        text_page = upright_text(page)
         boxes: list[Box] = []
         for index in (index for run in characters for index in run):
             if not chr(pdfium.FPDFText_GetUnicode(text_page.raw, index)).isspace():

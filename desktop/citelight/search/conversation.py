@@ -28,6 +28,8 @@ class Thread:
     """The earlier questions that this one would go on from."""
     reliance: float
     """From 0, after a change of topic, to 1, if it means nothing without its subject."""
+    is_needed: bool = False
+    """Whether its words point back. Otherwise the subject only guides the search."""
 
 
 def thread_of(
@@ -47,11 +49,13 @@ def thread_of(
     subject = subjects[-1]
     words = len(content_terms(question, "en"))
     if _is_fragment(question):
-        reliance = 0.9 if words <= 2 else 0.7
-    elif closeness[-1] > _RELATED or (_POINTS_BACK.search(question) and words <= 3):
-        reliance = 0.5
+        return Thread(_without_replaced(subject, question, unnamed), 0.9 if words <= 2 else 0.7, is_needed=True)
+    if _POINTS_BACK.search(question) and words <= (5 if closeness[-1] > _RELATED else 3):
+        return Thread(_without_replaced(subject, question, unnamed), 0.5, is_needed=True)
+    if closeness[-1] > _RELATED:
+        reliance = 0.4
     elif max(closeness) > _RELATED * 1.5:  # back to an earlier subject
-        subject, reliance = subjects[1 + closeness.index(max(closeness))], 0.5
+        subject, reliance = subjects[1 + closeness.index(max(closeness))], 0.4
     else:
         reliance = 0
     return Thread(_without_replaced(subject, question, unnamed), reliance)
@@ -68,4 +72,4 @@ def _without_replaced(earlier: str, later: str, unnamed: Callable[[str, str], st
     """ "And for 2022?" asks for another year than before, not for both."""
     if _is_fragment(later):
         earlier = unnamed(earlier, later)
-    return " ".join((_YEAR.sub("", earlier) if _YEAR.search(later) else earlier).split())
+    return _YEAR.sub(year[0], earlier) if (year := _YEAR.search(later)) else earlier

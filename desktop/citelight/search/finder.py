@@ -65,7 +65,7 @@ def search(library: Library, models: SearchModels, question: Question, limit: in
             hits = _merged(ranker.rank(again, max(limit, RERANKED * 3 // 4)), hits)
             queries.append(f"{again[-1].text} {again[-1].keywords}".strip())
 
-    asked = _wordings(text, thread)[-1].text
+    asked = f"{thread.subject} {text}" if thread.is_needed else text
     named = named_in(asked, sources)
     parts = [(part, ranker) for part in parts_of(text)] + [
         (
@@ -81,6 +81,7 @@ def search(library: Library, models: SearchModels, question: Question, limit: in
     replaced = {old.passage.id for hit in hits for old in hit.older}
     ordered = _merged([*hits[:1], *(hit for _, hit in leaders if hit.passage.id not in replaced)], hits, by_score=False)
     best = [(part, hit.passage.id) for part, hit in leaders]
+    ordered += [replace(old, is_superseded=True) for hit in hits for old in hit.older]
     hits = widened(library, ordered, limit)
     return Results(hits, asked, queries, language, models.is_multilingual, thread, len(sources), weights, best)
 

@@ -17,6 +17,7 @@ class Hit:
     likeness: float
     older: tuple["Hit", ...] = ()
     """The same place in earlier versions of the document."""
+    is_superseded: bool = False
 
     def labelled(self, text: str) -> str:
         return f"{self.source.title}\n{text}"

@@ -20,6 +20,8 @@ _VECTOR = 1.2
 _VECTOR_OUTSIDE_ITS_LANGUAGE = 0.5
 _VECTOR_WITHOUT_RERANKER = 2.0
 _NAMED = 1.3
+_LIKENESS_AS_RELEVANCE = 30
+_EVEN_ODDS_LIKENESS = 0.4
 
 
 @dataclass(frozen=True)
@@ -56,8 +58,10 @@ class Ranker:
         hits = []
         for passage in best:
             stand_in = 0 if top is None else max(relevance.values()) + 10 * (fused[passage.id] - fused[top])
-            score = relevance.get(passage.id, stand_in) + _FIRST_STAGE * fused[passage.id]
             likeness = max(by_id[passage.id].vector for by_id, _ in found if passage.id in by_id)
+            if top is not None and self._is_translated(passage):
+                stand_in = max(stand_in, _LIKENESS_AS_RELEVANCE * (likeness - _EVEN_ODDS_LIKENESS))
+            score = relevance.get(passage.id, stand_in) + _FIRST_STAGE * fused[passage.id]
             hits.append(Hit(self.sources[passage.document], passage, score, relevance.get(passage.id), likeness))
         return sorted(hits, key=lambda hit: -hit.score)
 
@@ -78,7 +82,12 @@ class Ranker:
         weight = _VECTOR
         if self.language != "en":
             weight = _VECTOR_WITHOUT_RERANKER if self.models.is_multilingual else _VECTOR_OUTSIDE_ITS_LANGUAGE
-        return match.keyword + weight * match.vector + _NAMED * named.strength.get(passage.document, 0)
+        # Words cannot match across languages, so meaning has to stand in for them.
+        keyword = max(match.keyword, match.vector) if self._is_translated(passage) else match.keyword
+        return keyword + weight * match.vector + _NAMED * named.strength.get(passage.document, 0)
+
+    def _is_translated(self, passage: Passage) -> bool:
+        return self.models.is_multilingual and self.sources[passage.document].language != self.language
 
     def _can_judge(self, passage: Passage) -> bool:
         return self.language == self.sources[passage.document].language == "en"

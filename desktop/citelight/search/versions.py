@@ -61,7 +61,7 @@ def dated(source: Source) -> str:
 
 def _is_older(source: Source, other: Source) -> bool:
     a, b = _parsed(source.title), _parsed(other.title)
-    if a.family != b.family or source.document == other.document:
+    if not a.family or a.family != b.family or source.document == other.document:
         return False
     if a.date and b.date and a.date != b.date:
         return a.date < b.date

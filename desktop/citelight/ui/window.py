@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QByteArray, QSettings, QTimer
+from PySide6.QtCore import QByteArray, QSettings, QSignalBlocker, QTimer
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
@@ -160,9 +160,6 @@ class Window(QMainWindow):
     def _show(self, contents: _Contents) -> None:
         is_another = contents.current.id != self._shown
         self.collection = self._shown = contents.current.id
-        self.sidebar.show_collections(contents.collections)
-        self.sidebar.collections.select({self.collection})
-        self.sidebar.documents.show_items(contents.files)
         self.chat.show_collection(contents.current)
         chats = [chat.id for chat in contents.chats]
         if is_another:
@@ -172,9 +169,12 @@ class Window(QMainWindow):
             self.chat.open_chat(last if last in chats else None)
         elif self.chat.chat not in chats and any(chat.id == self.chat.chat for chat in self.sidebar.chats.items):
             self.chat.open_chat(None)  # it was deleted
-        self.sidebar.chats.clearSelection()
-        self.sidebar.chats.show_items(contents.chats)
-        self.sidebar.chats.select({self.chat.chat or 0})
+        with QSignalBlocker(self.sidebar):  # these selections are not the user's
+            self.sidebar.show_collections(contents.collections)
+            self.sidebar.collections.select({self.collection})
+            self.sidebar.documents.show_items(contents.files)
+            self.sidebar.chats.show_items(contents.chats)
+            self.sidebar.chats.select({self.chat.chat or 0})
         if not self._is_indexing:
             self.status.show_idle(self._trouble or contents.summary)
 
