@@ -80,6 +80,11 @@ def test_a_false_sentence_is_marked_and_cites_nothing(citer, sentence):
     assert (checked.supported, checked.citations, bool(checked.doubt)) == (False, (), True)
 
 
+def test_a_figure_about_something_else_is_no_evidence(citer):
+    stored = citer("Items left behind are stored for 28 days.", "How many days of annual leave do I get?")
+    assert not stored.cite("You get 28 days of annual leave.", 0).supported
+
+
 def test_a_figure_from_the_question_is_no_evidence(citer):
     assert not citer(LEASE, "Is the rent £900?").cite("Yes, the rent is £900 a month.", 0).supported
     assert not citer(LEASE, "Is the rent £45?").cite("Yes, the rent is £45 a month.", 0).supported

@@ -108,6 +108,11 @@ def missing_names(claim: str, language: str, grounds: Sequence[Ground], question
         not written.intersection(terms(name, language)) for g in grounds for name in _names(g.text, language, context)
     )
     known |= before if has_other_name else nearby
+    # A surname in the source may be written out in full, as it is elsewhere in what the model read.
+    around = " ".join([context, *(ground.nearby for ground in grounds)])
+    for full in regex.findall(r"\p{Lu}\w+(?: \p{Lu}\w+)+", claim):
+        if full in around and (parts := set(terms(full, language))) & cited:
+            known |= parts
     missing = []
     for name in _names(claim, language, f"{context} {question}"):
         stem = "".join(content_terms(name, language)[:1])

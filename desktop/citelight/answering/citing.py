@@ -20,8 +20,9 @@ from citelight.search.versions import dated
 _MOST_CITATIONS = 3
 _LEAST_SHARED = 0.5
 """Of the words that a sentence adds to the question, the share that its sources must hold."""
-_LEAST_LIKENESS = 0.6
+_PARAPHRASE = 0.6
 """Or else how near in meaning it must be to them, as a paraphrase is."""
+_SAME_SUBJECT = 0.42
 _LIST_MARKER = regex.compile(r"^\W*\d{1,2}[.)]\s+")
 _FRAMING = regex.compile(
     r"\b(according to|based on|as stated in) the (provided |given )?(sources?|documents?|text|information)\b"
@@ -105,18 +106,22 @@ class Citer:
         return is_gap and bool(checking.missing_figures(claim, self._language, grounds, self._question))
 
     def _is_borne_out(self, claim: str, cited: list[Excerpt]) -> bool:
-        said = set(content_terms(claim, self._language))
-        held = set(terms(" ".join(f"{self._grounds[e.place].setting} {e.readable}" for e in cited), self._language))
-        added = {term for term in said - self._asked if term in held or not term[0].isdigit()} or said
-        if len(added & held) >= _LEAST_SHARED * len(added):
-            return True
+        grounds = [self._grounds[excerpt.place] for excerpt in cited]
         source = " ".join(excerpt.readable for excerpt in cited)
-        is_translated = any(excerpt.hit.source.language != self._language for excerpt in cited)
-        # A short answer can be near its source in meaning and still be wrong in the one word that matters.
-        may_be_paraphrase = is_translated or (added & held and len(added) > 2) or figures(claim, self._language)
-        return bool(may_be_paraphrase) and self._likeness(claim, source) >= _LEAST_LIKENESS * (
-            0.7 if is_translated else 1
-        )
+        if any(ground.language != self._language for ground in grounds):
+            return self._likeness(claim, source) >= _SAME_SUBJECT
+        held = set(terms(" ".join([source, *(ground.setting for ground in grounds)]), self._language))
+        # A figure that is not there may have been respelt or calculated, which is checked next.
+        said = {term for term in content_terms(claim, self._language) if term in held or not term[0].isdigit()}
+        added = said - self._asked or said
+        if len(added & held) < _LEAST_SHARED * len(added):
+            # A short answer can be near its source in meaning and still be wrong in the one word that matters.
+            may_be_paraphrase = (added & held and len(added) > 2) or figures(claim, self._language)
+            return bool(may_be_paraphrase) and self._likeness(claim, source) >= _PARAPHRASE
+        if len(said & held) >= _LEAST_SHARED * len(said):
+            return True
+        # The answer's own words are there, but those it took from the question are not: is it about the same thing?
+        return max(self._likeness(claim, text) for text in (source, f"{grounds[0].before} {source}")) >= _SAME_SUBJECT
 
     def _likeness(self, claim: str, source: str) -> float:
         vectors = self._models.embedder().embed([claim, source])

@@ -60,6 +60,9 @@ def answer(
         unread = sum(map(library.files.count_unsearchable, scope.collections))
         result = replace(result or Answer("", "not_found"), text=refusal(results, scope.described(), unread))
 
+    elif waiting := sum(map(library.files.count_unread, scope.collections)):
+        result = replace(result, notice=f"Files still to be read: {waiting:,}. This answer could not draw on them.")
+
     total = time.perf_counter() - started
     ranked = tuple(Ranked(Quote.of(hit.source, hit.passage), round(hit.score, 2)) for hit in results.hits)
     nearest = {excerpt.hit.passage.id: excerpt.quote for excerpt in reversed(excerpts)}

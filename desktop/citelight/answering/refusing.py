@@ -13,13 +13,13 @@ from citelight.search.question import Question
 # Weights of a logistic fit on English questions with and without an answer (docs/quality.md).
 _PASSAGE, _SENTENCE, _COVERAGE, _MISSING_NAME = 0.14, 0.26, 1.84, -0.2
 # The evidence below which to refuse, and below which an answer must prove itself before it is shown.
-_LOOKUP = (0.6, 2.0)
+_LOOKUP = (0.8, 1.8)
 _OTHERWISE = (-2.5, 0.0)
 _LEAST_COVERAGE = 0.3
 _LEAST_LIKENESS = 0.35
 
 _ASKS_FOR_A_FACT = regex.compile(r"\b(what|which|who|whom|whose|when|where|why|how)\b", regex.IGNORECASE)
-_PERSONAL = regex.compile(r"\bI\b|\b([Mm]y|me|[Ww]e|[Oo]ur|[Yy]ou)\b")
+_PERSONAL = regex.compile(r"(?<!\w \p{Lu}\w+ )\bI\b|\b([Mm]y|me|[Ww]e|[Oo]ur|[Yy]ou)\b")
 _NAME = regex.compile(r"(?<!^)\b\p{Lu}\w+|\d+")
 
 
@@ -58,7 +58,7 @@ def evidence(results: Results, excerpts: Sequence[Excerpt]) -> float:
 def _is_lookup(question: Question, results: Results) -> bool:
     """The reranker learnt from short, impersonal questions that stand alone, and scores all others low."""
     text = question.text
-    stands_alone = not (results.thread.reliance or results.parts or question.scope.documents)
+    stands_alone = not (results.thread.reliance or question.scope.documents)
     is_one_sentence = not regex.search(r"\w\w[.?!] +\p{Lu}", text)
     return stands_alone and is_one_sentence and bool(_ASKS_FOR_A_FACT.search(text)) and not _PERSONAL.search(text)
 

@@ -13,6 +13,7 @@ from citelight.language.terms import ENGLISH_FUNCTION_WORDS, terms
 _WORD = regex.compile(r"\d+(?:[.,]\d+)*|\p{L}[\p{L}\p{M}]*")
 _ASIDE = regex.compile(r"\([^()]*\)|['’]s\b")
 _REACH = 3
+_LEAD = 2
 
 
 @dataclass(frozen=True)
@@ -57,21 +58,21 @@ def swapped(claim: str, sources: list[str], language: str) -> list[str]:
         own = max((_fit(ours, i, source, j) for source, j in places if word.is_same(source[j])), default=0)
         for source, j in places:
             is_rival = source[j].kind == word.kind and not word.is_same(source[j])
-            if is_rival and _fit(ours, i, source, j) >= max(own + 2, 3) and not _is_shortening(ours, i, source, j):
+            if is_rival and _fit(ours, i, source, j) >= own + _LEAD and not _is_shortening(ours, i, source, j):
                 found.append(word.text)
                 break
     return found
 
 
-def _fit(ours: list[_Word], i: int, theirs: list[_Word], j: int) -> int:
-    """How many neighbouring words agree."""
-    count = 0
+def _fit(ours: list[_Word], i: int, theirs: list[_Word], j: int) -> float:
+    """How many neighbouring words agree. "The" and "was" stand beside anything, and count half."""
+    count = 0.0
     for step in (-1, 1):
         for distance in range(step, step * (_REACH + 1), step):
             a, b = i + distance, j + distance
             if not (0 <= a < len(ours) and 0 <= b < len(theirs) and ours[a].key == theirs[b].key):
                 break
-            count += 1
+            count += 0.5 if ours[a].text.lower() in ENGLISH_FUNCTION_WORDS or not ours[a].text else 1
     return count
 
 

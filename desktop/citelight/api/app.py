@@ -1,6 +1,7 @@
 """One open library with its models."""
 
 import threading
+import time
 from collections.abc import Generator, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -19,6 +20,8 @@ from citelight.library.store import Library
 from citelight.process import Stopped
 from citelight.search.finder import Results, search
 from citelight.search.question import Question, Scope
+
+_PATIENCE_SECONDS = 5
 
 
 class Citelight:
@@ -65,8 +68,7 @@ class Citelight:
         self, question: Question, *, model: str | None = None, stop: threading.Event | None = None
     ) -> Generator[Event, None, None]:
         stop = stop or threading.Event()
-        while self._is_about_to_read(question.scope) and not stop.wait(0.05):
-            pass
+        self._wait_for_reading(question.scope, stop)
         with self.background.held():
             yield from pipeline.answer(self.library, self.models.search, self.models.chat(model), question, stop)
 
@@ -90,12 +92,13 @@ class Citelight:
         finally:
             self.library.close()
 
-    def _is_about_to_read(self, scope: Scope) -> bool:
-        """A question asked just after the first drop waits for it, rather than find nothing."""
-        unread = sum(map(self.library.files.count_unread, scope.collections))
-        if not (unread and self.background.is_working):
-            return False
-        return not any(map(self.library.documents.sources, scope.collections))
+    def _wait_for_reading(self, scope: Scope, stop: threading.Event) -> None:
+        """A question asked just after a drop is about what was dropped. Wait a little, or until there is something."""
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while self.background.is_working and any(map(self.library.files.count_unread, scope.collections)):
+            is_late = time.monotonic() > deadline and any(map(self.library.documents.sources, scope.collections))
+            if is_late or stop.wait(0.05):
+                return
 
     def _index_if_possible(self) -> Generator[indexer.Progress, None, None]:
         if self.models.search.are_installed():

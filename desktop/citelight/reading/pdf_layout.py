@@ -76,7 +76,7 @@ def _running_lines(pages: list[list[Line]], habits: _Habits) -> set[tuple[int, i
     for found in places.values():
         # A repeated row names a table's columns, and a short page may be nothing but its repeated lines.
         found = [(n, line) for n, line in found if line.units.count(CELL) < 3 and len(pages[n - 1]) > 4]
-        if len(found) >= max(3, min(12, len(pages) * 0.3)):
+        if len(found) >= max(2 if len(pages) == 2 else 3, min(12, len(pages) * 0.3)):
             # Words stay searchable once: a running header may be the only place that names the company.
             keep = any(map(str.isalpha, found[0][1].units))
             running |= {(number, line.character) for number, line in found[keep:]}

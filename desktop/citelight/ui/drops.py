@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFrame, QMainWindow
 
-from citelight.ui.widgets import column, label, picture, row
+from citelight.ui.widgets import Picture, column, label, row
 
 
 class DropTarget(QFrame):
@@ -23,7 +23,7 @@ class DropTarget(QFrame):
             label("Drop to add", "display", wrap=False),
             label("The files stay where they are.", "muted", wrap=False),
         )
-        self.setLayout(column(None, *(row(None, part, None) for part in (picture("drop", 48, "accent"), *words)), None))
+        self.setLayout(column(None, *(row(None, part, None) for part in (Picture("drop", 48, "accent"), *words)), None))
         self.hide()
         window.setAcceptDrops(True)
         window.installEventFilter(self)

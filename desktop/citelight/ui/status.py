@@ -5,7 +5,7 @@ import time
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from citelight.indexing.indexer import Progress
-from citelight.ui.widgets import ElidedLabel, frame, label, picture, row
+from citelight.ui.widgets import ElidedLabel, Picture, frame, label, row
 
 _ESTIMATE_AFTER_SECONDS = 3
 
@@ -20,7 +20,7 @@ class StatusBar(QStatusBar):
         self._began: tuple[Progress, float] | None = None
         private = label("On this computer only", "small", wrap=False)
         self.addWidget(
-            frame(row(self.bar, self.text, picture("lock", 14), private, spacing=6, margins=(16, 2, 14, 2))),
+            frame(row(self.bar, self.text, Picture("lock", 14), private, spacing=6, margins=(16, 2, 14, 2))),
             1,
         )
         self.show_idle("")

@@ -37,7 +37,7 @@ def apply(application: QApplication, *, dark: bool) -> None:
     application.setPalette(palette)
     sizes = {name: f"{font(name).pointSizeF():.1f}" for name in _SCALE}
     sheet = Template((folders.resources() / "theme.qss").read_text("utf-8"))
-    application.setStyleSheet(sheet.substitute(colours | sizes))
+    application.setStyleSheet(sheet.substitute(colours | sizes, icons=(folders.resources() / "icons").as_posix()))
 
 
 def follow_system(application: QApplication) -> None:

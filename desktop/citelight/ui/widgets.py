@@ -52,10 +52,15 @@ class ElidedLabel(QLabel):
             painter.drawText(self.contentsRect(), self.alignment(), text)
 
 
-def picture(name: str, size: int, tone: str = "muted") -> QLabel:
-    widget = QLabel()
-    widget.setPixmap(theme.icon(name, tone).pixmap(QSize(size, size), widget.devicePixelRatioF()))
-    return widget
+class Picture(QWidget):
+    def __init__(self, name: str, size: int, tone: str = "muted") -> None:
+        super().__init__()
+        self._icon = theme.icon(name, tone)
+        self.setFixedSize(size, size)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._icon.paint(painter, self.rect())
 
 
 def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushButton:

@@ -3,7 +3,7 @@
 import functools
 import threading
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QSizePolicy, QWidget
 
 from citelight.answering.answer import Answer, Quote
@@ -16,7 +16,7 @@ from citelight.search.question import Question, Scope
 from citelight.ui.chat.composer import Composer
 from citelight.ui.chat.setup import SetupCard
 from citelight.ui.chat.turn import TurnView
-from citelight.ui.widgets import button, clear, column, frame, label, picture, row
+from citelight.ui.widgets import Picture, button, clear, column, frame, label, row
 from citelight.ui.worker import Worker, explain, only_if
 
 _WIDEST = 760
@@ -51,11 +51,14 @@ class ChatPane(QFrame):
         self._scroll.setWidgetResizable(True)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         content = frame(column(self.setup, self._welcome, self._turns, None, spacing=16))
-        self._scroll.setWidget(frame(_centred(content, top=20, bottom=12), "page"))
+        self._content = frame(_centred(content, top=20, bottom=12), "page")
+        self._scroll.setWidget(self._content)
         bar = self._scroll.verticalScrollBar()
-        bar.rangeChanged.connect(self._grown)
-        bar.valueChanged.connect(self._scrolled)
-        self.setLayout(column(self._scroll, _centred(self.composer, top=4, bottom=16), spacing=0))
+        bar.rangeChanged.connect(lambda: QTimer.singleShot(0, self, self._grown))  # once the turns have moved
+        bar.actionTriggered.connect(self._scrolled)
+        layout = column(self._scroll, _centred(self.composer, top=4, bottom=16), spacing=0)
+        layout.setStretchFactor(self._scroll, 1)
+        self.setLayout(layout)
 
     @property
     def is_answering(self) -> bool:
@@ -153,12 +156,14 @@ class ChatPane(QFrame):
         self._show_welcome()
         return view
 
-    def _grown(self, _: int, end: int) -> None:
+    def _grown(self) -> None:
+        """Follow the last answer as it grows, but never scroll its question out of sight."""
         if self._follows_end and self.views:
-            self._scroll.verticalScrollBar().setValue(end)
+            self._scroll.verticalScrollBar().setValue(self.views[-1].mapTo(self._content, QPoint()).y() - 12)
 
-    def _scrolled(self, position: int) -> None:
-        self._follows_end = position >= self._scroll.verticalScrollBar().maximum() - 8
+    def _scrolled(self) -> None:
+        bar = self._scroll.verticalScrollBar()
+        self._follows_end = bar.sliderPosition() >= bar.maximum() - 8
 
     def _show_welcome(self) -> None:
         clear(self._welcome)
@@ -169,7 +174,7 @@ class ChatPane(QFrame):
         else:
             title = f"Add documents to {collection.name}"
             text = "Drop PDF, Word, Markdown or text files, or whole folders, anywhere on this window."
-        body = column(24, picture("citelight", 44), 4, label(title, "display"), label(text, "muted"), 10)
+        body = column(24, Picture("citelight", 44), 4, label(title, "display"), label(text, "muted"), 10)
         if not collection.files:
             body.addLayout(row(button("Add documents…", self.add_wanted.emit, "primary"), None))
         for question in samples.QUESTIONS if collection.name == samples.NAME and collection.files else ():

@@ -1,5 +1,7 @@
 """A quote with its place. Clicking it opens the source."""
 
+import re
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame
@@ -9,13 +11,11 @@ from citelight.reading.blocks import CELL
 from citelight.ui.chat.answer_text import place_of
 from citelight.ui.widgets import ElidedLabel, column, label, row
 
-_LONGEST = 320
-
 
 class QuoteCard(QFrame):
     chosen = Signal(object)
 
-    def __init__(self, quote: Quote, number: int | None = None, *, with_text: bool = True) -> None:
+    def __init__(self, quote: Quote, number: int | None = None, *, longest: int = 320) -> None:
         super().__init__()
         self.quote = quote
         self.setProperty("role", "quote")
@@ -25,9 +25,9 @@ class QuoteCard(QFrame):
         self.setAccessibleDescription(quote.text)
         badge = [label(str(number), "number", wrap=False)] if number else []
         layout = column(row(*badge, ElidedLabel(place_of(quote), "section")), spacing=4, margins=(12, 9, 12, 9))
-        if with_text:
-            text = " ".join(quote.text.replace(CELL, " · ").split())
-            layout.addWidget(label(text if len(text) <= _LONGEST else f"{text[:_LONGEST].rstrip()}…"))
+        if longest:
+            text = re.sub(r"\n+", "\n", quote.text.replace(CELL, "  ·  "))
+            layout.addWidget(label(text if len(text) <= longest else re.sub(r"\W+\w{0,15}$", "", text[:longest]) + "…"))
         self.setLayout(layout)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

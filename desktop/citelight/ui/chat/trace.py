@@ -25,7 +25,7 @@ class TraceDialog(QDialog):
             margins=(24, 20, 24, 20),
         )
         for number, ranked in enumerate(trace.passages, 1):
-            card = QuoteCard(ranked.quote, number)
+            card = QuoteCard(ranked.quote, number, longest=len(ranked.quote.text))
             card.chosen.connect(self.chosen)
             body.addWidget(card)
         if not trace.passages:

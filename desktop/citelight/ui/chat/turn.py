@@ -34,7 +34,7 @@ class TurnView(QWidget):
         self._sources = column(spacing=6)
         self.right = tool("right-answer", "This answer is right", lambda: self._mark(True))
         self.wrong = tool("close", "This answer is wrong", lambda: self._mark(False))
-        self.how = tool("more", "How this was found", self._explain, named=True)
+        self.how = tool("info", "How this was found", self._explain, named=True)
         self._actions = frame(row(self.how, None, self.right, self.wrong, spacing=2))
         self._asked = label(question, "question", selectable=True)
         top = row(None, self._asked)
@@ -92,9 +92,11 @@ class TurnView(QWidget):
             self.notice.setText(answer.notice)
             self.notice.show()
         if answer.citations:
-            self._show_quotes("Sources", answer.citations, numbered=True, with_text=answer.origin == "model")
+            self._show_quotes(
+                "Sources", answer.citations, numbered=True, longest=320 if answer.origin == "model" else 0
+            )
         else:
-            self._show_quotes("Nearest passages", answer.nearest)
+            self._show_quotes("Nearest passages", answer.nearest, longest=140)
         for sentence in answer.sentences:
             if sentence.calculation:
                 self._sources.addWidget(label(f"Calculated: {sentence.calculation}", "small"))
@@ -103,15 +105,13 @@ class TurnView(QWidget):
             self._sources.addWidget(label(text, "warning"))
             self._add_card(QuoteCard(older.quote))
 
-    def _show_quotes(
-        self, title: str, quotes: Sequence[Quote], *, numbered: bool = False, with_text: bool = True
-    ) -> None:
+    def _show_quotes(self, title: str, quotes: Sequence[Quote], *, numbered: bool = False, longest: int = 320) -> None:
         clear(self._sources)
         self.cards = []
         if quotes:
             self._sources.addWidget(label(title, "section"))
         for number, quote in enumerate(quotes, 1):
-            self._add_card(QuoteCard(quote, number if numbered else None, with_text=with_text))
+            self._add_card(QuoteCard(quote, number if numbered else None, longest=longest))
 
     def _add_card(self, card: QuoteCard) -> None:
         card.chosen.connect(self._cite)
