@@ -1,7 +1,10 @@
 """Make the checkout's own Python environment, .venv, from pinned versions. Uses the standard library only."""
 
+from __future__ import annotations
+
 import ctypes.util
 import hashlib
+import importlib.util
 import os
 import platform
 import re
@@ -54,12 +57,16 @@ def ensure(*, for_tests: bool) -> None:
         return
     say("Setting up Citelight. The first time takes about ten minutes.")
     if platform.system() == "Linux":
-        install_system_packages(_missing_for_qt())
-    if not program("python").exists() or not program("pip").exists():
+        _install_system_packages(_missing_on_linux())
+    # An environment holds its own path and its Python's, so it survives neither a move nor an upgrade.
+    origin = FOLDER / "origin"
+    here = f"{ROOT} {platform.python_version()}"
+    if not origin.exists() or origin.read_text("utf-8") != here:
         try:
             venv.create(FOLDER, with_pip=True, clear=True, symlinks=os.name != "nt")
         except (subprocess.CalledProcessError, SystemExit):
             sys.exit("Python's venv module is incomplete. On Debian or Ubuntu: sudo apt install python3-venv")
+        origin.write_text(here, "utf-8")
     cpu_only = ["--extra-index-url", _TORCH_CPU_INDEX, "--retries", "1"] if platform.system() == "Linux" else []
     _pip("1/3 Installing PyTorch, which prepares the search models", "--no-deps", *cpu_only, "torch")
     _pip("2/3 Building llama.cpp for this processor", "--no-deps", "--verbose", "llama-cpp-python")
@@ -69,13 +76,16 @@ def ensure(*, for_tests: bool) -> None:
     (FOLDER / f"ready-{enough[-1]}-{fingerprint}").touch()
 
 
-def _missing_for_qt() -> list[tuple[str, str]]:
+def _missing_on_linux() -> list[tuple[str, str]]:
     missing = [packages for name, packages in _QT_LIBRARIES.items() if not ctypes.util.find_library(name)]
-    has_fonts = any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]"))
-    return missing if has_fonts else [*missing, ("fonts-dejavu-core", "dejavu-sans-fonts")]
+    if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
+        missing.append(("fonts-dejavu-core", "dejavu-sans-fonts"))
+    if not importlib.util.find_spec("ensurepip"):
+        missing.append((f"python3.{sys.version_info.minor}-venv", "python3-pip"))
+    return missing
 
 
-def install_system_packages(packages: list[tuple[str, str]]) -> None:
+def _install_system_packages(packages: list[tuple[str, str]]) -> None:
     """Each is named for Debian and for Fedora."""
     if not packages:
         return
@@ -92,7 +102,7 @@ def install_system_packages(packages: list[tuple[str, str]]) -> None:
     as_root = ["sudo"] if not is_root and shutil.which("sudo") else []
     statuses = [subprocess.run([*as_root, *command], stdout=sys.stderr, check=False).returncode for command in commands]
     if statuses[-1]:
-        sys.exit(f"That failed. Run it as an administrator, then try again: {' '.join(commands[-1])}")
+        say(f"That failed. For the window to open, have an administrator run: {' '.join(commands[-1])}")
 
 
 def _pip(step: str, *arguments: str) -> None:

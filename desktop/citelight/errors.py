@@ -13,5 +13,9 @@ class SkippedError(UnreadableError):
     """A file holds nothing that Citelight reads: it is empty, too large, or of another kind."""
 
 
+class QuestionError(CitelightError):
+    """This question cannot be asked, though others can."""
+
+
 class ModelError(CitelightError):
     """A model is missing, damaged or could not be downloaded."""

@@ -12,6 +12,8 @@ class Settings:
     chat_model: str | None = None
     """A catalogue name or a file's path. None takes the default among those installed."""
     encoder: str = "english"
+    quotes_only: bool = False
+    """The user turned the chat model down, so it is not offered at every start."""
 
 
 def load(home: Path) -> Settings:

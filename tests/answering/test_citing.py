@@ -1,6 +1,8 @@
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from citelight.answering.choosing import Excerpt
 from citelight.answering.citing import Citer
@@ -143,4 +145,63 @@ def test_the_models_refusal_is_never_shown_and_its_repetition_is_cut(citer):
     draft, shown = written(citer, "Not stated.")
     assert (draft.declines, shown) == (True, "")
     draft, _ = written(citer, "The rent is £1,150 a month. " * 3)
-    assert (draft.repeats, draft.text) == (True, "The rent is £1,150 a month.")
+    assert (draft.is_over, draft.text) == (True, "The rent is £1,150 a month.")
+
+
+@pytest.mark.parametrize(
+    ("source", "sentence", "supported"),
+    [
+        ("The tenant may sublet the flat unless the landlord objects.", "The tenant may not sublet the flat.", False),
+        ("The tenant may sublet the flat only with consent.", "The tenant may not sublet it without consent.", True),
+        ("Parking is free for visitors.", "Parking is not available for visitors.", False),
+        ("The deposit is non-refundable.", "The deposit is not refundable.", True),
+        ("Pets are prohibited in the flat.", "Pets are allowed in the flat.", False),
+        ("Revenue increased by 12%.", "Revenue decreased by 12%.", False),
+        ("Pay the invoice within 30 days.", "Pay the invoice no later than 30 days.", True),
+        ("Pay the invoice within 30 days.", "Pay the invoice within 30 months.", False),
+        ("Give notice of two weeks.", "Give notice of 14 days.", True),
+        ("The late fee is 5% per day.", "The late fee is $5 per day.", False),
+        ("The result for the year was -4.2 million.", "The result for the year was 4.2 million.", False),
+        ("The lease starts on 2024-03-01.", "The lease starts on 1 March 2024.", True),
+        ("The lease starts on 2024-03-01.", "The lease starts on 3 March 2024.", False),
+        ("Check-in opens at 14:00.", "Check-in opens at 2 pm.", True),
+        ("The flat has three bedrooms.", "The flat has one bedroom.", False),
+        ("Invoice INV-2041-A is overdue.", "Invoice INV-2041-B is overdue.", False),
+        ("The contract was signed by Smith.", "Jones signed the contract.", False),
+        ("Employees get 25 days of leave.", "Staff get 25 days of leave.", True),
+        ("Unused days expire on 31 March.", "* **Final Deadline**: Unused days expire on 31 March [1].", True),
+        ("The tenant must send a letter.", "The tenant must first send a letter.", True),
+        ("The fee is 5 pounds.", "There are three rules for fees:", True),
+        ("The fee is 5 pounds.", "### Key Points", True),
+        ("The fee is 5 pounds.", "Smith founded Globex in Paris and was jailed for fraud:", False),
+        ("Employees get 25 days.", "The documents do not specify a fee, but employees get 30 days.", False),
+        ("Employees get 25 days.", "The documents do not specify a fee, but employees get 25 days.", True),
+        (f"Parcel 2 has the number {'42' * 17}.", f"Parcel 2 has the number {'42' * 17}.", True),
+    ],
+)
+def test_rewordings_pass_and_changes_of_fact_do_not(citer, source, sentence, supported):
+    assert citer(source).cite(sentence, 0).supported == supported
+
+
+@pytest.mark.parametrize(("source", "right"), [("Pets are allowed.", "Yes."), ("Pets are not allowed.", "No.")])
+def test_a_bare_yes_or_no_is_checked_too(citer, source, right):
+    verdicts = {reply: citer(source, "Are pets allowed?").cite(reply, 0).supported for reply in ("Yes.", "No.")}
+    assert verdicts == {"Yes.": right == "Yes.", "No.": right == "No."}
+
+
+def test_a_figure_must_come_from_the_column_that_is_named(citer):
+    plans = citer("Gold\t50\t10", columns="Plan\tPrice\tSeats", spans=[(0, 10)])
+    assert plans.cite("The Gold price is 50, with 10 seats.", 0).supported
+    assert not plans.cite("The Gold price is 10.", 0).supported
+
+
+def test_chinese_numerals_are_figures(citer):
+    notice = citer("租客必须提前三十天通知房东。", "多久？", "zh")
+    assert notice.cite("租客必须提前30天通知房东。", 0).supported
+    assert not notice.cite("租客必须提前六十天通知房东。", 0).supported
+
+
+@given(st.text(st.sampled_from("019.,%$-:/ mA*#十天\n"), max_size=40), st.text(max_size=30))
+def test_no_sentence_breaks_the_check(citer, figures, anything):
+    checked = citer(f"The total was {figures} in all.".replace("\n", " ")).cite(f"The total {anything} {figures}", 0)
+    assert checked.supported or not checked.citations

@@ -52,7 +52,7 @@ def test_every_passage_and_citation_is_exactly_the_source_text_at_its_span(share
     shelf.put({f"a.{suffix}": f"{noise}\n\nThe 😀 ferry leaves from pier nine.\n\n{noise}"})
     text = read(shelf.folder / f"a.{suffix}").text
     answer = shelf.ask("Where does the ferry leave from?")
-    quotes = [*answer.citations, *answer.context, *answer.nearest, *(ranked.quote for ranked in answer.trace.passages)]
+    quotes = [*answer.citations, *answer.context, *answer.nearest, *answer.trace.passages]
     assert answer.citations
     for quote in quotes:
         assert quote.text == text[quote.start : quote.end]

@@ -10,12 +10,11 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from making import text_under
-
 from citelight.errors import UnreadableError
 from citelight.language.sentences import sentence_spans
 from citelight.language.terms import squeezed
 from citelight.reading import formats, pdf_page
+from making import text_under
 
 
 def main():
@@ -29,7 +28,9 @@ def main():
             blocks = formats.read(path).blocks
         except UnreadableError:
             continue
-        sentences += [(path, b, span) for b in blocks for span in sentence_spans(b.text, "en") if span[1] - span[0] > 30]
+        sentences += [
+            (path, b, span) for b in blocks for span in sentence_spans(b.text, "en") if span[1] - span[0] > 30
+        ]
     right = 0
     for path, block, (start, end) in random.Random(0).sample(sentences, options.sentences):
         characters = pdf_page.characters_of([block], block.start + start, block.start + end)

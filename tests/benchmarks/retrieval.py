@@ -17,7 +17,7 @@ from citelight.answering.answer import Quote
 from citelight.api.app import Citelight
 from citelight.api.evaluation import read_cases
 from citelight.search.candidates import matches
-from citelight.search.question import Question, Scope, sources_in
+from citelight.search.question import sources_in
 
 FIRST = 4
 
@@ -46,7 +46,7 @@ def score(folder, ways, encoder):
         for way in ways:
             found = []
             for case in cases:
-                question = Question(case.question, Scope((collection,), (case.only,) if case.only else ()), case.history)
+                question = case.asked_of(collection)
                 found.append(any(place.is_in(quote) for quote in WAYS[way](app, question) for place in case.evidence))
             yield f"{way} {statistics.fmean(found):.3f}"
 

@@ -21,9 +21,8 @@ def run(capsys, monkeypatch):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
         assert main(list(map(str, words))) == status
         out, err = capsys.readouterr()
-        if status:
-            assert (out, err.count("\n")) == ("", 1)
-        return err if status else out
+        assert not status or err.count("\n") == 1
+        return out or (err if status else "")
 
     return call
 
@@ -61,6 +60,7 @@ def test_the_main_job(models, run, tmp_path):
     assert (answer["found"], refusal["found"]) == (True, False)
 
     run("remove", "Home", folder / "broken.pdf")
+    run("sync")
     assert "broken" not in run("list", "Home")
     run("remove", "Home")
     assert run("list") == "Samples\t3\n"
@@ -83,7 +83,7 @@ def test_eval_says_at_which_stage_each_miss_happened(models, run, tmp_path):
     leave = {"document": "Staff handbook.docx", "quote": "27 days of annual leave"}
     cases = [
         {"question": "How many days of annual leave do I get?", "answers": ["27"], "evidence": [leave]},
-        {"question": "How many days of annual leave are there?", "answers": ["99"], "evidence": [leave]},
+        {"question": "How many days of annual leave are there?", "answers": ["7 days"], "evidence": [leave]},
         {"question": "What does E4 mean?", "answers": ["27"], "evidence": [leave], "only": "Heat pump guide.md"},
         {"question": "Who painted Guernica?", "evidence": []},
     ]
@@ -109,11 +109,17 @@ def test_a_failure_is_one_clear_line(encoders_only, run, tmp_path):
     assert "neither a command nor a file" in run("serach", status=1)
     run("search", "Samples", "rent")
     assert "damaged" in run("ask", "Samples", "How much is the rent?", "--model", junk, status=1)
-    assert "Line 1" in run("search", "Samples", "-", stdin="[1]", status=1)
     (RERANKER.path(encoders_only) / "model.onnx").write_text("junk")
     assert "damaged" in run("search", "Samples", "rent", status=1)
     shutil.rmtree(encoders_only)
     assert "citelight models get" in run("add", "New", LEASE, status=1)
+
+
+def test_a_bad_line_gets_an_error_and_the_others_go_on(encoders_only, run):
+    run("sync")
+    asked = '[1]\n{"question": "rent", "only": "other.pdf"}\n{"question": "rent"}'
+    replies = lines(run("search", "Samples", "-", stdin=asked, status=1))
+    assert [next(iter(reply)) for reply in replies] == ["error", "error", "passages"]
 
 
 def test_a_document_cannot_steer_the_terminal(encoders_only, run, tmp_path):

@@ -83,3 +83,32 @@ def test_removing_forgets_the_text_and_leaves_the_file(shelf):
     assert (shelf.folder / "note.txt").read_text() == NOTE
     with pytest.raises(CitelightError, match="not in this collection"):
         shelf.app.remove(shelf.id, [shelf.folder / "other.txt"])
+
+
+def synced(shelf):
+    shelf.app.sync(shelf.id)
+    list(shelf.app.index(shelf.id))
+    return {name: file.status for name, file in shelf.files().items()}
+
+
+def test_sync_follows_the_folder_but_leaves_out_what_was_removed(shelf, embedded):
+    shelf.put({"note.txt": NOTE, "gone.txt": "The cellar floods in spring.", "private.txt": "The safe code is 4471."})
+    shelf.app.remove(shelf.id, [shelf.folder / "private.txt"])
+    (shelf.folder / "gone.txt").unlink()
+    (shelf.folder / "note.txt").rename(shelf.folder / "keys.txt")
+    embedded.clear()
+    assert synced(shelf) == {"keys.txt": "ready"}
+    assert embedded == []
+    assert shelf.found("cellar floods, safe code") == ["keys.txt"]
+
+
+def test_a_missing_or_empty_folder_is_no_mass_deletion(shelf, tmp_path):
+    shelf.put({"note.txt": NOTE})
+    away = shelf.folder.rename(tmp_path / "away")
+    assert synced(shelf) == {"note.txt": "unavailable"}
+    shelf.folder.mkdir()
+    assert synced(shelf) == {"note.txt": "unavailable"}
+    assert shelf.found("spare key") == ["note.txt"]
+    shelf.folder.rmdir()
+    away.rename(shelf.folder)
+    assert synced(shelf) == {"note.txt": "ready"}

@@ -82,3 +82,13 @@ def test_a_file_past_the_size_limit_is_refused_unopened(tmp_path, monkeypatch):
     monkeypatch.setattr(formats, "LARGEST_FILE_MB", 1)
     with pytest.raises(SkippedError, match="larger than 1 MB"):
         from_bytes(tmp_path / "a.pdf", b"x" * (2**20 + 1))
+
+
+def test_colour_codes_and_unbreakable_spaces_change_nothing(tmp_path):
+    blocks = from_bytes(
+        tmp_path / "a.md", "\x1b[32m#\u00a0Guide\x1b[0m\n\nUse a List<String> for the names.".encode()
+    ).blocks
+    assert [(b.kind, b.text) for b in blocks] == [
+        (Kind.HEADING, "Guide"),
+        (Kind.PARAGRAPH, "Use a List<String> for the names."),
+    ]

@@ -139,3 +139,14 @@ def test_the_multilingual_encoder_finds_a_document_in_another_language(app, tmp_
     assert shelf.found("Can I keep a pet in the apartment?")[0] == "a.txt"
     assert shelf.found("When must the tenant pay the rent?")[0] == "b.txt"
     assert shelf.found("¿Dónde se aparcan los coches?")[0] == "c.txt"
+
+
+def test_last_months_invoice_for_something_else_is_no_older_version(shelf):
+    invoice = "Invoice from Quay Services Ltd, payable within 30 days by bank transfer. Work done: {}. Total: {}."
+    shelf.put(
+        {
+            "Invoice 2024-01.txt": invoice.format("boiler repair", 340),
+            "Invoice 2024-02.txt": invoice.format("window cleaning", 60),
+        }
+    )
+    assert shelf.found("How much was the boiler repair?")[0] == "Invoice 2024-01.txt"

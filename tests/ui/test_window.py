@@ -165,8 +165,7 @@ def test_nothing_is_downloaded_before_the_user_agrees(launch, home):
     assert driver.chat.setup.download.text() == "Download (2.7 GB)"
     assert "once the download" in driver.ask("How much is the rent?").notice.text()
     assert driver.chat.composer.field.toPlainText() == "How much is the rent?"
-    driver.click(driver.chat.setup.decline)
-    assert driver.chat.setup.download.text() == "Download (184 MB)"
+    assert driver.chat.setup.decline.text() == "Quotes only (184 MB)"
     assert not (home.parent / "models").exists()
 
 
@@ -184,7 +183,7 @@ def test_an_unavailable_model_is_explained_and_another_offered(hub, encoders_onl
     # What this hub serves is no real model, so it also stands for a damaged one.
     view = driver.ask("How much is the rent?")
     assert "damaged" in view.notice.text()
-    assert "£1,150" in view.cards[0].quote.text
+    assert (view.turn.answer.origin, "£1,150" in view.text.toPlainText()) == ("quotes", True)
 
 
 def test_scope_trace_and_marks(models, launch):
@@ -203,7 +202,10 @@ def test_scope_trace_and_marks(models, launch):
     assert "27 days of annual leave" in driver.dialog().prompt.text()
     driver.until(lambda: len(evaluation.marked_cases(driver.app.library, driver.window.collection)) == 2)
     unanswerable, answerable = evaluation.marked_cases(driver.app.library, driver.window.collection)
-    assert (unanswerable.is_answerable, unanswerable.only.endswith("Staff handbook.docx")) == (False, True)
+    assert (unanswerable.is_answerable, unanswerable.scope.documents[0].endswith("Staff handbook.docx")) == (
+        False,
+        True,
+    )
     assert evaluation.judge(answerable, view.answer).miss is None
 
 

@@ -8,6 +8,7 @@ from citelight.folders import printable
 from citelight.language.sentences import Span
 from citelight.library.documents import Source
 from citelight.library.passages import Passage
+from citelight.search.question import Scope
 
 
 @dataclass(frozen=True)
@@ -56,26 +57,17 @@ class Older:
 
     quote: Quote
     dated: str
-    newer: Quote
     newer_dated: str
-
-
-@dataclass(frozen=True)
-class Ranked:
-    quote: Quote
-    score: float
 
 
 @dataclass(frozen=True)
 class Trace:
     """How an answer was found."""
 
-    scope: str = ""
+    scope: Scope = field(default_factory=lambda: Scope(()))
     queries: tuple[str, ...] = ()
-    passages: tuple[Ranked, ...] = ()
+    passages: tuple[Quote, ...] = ()
     prompt: str = ""
-    documents: tuple[str, ...] = ()
-    """Those that the question was limited to."""
 
 
 @dataclass(frozen=True)

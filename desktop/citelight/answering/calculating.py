@@ -27,7 +27,7 @@ def calculation(figure: Figure, claim: str, sources: Sequence[Figure]) -> str:
         return ""
     steps = {step for step, cue in _CUES.items() if regex.search(rf"\b({cue})\b", claim, regex.IGNORECASE)}
     known = list({other.value: other for other in sources if other.value not in (0, 1)}.values())[:_MOST_FIGURES]
-    may_round = (figure.percent or figure.power or figure.digits % 1) and len(figure.digits.as_tuple().digits) > 1
+    may_round = figure.may_be_rounded or (figure.percent and figure.digits >= 10)
     for step, result, working in _workings(known, figure):
         if step in steps and (result in (figure.value, figure.digits) or (may_round and figure.rounds(result))):
             return f"{working} = {figure.text}"

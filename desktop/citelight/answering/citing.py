@@ -6,29 +6,42 @@ from collections.abc import Sequence
 import regex
 
 from citelight.answering import checking
-from citelight.answering.answer import Older, Quote, Sentence
+from citelight.answering.answer import Sentence
 from citelight.answering.calculating import calculation
 from citelight.answering.checking import Ground
 from citelight.answering.choosing import Excerpt
 from citelight.answering.swapping import swapped
-from citelight.language.figures import Figure, figures
-from citelight.language.terms import content_terms, squeezed, terms
+from citelight.language.figures import UNITS, Figure, figures
+from citelight.language.negation import contradicts
+from citelight.language.terms import content_terms, terms
 from citelight.models.searchers import SearchModels
 from citelight.reading.blocks import CELL
-from citelight.search.versions import dated
 
+_NOT_SAID = "The sources do not say this."
+_OPPOSITE = "The sources seem to say the opposite."
 _MOST_CITATIONS = 3
 _LEAST_SHARED = 0.5
 """Of the words that a sentence adds to the question, the share that its sources must hold."""
 _PARAPHRASE = 0.6
 """Or else how near in meaning it must be to them, as a paraphrase is."""
 _SAME_SUBJECT = 0.42
-_LIST_MARKER = regex.compile(r"^\W*\d{1,2}[.)]\s+")
+_MARKUP = regex.compile(r"^\W*\d{1,2}[.)]\s+|\[\d{1,2}\]|\*\*|^#+ ")
+_LABEL = regex.compile(r"\*\*[^*]{1,60}(:\*\*|\*\*:)|^#+ .*|^\*\*[^*]+\*\*$")
 _FRAMING = regex.compile(
     r"\b(according to|based on|as stated in) the (provided |given )?(sources?|documents?|text|information)\b"
-    r"|\bthe (sources?|documents?|text) (states?|says?|mentions?)\b|^\W*(yes|no|true|false)\b[,.!]",
+    r"|\bthe (sources?|documents?|text) (states?|says?|mentions?)\b"
+    r"|^\W*(yes|no|true|false|ja|nein|sí|oui|non)([,.!]|$)",
     regex.IGNORECASE,
 )
+_SAYS_NO = regex.compile(r"\W*(no|false|nein|non)\b", regex.IGNORECASE)
+DECLINE = regex.compile(
+    r"(\bnot (stated|mentioned|specified)\b(?=\W*$| in | explicitly)|\bI (do not|don't|cannot|can't) (know|find|answer)"
+    r"|\b(sources?|documents?|text|context) (do|does)( not|n't) "
+    r"(say|state|mention|provide|contain|specify|hold|include))"
+    r".*?(, (but|however)\b|$)",
+    regex.IGNORECASE,
+)
+"""The model says that the sources lack something, which is no claim to be checked."""
 
 
 class Citer:
@@ -40,30 +53,66 @@ class Citer:
         self._asked = set(content_terms(question, language))
 
     def cite(self, text: str, start: int) -> Sentence:
-        claim = _FRAMING.sub("", _LIST_MARKER.sub("", text.replace("**", ""))).strip(" ,")
-        if not content_terms(claim, self._language) and not any(map(str.isdigit, claim)):
-            # A bare yes or no rests on the sentence that speaks of what was asked.
-            return Sentence(text, start, True, tuple(e.quote for e in self._aligned(self._question)[:1]))
+        if declined := DECLINE.search(text):
+            claim = text[declined.end() :]
+            if not claim.strip():
+                return Sentence(text, start, True)
+        else:
+            # A label's capitals are not names.
+            claim = _FRAMING.sub("", _MARKUP.sub("", _LABEL.sub(lambda label: label[0].lower(), text)))
+        claim = claim.strip(" ,")
+        if not content_terms(claim, self._language):
+            return self._yes_or_no(text, start)
+        checked = self._checked(claim, text, start)
+        if not checked.supported and self._only_leads_in(claim, text):
+            return Sentence(text, start, True)
+        return checked
+
+    def _checked(self, claim: str, text: str, start: int) -> Sentence:
+        def doubted(reason: str) -> Sentence:
+            return Sentence(text, start, False, doubt=reason)
+
+        language = self._language
         cited = self._aligned(claim)
         if not cited or not self._is_borne_out(claim, cited):
-            if text.rstrip("* ").endswith(":") and not figures(claim, self._language):
-                return Sentence(text, start, True)  # it only leads into a list
-            return Sentence(text, start, False, doubt="The sources do not say this.")
+            return doubted(_NOT_SAID)
         grounds = [self._grounds[excerpt.place] for excerpt in cited]
         workings = []
-        for figure in checking.missing_figures(claim, self._language, grounds, self._question):
+        for figure in checking.missing_figures(claim, language, grounds, self._question):
             working, cited = self._worked_out(figure, claim, cited)
             if not working:
-                return Sentence(text, start, False, doubt=f"The sources do not give the figure {figure.text} for this.")
+                return doubted(f"The sources do not give the figure {figure.text} for this.")
             workings.append(working)
-        if names := checking.missing_names(claim, self._language, grounds, self._question, self._context):
-            return Sentence(text, start, False, doubt=f"The sources do not mention “{names[0]}” in this connection.")
-        sources = [ground.text for ground in grounds]
-        if not (workings and len(cited) > 1) and (words := swapped(claim, sources, self._language)):
-            return Sentence(text, start, False, doubt=f"Where this says “{words[0]}”, the source says something else.")
-        if checking.contradicts(claim, self._language, grounds):
-            return Sentence(text, start, False, doubt="The sources seem to say the opposite.")
+        if checking.has_wrong_day(claim, grounds, self._question):
+            return doubted("The sources do not give this date.")
+        # Names, word order and denials cannot be compared across languages.
+        if sources := [ground.text for ground in grounds if ground.language == language]:
+            if names := checking.missing_names(claim, language, grounds, self._question, self._context):
+                return doubted(f"The sources do not mention “{names[0]}” in this connection.")
+            if not (workings and len(cited) > 1) and (words := swapped(claim, sources, language)):
+                return doubted(f"Where this says “{words[0]}”, the source says something else.")
+            if contradicts(claim, " ; ".join(sources), language):
+                return doubted(_OPPOSITE)
         return Sentence(text, start, True, tuple(e.quote for e in cited), calculation="; ".join(workings))
+
+    def _yes_or_no(self, text: str, start: int) -> Sentence:
+        """Yes is right if the question, read as a statement, passes the check; no, if its source speaks against it."""
+        checked = self._checked(self._question, text, start)
+        if not _SAYS_NO.match(text) or checked.doubt == _NOT_SAID:
+            return checked
+        if checked.supported:
+            return Sentence(text, start, False, doubt=_OPPOSITE)
+        return Sentence(text, start, True, tuple(excerpt.quote for excerpt in self._aligned(self._question)[:1]))
+
+    def _only_leads_in(self, claim: str, text: str) -> bool:
+        """A heading, or "There are three rules:", states nothing of its own."""
+        if not (text.rstrip("* ").endswith(":") or _LABEL.fullmatch(text)) or any(map(str.isdigit, claim)):
+            return False
+        grounds = list(self._grounds.values())
+        new = set(content_terms(claim, self._language)).difference(self._asked, terms(self._context, self._language))
+        return len(new) <= 4 and not checking.missing_names(
+            claim, self._language, grounds, self._question, self._context
+        )
 
     def _aligned(self, claim: str) -> list[Excerpt]:
         """The fewest source sentences that hold the most of its words.
@@ -121,7 +170,10 @@ class Citer:
         if len(said & held) >= _LEAST_SHARED * len(said):
             return True
         # The answer's own words are there, but those it took from the question are not: is it about the same thing?
-        return max(self._likeness(claim, text) for text in (source, f"{grounds[0].before} {source}")) >= _SAME_SUBJECT
+        with_lead = f"{grounds[0].before} {source}"
+        echoed = (said & self._asked).intersection(terms(with_lead, self._language)).difference(UNITS)
+        needed = _SAME_SUBJECT if echoed else _PARAPHRASE
+        return max(self._likeness(claim, text) for text in (source, with_lead)) >= needed
 
     def _likeness(self, claim: str, source: str) -> float:
         vectors = self._models.embedder().embed([claim, source])
@@ -143,28 +195,6 @@ def _ground(excerpt: Excerpt) -> Ground:
     passage, source = excerpt.hit.passage, excerpt.hit.source
     before = excerpt.before.text if excerpt.before else ""
     setting = f"{source.title} ; {passage.heading} ; {passage.columns}"
-    # Of a row's figures, those under a year or a date hold for that time only.
     names = passage.columns.rpartition("\n")[2].split(CELL)
     cells = tuple(zip(reversed(names), reversed(excerpt.text.split(CELL)[1:]), strict=False))
     return Ground(excerpt.text, cells, setting, f"{source.opening} ; {passage.text}", before, source.language)
-
-
-def older_versions(cited: Sequence[Quote], excerpts: Sequence[Excerpt]) -> list[Older]:
-    """Where an earlier version of a cited sentence says something else."""
-    found = []
-    for excerpt in (excerpt for excerpt in excerpts if excerpt.quote in cited):
-        language = excerpt.hit.source.language
-        words = set(content_terms(excerpt.text, language))
-        for old in excerpt.hit.older:
-            candidates = [Excerpt(old, i) for i in range(len(old.passage.sentences))]
-            if any(squeezed(candidate.text) == squeezed(excerpt.text) for candidate in candidates):
-                continue
-            same = max(
-                candidates,
-                key=lambda c: (
-                    len(words & set(terms(c.text, language))) / len(words | set(terms(c.text, language)) or "1")
-                ),
-            )
-            if len(words & set(terms(same.text, language))) >= len(words) / 3:
-                found.append(Older(same.quote, dated(old.source), excerpt.quote, dated(excerpt.hit.source)))
-    return found

@@ -8,12 +8,13 @@ from contextlib import closing
 from dataclasses import replace
 
 from citelight.answering import choosing, prompt
-from citelight.answering.answer import Answer, Event, Evidence, Quote, Ranked, Seconds, Sentence, Token, Trace
+from citelight.answering.answer import Answer, Event, Evidence, Quote, Seconds, Sentence, Token, Trace
 from citelight.answering.choosing import Excerpt
-from citelight.answering.citing import Citer, older_versions
+from citelight.answering.citing import Citer
+from citelight.answering.differing import older_versions
 from citelight.answering.refusing import Strength, refusal, strength
 from citelight.answering.writing import Draft
-from citelight.folders import printable
+from citelight.errors import ModelError
 from citelight.library.store import Library
 from citelight.models.chat import ChatModel
 from citelight.models.searchers import SearchModels
@@ -39,7 +40,7 @@ def answer(
 ) -> Generator[Event, None, None]:
     started = time.perf_counter()
     results = search(library, models, question, _PASSAGES)
-    excerpts = choosing.scored(results, models)
+    excerpts = [] if stop.is_set() else choosing.scored(results, models)
     evidence = time.perf_counter() - started
     first_token = None
 
@@ -49,7 +50,10 @@ def answer(
         result = Answer("", "model", stopped=True)
     elif (found := strength(question, results, excerpts)) is not Strength.NONE:
         yield Evidence(excerpts[0].quote)
-        events = _written(writer, models, question, results, excerpts, stop) if writer else _quoted(results, excerpts)
+        if writer:
+            events = _or_quoted(_written(writer, models, question, results, excerpts, stop), results, excerpts)
+        else:
+            events = iter([_quoted(results, excerpts)])
         for event in _once_supported(events) if found is Strength.DOUBTFUL else events:
             if isinstance(event, Answer):
                 result = event
@@ -60,24 +64,18 @@ def answer(
         unread = sum(map(library.files.count_unsearchable, scope.collections))
         result = replace(result or Answer("", "not_found"), text=refusal(results, scope.described(), unread))
 
-    elif waiting := sum(map(library.files.count_unread, scope.collections)):
+    elif not result.notice and (waiting := sum(map(library.files.count_unread, scope.collections))):
         result = replace(result, notice=f"Files still to be read: {waiting:,}. This answer could not draw on them.")
 
     total = time.perf_counter() - started
-    ranked = tuple(Ranked(Quote.of(hit.source, hit.passage), round(hit.score, 2)) for hit in results.hits)
+    ranked = tuple(Quote.of(hit.source, hit.passage) for hit in results.hits)
     nearest = {excerpt.hit.passage.id: excerpt.quote for excerpt in reversed(excerpts)}
     yield replace(
         result,
         nearest=tuple(e.quote for e in excerpts if nearest[e.hit.passage.id] == e.quote)[:_QUOTED],
         older=tuple(older_versions(result.citations, excerpts)),
         seconds=Seconds(evidence, first_token or total, total),
-        trace=Trace(
-            scope.described(),
-            tuple(results.queries),
-            ranked,
-            result.trace.prompt,
-            tuple(map(printable, scope.documents)),
-        ),
+        trace=Trace(scope, tuple(results.queries), ranked, result.trace.prompt),
     )
 
 
@@ -100,7 +98,7 @@ def _written(
     )
     sources = prompt.leaned_on(results.language, context, excerpts[0].score)
     draft = Draft(Citer(results.asked, results.language, context, models), results.language)
-    prompt_tokens = 0
+    prompt_tokens = written = 0
     stopped = False
     try:
         with closing(writer.write(messages, longest=_LONGEST_ANSWER, sources=sources, stop=stop)) as stream:
@@ -108,25 +106,35 @@ def _written(
                 if isinstance(piece, int):
                     prompt_tokens += piece
                     continue
+                written += 1
                 if shown := draft.add(piece):
                     yield Token(shown)
                     yield from draft.check()
-                if draft.declines or draft.repeats:
+                if draft.is_over:
                     break
     except Stopped:
         stopped = True
-    if not draft.declines:
-        yield from draft.check(finished=True)
+    yield from draft.check(finished=True)
+    is_answer = stopped or not draft.declines
     yield Answer(
         draft.text,
-        "model" if draft.sentences or stopped else "not_found",
-        tuple(draft.sentences),
+        "model" if is_answer else "not_found",
+        tuple(draft.sentences) if is_answer else (),
         _joined(context),
+        notice="The answer reached its length limit here. Ask about a part of it." * (written == _LONGEST_ANSWER),
         stopped=stopped,
         model=writer.path.stem,
         prompt_tokens=prompt_tokens,
         trace=Trace(prompt=prompt.transcript(messages)),
     )
+
+
+def _or_quoted(events: Iterator[Event], results: Results, excerpts: Sequence[Excerpt]) -> Iterator[Event]:
+    """A model that fails costs the user only its wording."""
+    try:
+        yield from events
+    except ModelError as error:
+        yield replace(_quoted(results, excerpts), notice=str(error))
 
 
 def _once_supported(events: Iterator[Event]) -> Iterator[Event]:
@@ -142,14 +150,14 @@ def _once_supported(events: Iterator[Event]) -> Iterator[Event]:
             yield event if is_kept else replace(event, origin="not_found", sentences=())
 
 
-def _quoted(results: Results, excerpts: Sequence[Excerpt]) -> Iterator[Event]:
+def _quoted(results: Results, excerpts: Sequence[Excerpt]) -> Answer:
     """With no model to write, the best quotes are the answer."""
     chosen = choosing.within_budget(excerpts, results, _BUDGET[0])
     best = sorted(chosen, key=lambda excerpt: -excerpt.score)[:_QUOTED]
     texts = [f"“{excerpt.readable}”" for excerpt in best]
     starts = itertools.accumulate((len(text) + 2 for text in texts), initial=0)
     sentences = (Sentence(text, start, True, (e.quote,)) for e, text, start in zip(best, texts, starts, strict=False))
-    yield Answer("\n\n".join(texts), "quotes", tuple(sentences))
+    return Answer("\n\n".join(texts), "quotes", tuple(sentences))
 
 
 def _joined(context: Sequence[Excerpt]) -> tuple[Quote, ...]:

@@ -3,17 +3,12 @@
 import regex
 
 from citelight.answering.answer import Sentence
-from citelight.answering.citing import Citer
+from citelight.answering.citing import DECLINE, Citer
 from citelight.answering.prompt import NOT_STATED
 from citelight.language.sentences import Span, sentence_spans
 from citelight.language.terms import squeezed
 
-_DECLINES = regex.compile(
-    rf"\W*({NOT_STATED}\b|I (do not|don't|cannot|can't) (know|find|answer|have)"
-    r"|the (provided |given )?(sources?|documents?|text) (do|does) not "
-    r"(say|state|mention|provide|contain|specify|hold))",
-    regex.IGNORECASE,
-)
+_ITEM = regex.compile(r"[-*•]|\d+[.)]")
 _BARE_REPLY = regex.compile(r"\W*(yes|no|true|false|ja|nein|sí|oui|non)\W*", regex.IGNORECASE)
 
 
@@ -24,8 +19,7 @@ class Draft:
         self._text = ""
         self._shown = 0
         self._checked = 0
-        self.repeats = False
-        """A small model can go round in circles. The repeated sentence is dropped, and writing should end."""
+        self._repeats = False
 
     @property
     def text(self) -> str:
@@ -33,12 +27,19 @@ class Draft:
 
     @property
     def declines(self) -> bool:
-        return bool(_DECLINES.match(self._text))
+        """Whether all that the model has to say is that the sources hold no answer."""
+        if any(sentence.citations for sentence in self.sentences):
+            return False
+        return not self.sentences or any(DECLINE.search(sentence.text) for sentence in self.sentences)
+
+    @property
+    def is_over(self) -> bool:
+        return self._repeats or self._text.casefold().startswith(f"{NOT_STATED}.".casefold())
 
     def add(self, piece: str) -> str:
-        """Returns the text that may now be shown."""
+        """Returns the text that may now be shown. The agreed refusal never is."""
         self._text = (self._text + piece).lstrip()
-        if self.declines or NOT_STATED.casefold().startswith(self._text.casefold()):
+        if self.is_over or NOT_STATED.casefold().startswith(self._text.casefold()):
             return ""
         new, self._shown = self._text[self._shown :], len(self._text)
         return new
@@ -51,11 +52,16 @@ class Draft:
         first = len(self.sentences)
         for start, end in spans:
             text = self._text[start:end]
-            self.repeats |= len(text) > 20 and any(squeezed(text) == squeezed(s.text) for s in self.sentences)
-            if not self.repeats:
+            self._repeats = self._repeats or self._is_repeat(text)
+            if not self._repeats:
                 self.sentences.append(self._citer.cite(text, start))
                 self._checked = end
         return self.sentences[first:]
+
+    def _is_repeat(self, text: str) -> bool:
+        """A small model can go round in circles. Two lists may share an item, though."""
+        same = [squeezed(text) == squeezed(sentence.text) for sentence in self.sentences]
+        return len(text) > 20 and any(same) and (not _ITEM.match(text) or same[-1] or sum(same) > 1)
 
     def _spans(self) -> list[Span]:
         spans: list[Span] = []

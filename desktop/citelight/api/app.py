@@ -26,19 +26,26 @@ _PATIENCE_SECONDS = 5
 
 class Citelight:
     def __init__(self, *, look_only: bool = False) -> None:
+        self.closing = threading.Event()
+        """Set it to cut short whatever is being loaded, drawn or looked for."""
         self.models = Models(folders.home(), folders.models())
         self.library = Library(folders.home(), self.models.search.encoder, look_only=look_only)
-        self.viewer = Viewer(self.library)
+        self._own_folders = (self.library.home, self.models.folder)
+        self._is_synced = False
+        self._asking = threading.Lock()  # the models are not changed under an answer
+        self.viewer = Viewer(self.library, self.closing)
         self.background = BackgroundIndexer(self._index_if_possible)
-        self.closing = threading.Event()
-        """Set it to cut short the loading of a model."""
         if self.library.database.is_new:
             samples.install(self.library)
 
     def add(self, collection: int, paths: Iterable[Path]) -> None:
         """Queue files and folders. `index`, or the background indexer, reads them."""
-        scan.add(self.library, collection, paths, own=(self.library.home, self.models.folder))
+        scan.add(self.library, collection, paths, self._own_folders, self.closing)
         self.background.wake()
+
+    def sync(self, collection: int) -> None:
+        while not scan.sync(self.library, collection, self._own_folders, self.closing):
+            pass
 
     def remove(self, collection: int, paths: Iterable[Path]) -> None:
         scan.remove(self.library, collection, paths)
@@ -54,7 +61,7 @@ class Citelight:
 
     def use_model(self, choice: str) -> None:
         """After a change of encoder, keyword search goes on while the new vectors are made."""
-        with self.background.interrupted():
+        with self._asking, self.background.interrupted():
             before = self.models.search.encoder
             self.models.use(choice)
             if self.models.search.encoder != before:
@@ -69,7 +76,7 @@ class Citelight:
     ) -> Generator[Event, None, None]:
         stop = stop or threading.Event()
         self._wait_for_reading(question.scope, stop)
-        with self.background.held():
+        with self._asking, self.background.held():
             yield from pipeline.answer(self.library, self.models.search, self.models.chat(model), question, stop)
 
     def warm_up(self, model: str | None = None, *, chat: bool = True) -> None:
@@ -83,6 +90,7 @@ class Citelight:
                 writer.reading_speed(prompt.OPENING, self.closing)
 
     def close(self) -> None:
+        self.closing.set()
         self.background.close()
         self.models.close()
         self.viewer.close()
@@ -101,5 +109,9 @@ class Citelight:
                 return
 
     def _index_if_possible(self) -> Generator[indexer.Progress, None, None]:
+        if not self._is_synced:
+            self._is_synced = True
+            for collection in self.library.collections.all():
+                self.sync(collection.id)
         if self.models.search.are_installed():
             yield from self.index()

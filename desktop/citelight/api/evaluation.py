@@ -9,11 +9,12 @@ from typing import Any, Literal
 from citelight.answering.answer import Answer, Quote
 from citelight.api import turns
 from citelight.errors import CitelightError
-from citelight.language.terms import squeezed
+from citelight.language.terms import content_terms, squeezed, terms, words
 from citelight.library.store import Library
 from citelight.reading.plain import decoded
+from citelight.search.question import Question, Scope
 
-Stage = Literal["search", "choosing", "refusal", "writing", "citing", "invention"]
+Stage = Literal["search", "choosing", "refusal", "writing", "citing", "invention", "asking"]
 
 STAGES: dict[Stage, str] = {
     "search": "the evidence was not among the passages found",
@@ -22,6 +23,7 @@ STAGES: dict[Stage, str] = {
     "writing": "the answer was not the expected one",
     "citing": "the answer was right, but did not cite the evidence",
     "invention": "the documents hold no answer, but one was given",
+    "asking": "it could not be asked: it is too long, or its document is not in the collection",
 }
 
 
@@ -52,6 +54,13 @@ class Case:
     wrong_answers: tuple[str, ...] = ()
     history: tuple[str, ...] = ()
     only: str | None = None
+    scope: Scope | None = None
+    """That of a question marked in the window."""
+
+    def asked_of(self, collection: int) -> Question:
+        return Question(
+            self.question, self.scope or Scope((collection,), (self.only,) if self.only else ()), self.history
+        )
 
     @property
     def is_answerable(self) -> bool:
@@ -91,13 +100,30 @@ def marked_cases(library: Library, collection: int) -> list[Case]:
         saved = turns.load(library, chat.id)
         for i, turn in enumerate(saved):
             answer, history = turn.answer, turns.history(saved[:i])
-            only = answer.trace.documents[0] if len(answer.trace.documents) == 1 else None
             if turn.is_right:
                 evidence = tuple(Place(quote.name, quote.page, quote.text) for quote in answer.citations)
                 known = evidence if evidence or not answer.found else None
-                cases.append(Case(turn.question, known, (answer.text,) if answer.found else (), (), history, only))
+                cases.append(
+                    Case(
+                        turn.question,
+                        known,
+                        (answer.text,) if answer.found else (),
+                        (),
+                        history,
+                        scope=answer.trace.scope,
+                    )
+                )
             elif turn.is_right is not None:
-                cases.append(Case(turn.question, None, (), (answer.text,) if answer.found else (), history, only))
+                cases.append(
+                    Case(
+                        turn.question,
+                        None,
+                        (),
+                        (answer.text,) if answer.found else (),
+                        history,
+                        scope=answer.trace.scope,
+                    )
+                )
     return cases
 
 
@@ -109,9 +135,9 @@ def judge(case: Case, answer: Answer) -> Outcome:
         return not case.evidence or any(place.is_in(quote) for quote in quotes for place in case.evidence)
 
     def states(texts: Sequence[str]) -> bool:
-        return any(squeezed(text) in squeezed(answer.text) for text in texts)
+        return any(_says(answer.text, text, case.question) for text in texts)
 
-    retrieved = holds(ranked.quote for ranked in answer.trace.passages)
+    retrieved = holds(answer.trace.passages)
     right = answer.found and (not case.answers or states(case.answers)) and not states(case.wrong_answers)
     miss: Stage | None = None
     if right and (case.answers or holds(answer.citations)):
@@ -127,6 +153,20 @@ def judge(case: Case, answer: Answer) -> Outcome:
         miss = "citing" if right else "writing"
     is_judged = case.answers or case.wrong_answers
     return Outcome(case, retrieved if case.evidence else None, right if is_judged else None, not answer.found, miss)
+
+
+def _says(answer: str, expected: str, question: str) -> bool:
+    """A short expected answer must stand in the answer. A whole sentence may be put in another order."""
+    # As whole words, or "5 days" would be found in "25 days".
+    ours, theirs = (" ".join(term for word in words(text) for term in terms(word, "en")) for text in (expected, answer))
+    if ours and (
+        f" {ours} " in f" {theirs} " or (not expected.isascii() and " " not in expected and expected in answer)
+    ):
+        return True
+    wanted = set(content_terms(expected, "en")).difference(terms(question, "en"))
+    missing = wanted.difference(terms(answer, "en"))
+    is_sentence = len(expected.split()) > 6 and bool(wanted)
+    return is_sentence and len(missing) <= len(wanted) / 4 and not any(term[0].isdigit() for term in missing)
 
 
 def report(outcomes: Sequence[Outcome]) -> dict[str, Any]:

@@ -41,11 +41,21 @@ class Models:
 
     def get(self, wanted: Model | None, stop: threading.Event | None = None) -> Iterator[install.Installing]:
         """Download a model, after the search models. One that is installed but damaged is fetched again."""
+        self.discard_damaged(wanted)
+        yield from install.install(self.missing(wanted), self.folder, stop)
+
+    def discard_damaged(self, wanted: Model | None) -> None:
         for model in filter(None, [*self.search.needed, wanted]):
             if model.is_installed(self.folder) and not install.is_whole(model, self.folder):
                 self.close()
                 install.remove(model, self.folder)
-        yield from install.install(self.missing(wanted), self.folder, stop)
+
+    @property
+    def wants_chat_model(self) -> bool:
+        return not self._settings.quotes_only
+
+    def settle_for_quotes(self) -> None:
+        self._save(replace(self._settings, quotes_only=True))
 
     def use(self, choice: str) -> None:
         """A chat model's name or file, or an encoder's name."""
@@ -65,9 +75,14 @@ class Models:
 
     def chat(self, choice: str | None = None) -> ChatModel | None:
         """The named model, or the chosen one. None if there is none at all."""
-        if not (choice := choice or self.chosen):
+        if choice:
+            path = catalogue.chat_file(self.folder, choice)
+        elif model := self.chosen_from_catalogue:
+            path = model.path(self.folder)
+        elif self.chosen:
+            path = Path(self.chosen)
+        else:
             return None
-        path = catalogue.chat_file(self.folder, choice)
         with self._lock:
             if self._chat is None or self._chat.path != path:
                 self.close()

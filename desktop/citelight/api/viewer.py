@@ -1,5 +1,6 @@
 """Open a citation at its place in the source."""
 
+import threading
 from dataclasses import dataclass
 
 from citelight.answering.answer import Quote
@@ -44,8 +45,8 @@ Place = PdfPlace | TextPlace
 
 
 class Viewer:
-    def __init__(self, library: Library) -> None:
-        self._library = library
+    def __init__(self, library: Library, stop: threading.Event) -> None:
+        self._library, self._stop = library, stop
         self._child = Child()  # PDFium is not thread-safe, and a page can crash it
 
     def at_quote(self, quote: Quote) -> Place:
@@ -78,18 +79,15 @@ class Viewer:
 
     def picture(self, source: Source, page: int, width: int) -> Picture:
         _require_current(source)
-        return reader.guarded(self._child, pdf_page.render, source.path, page, width)
-
-    def warm_up(self) -> None:
-        self._child.call(characters_of, [], 0, 0)
+        return reader.guarded(self._child, pdf_page.render, source.path, page, width, stop=self._stop)
 
     def close(self) -> None:
         self._child.close()
 
     def _pdf(self, source: Source, page: int, characters: list[range]) -> PdfPlace:
         _require_current(source)
-        sizes = reader.guarded(self._child, pdf_page.page_sizes, source.path)
-        boxes = reader.guarded(self._child, pdf_page.boxes_of, source.path, page, characters)
+        sizes = reader.guarded(self._child, pdf_page.page_sizes, source.path, stop=self._stop)
+        boxes = reader.guarded(self._child, pdf_page.boxes_of, source.path, page, characters, stop=self._stop)
         return PdfPlace(source, sizes, page, boxes)
 
 

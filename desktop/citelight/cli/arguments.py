@@ -7,6 +7,7 @@ from typing import NoReturn
 
 COMMANDS = {
     "add": "Create the collection if needed, and read files or folders into it",
+    "sync": "Bring linked files and folders up to date now",
     "list": "Show the collections, or the files of one",
     "remove": "Forget some paths, or a whole collection; the originals are never touched",
     "read": "Print a file's text as Citelight sees it",
@@ -45,7 +46,8 @@ def parser() -> argparse.ArgumentParser:
     commands = {name: choices.add_parser(name, help=text, description=text) for name, text in COMMANDS.items()}
     for name in ("add", "remove", "search", "ask", "eval"):
         commands[name].add_argument("collection")
-    commands["list"].add_argument("collection", nargs="?")
+    for name in ("sync", "list"):
+        commands[name].add_argument("collection", nargs="?")
     commands["add"].add_argument("paths", nargs="+", type=Path, metavar="path")
     commands["remove"].add_argument("paths", nargs="*", type=Path, metavar="path")
     commands["read"].add_argument("file", type=Path)

@@ -5,21 +5,22 @@ import sys
 import time
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 
 from citelight import folders
+from citelight.answering import prompt
 from citelight.answering.answer import Answer, Quote
 from citelight.api import evaluation
 from citelight.api.app import Citelight
 from citelight.api.models import Models
 from citelight.cli import output
 from citelight.cli.output import ProgressLine, say, say_json
-from citelight.errors import CitelightError, SkippedError, UnreadableError
+from citelight.errors import CitelightError, QuestionError, SkippedError, UnreadableError
 from citelight.folders import printable
 from citelight.indexing import reader
-from citelight.library.files import Status
+from citelight.library.files import File, Status
 from citelight.models import catalogue
 from citelight.models.install import UnavailableError
 from citelight.process import Child
@@ -45,14 +46,26 @@ def _add(app: Citelight, options: Namespace) -> None:
     _index(app, collection)
     roots = [path.expanduser().resolve() for path in options.paths]
     files = [file for file in app.library.files.of(collection) if any(map(file.path.is_relative_to, roots))]
+    _report(files)
+
+
+def _sync(app: Citelight, options: Namespace) -> None:
+    app.models.search.require()
+    collections = app.library.collections
+    chosen = [collections.named(options.collection)] if options.collection else [c.id for c in collections.all()]
+    for collection in chosen:
+        app.sync(collection)
+        _index(app, collection)
+    _report([file for collection in chosen for file in app.library.files.of(collection)])
+
+
+def _report(files: list[File]) -> None:
     for file in files:
         if file.reason:
             say(f"{printable(file.path)}: {file.reason}", aside=True)
     counts = Counter(file.status for file in files)
-    say(
-        ", ".join(f"{counts[status]} {status}" for status in Status if counts[status]) or "No files were found.",
-        aside=True,
-    )
+    summary = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
+    say(summary or "No files were found.", aside=True)
 
 
 def _index(app: Citelight, collection: int) -> None:
@@ -99,27 +112,27 @@ def _read(options: Namespace) -> None:
 
 
 def _search(app: Citelight, options: Namespace) -> None:
-    for question in _questions(app, options):
+    def reply(question: Question, as_json: bool) -> None:
         started = time.perf_counter()
         quotes = [Quote.of(hit.source, hit.passage) for hit in app.search(question, options.limit).hits]
-        if options.json or options.question == "-":
-            say_json(
-                {
-                    "passages": list(map(output.passage_json, quotes)),
-                    "seconds": round(time.perf_counter() - started, 3),
-                }
-            )
+        seconds = round(time.perf_counter() - started, 3)
+        if as_json:
+            say_json({"passages": list(map(output.passage_json, quotes)), "seconds": seconds})
         else:
             say("\n\n".join(output.quote_text(q, f"{i}.") for i, q in enumerate(quotes, 1)) or "Nothing matches.")
 
+    _reply_to_each(app, options, reply)
+
 
 def _ask(app: Citelight, options: Namespace) -> None:
-    for question in _questions(app, options):
+    def reply(question: Question, as_json: bool) -> None:
         answer = _answer(app, question, options.model)
-        if options.json or options.question == "-":
+        if as_json:
             say_json(output.answer_json(answer))
         else:
             say(output.answer_text(answer))
+
+    _reply_to_each(app, options, reply)
 
 
 def _answer(app: Citelight, question: Question, model: str | None) -> Answer:
@@ -144,8 +157,10 @@ def _eval(app: Citelight, options: Namespace) -> None:
     with closing(ProgressLine()) as line:
         for number, case in enumerate(cases, 1):
             line.show("Asking", f"{number} of {len(cases)}")
-            question = Question(case.question, Scope((collection,), (case.only,) if case.only else ()), case.history)
-            outcomes.append(evaluation.judge(case, _answer(app, question, options.model)))
+            try:
+                outcomes.append(evaluation.judge(case, _answer(app, case.asked_of(collection), options.model)))
+            except QuestionError:
+                outcomes.append(evaluation.Outcome(case, None, None, False, "asking"))
     report = evaluation.report(outcomes)
     if options.json:
         say_json(report)
@@ -156,35 +171,41 @@ def _eval(app: Citelight, options: Namespace) -> None:
 def _prepare(app: Citelight, collections: list[int], options: Namespace) -> None:
     """Finish what an interrupted run left, and load the models, before the first question's clock starts."""
     writes = options.command != "search"
-    if writes:
-        app.models.chat(options.model)
+    if writes and options.model and (chosen := app.models.chat(options.model)):
+        chosen.reading_speed(prompt.OPENING)  # one asked for by name must work; the usual one may give way to quotes
     for collection in collections:
         _index(app, collection)
     app.warm_up(options.model if writes else None, chat=writes)
 
 
-def _questions(app: Citelight, options: Namespace) -> Iterator[Question]:
+def _reply_to_each(app: Citelight, options: Namespace, reply: Callable[[Question, bool], None]) -> None:
     collections = list(dict.fromkeys(map(app.library.collections.named, [options.collection, *options.also])))
     scope = Scope(tuple(collections), tuple(options.only), tuple(options.type), options.since, options.until)
-    if options.question != "-":
-        question = Question(options.question, scope)
-        _prepare(app, collections, options)
-        yield question
-        return
+    question = None if options.question == "-" else Question(options.question, scope)
     _prepare(app, collections, options)
+    if question:
+        reply(question, options.json)
+        return
+    failures = []
     for number, line in enumerate(sys.stdin.buffer, 1):
-        if line.strip():
-            yield _parsed(line, number, scope)
+        try:
+            if line.strip():
+                reply(_parsed(line, scope), True)
+        except QuestionError as error:
+            say_json({"error": str(error)})
+            failures.append(f"Line {number}: {error}")
+    if failures:
+        raise CitelightError(failures[0])
 
 
-def _parsed(line: bytes, number: int, scope: Scope) -> Question:
+def _parsed(line: bytes, scope: Scope) -> Question:
     try:
         asked = json.loads(line)
         text, history, only = asked["question"], asked.get("history") or [], asked.get("only") or ""
         if not (isinstance(history, list) and all(isinstance(part, str) for part in (text, only, *history))):
             raise TypeError
     except (ValueError, KeyError, TypeError) as error:
-        raise CitelightError(f'Line {number} of the input is not JSON like {{"question": "..."}}.') from error
+        raise QuestionError('This is not JSON like {"question": "..."}.') from error
     return Question(text, replace(scope, documents=(only,)) if only else scope, tuple(history))
 
 
@@ -235,6 +256,7 @@ def _get(models: Models, wanted: catalogue.Model) -> None:
 
 _IN_LIBRARY: dict[str, Callable[[Citelight, Namespace], None]] = {
     "add": _add,
+    "sync": _sync,
     "list": _list,
     "remove": _remove,
     "search": _search,

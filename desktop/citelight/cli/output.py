@@ -64,6 +64,7 @@ def answer_json(answer: Answer) -> dict[str, object]:
         "prompt_tokens": answer.prompt_tokens,
         "seconds": {name: round(value, 3) for name, value in asdict(answer.seconds).items()},
         "origin": answer.origin,
+        "notice": answer.notice,
         "nearest": list(map(passage_json, answer.nearest)),
         "older": [
             passage_json(older.quote) | {"dated": older.dated, "newer_dated": older.newer_dated}
@@ -86,7 +87,8 @@ def answer_text(answer: Answer) -> str:
         text += " (not in the sources)" * (not sentence.supported)
         text += f" (calculated: {sentence.calculation})" * bool(sentence.calculation)
         written = end
-    parts = ["No chat model is installed, so these are quotes:"] if answer.origin == "quotes" else []
+    parts = [answer.notice] if answer.notice else []
+    parts += ["No chat model wrote this; these are quotes:"] if answer.origin == "quotes" else []
     parts += [
         text + answer.text[written:],
         *(quote_text(quote, f"[{number}]") for quote, number in numbers.items()),

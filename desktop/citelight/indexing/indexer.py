@@ -67,7 +67,7 @@ def _read(library: Library, models: SearchModels, collection: int | None) -> Ite
                     raise UnreadableError("It was still being written. Add it again once it is complete.")
                 _store(library, file, digest, content)
         except OSError as error:
-            _give_up(library, file, formats.inaccessible(error))
+            library.files.put_off(file, str(formats.inaccessible(error)))
         except UnreadableError as error:
             _give_up(library, file, error)
 

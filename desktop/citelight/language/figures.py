@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 import regex
@@ -32,6 +32,13 @@ _WORDS = {
     "both": "2",
 }
 
+UNITS = {
+    "minute": (1, "clock"), "hour": (60, "clock"), "day": (1440, "clock"), "week": (10080, "clock"),
+    "month": (1, "calendar"), "year": (12, "calendar"), "mile": (1, "mile"), "km": (1, "km"),
+}  # fmt: skip
+_UNIT = regex.compile(rf"(?i)\)?[ -]?(?:(?:working|business|calendar) )?({'|'.join(UNITS)})s?\b")
+_CHINESE = regex.compile(r"[零一二两三四五六七八九十百千]+(?=[万亿]?[天个個年月日元人次周岁歲])")
+
 _DIGITS = r"\d{1,3}(?:[ \u202f']\d{3})+(?![\d])(?:[.,]\d+)?|\d+(?:[.,]\d+)*"
 _FIGURE = regex.compile(
     rf"(?P<digits>{_DIGITS})"
@@ -54,6 +61,8 @@ class Figure:
     percent: bool = False
     currency: str = ""
     spelled: bool = False
+    negative: bool = False
+    unit: str = ""
 
     @property
     def value(self) -> Decimal:
@@ -62,6 +71,11 @@ class Figure:
     @property
     def is_year(self) -> bool:
         return self.text.isdigit() and 1000 <= self.digits <= 2100
+
+    @property
+    def may_be_rounded(self) -> bool:
+        """2.4 and 12 million may be; 1998 and a bare 2 million are too easily simply wrong."""
+        return len(self.digits.as_tuple().digits) > 1 and bool(self.power or self.digits != self.digits.to_integral())
 
     def rounds(self, value: Decimal) -> bool:
         """Whether this is the value, to as many places as it shows."""
@@ -72,18 +86,20 @@ class Figure:
         """`powers` are scales given once for a whole table: "in millions"."""
         if self.currency and source.currency and self.currency != source.currency:
             return False
-        if self.percent and (source.currency or source.power):
+        if any(a.percent and (b.currency or b.power or b.unit) for a, b in ((self, source), (source, self))):
             return False
+        if self.unit and source.unit and self.unit != source.unit:
+            (ours, kind), (theirs, other_kind) = UNITS[self.unit], UNITS[source.unit]
+            return kind == other_kind and self.value * ours == source.value * theirs
         as_unit = (self.may_be_unit and not source.power) or (source.may_be_unit and not self.power)
         if self.text == source.text or (as_unit and self.digits == source.digits):
             return True
         values = {source.value, *(source.value.scaleb(power) for power in powers if not source.power)}
-        may_round = len(self.digits.as_tuple().digits) > 1 and (self.power or self.digits % 1)
-        return self.value in values or bool(may_round and any(map(self.rounds, values)))
+        return self.value in values or (self.may_be_rounded and any(map(self.rounds, values)))
 
 
 def figures(text: str, language: str) -> list[Figure]:
-    text = unicodedata.normalize("NFKC", text)
+    text = _CHINESE.sub(lambda match: str(_chinese_value(match[0])), unicodedata.normalize("NFKC", text))
     written = list(_written(text, language))
     if language not in _SPELLED_LANGUAGES:
         return written
@@ -93,7 +109,7 @@ def figures(text: str, language: str) -> list[Figure]:
         rest = regex.sub(rf"\b({'|'.join(_WORDS)})\b", lambda match: _WORDS[match[0]], rest)
     rest = regex.sub(r"\bin (thousands|millions|billions)\b", "", rest)
     spelled = _written(alpha2digit(rest, language, 0), language)
-    return written + [Figure(figure.text, figure.value, percent=figure.percent, spelled=True) for figure in spelled]
+    return written + [replace(figure, spelled=True) for figure in spelled]
 
 
 def scales_in(text: str) -> frozenset[int]:
@@ -108,7 +124,7 @@ def _written(text: str, language: str) -> Iterator[Figure]:
             continue
         before, after = (
             text[max(match.start("digits") - 5, 0) : match.start("digits")],
-            text[match.end() :][:9],
+            text[match.end() :][:20],
         )
         currency = _currency(before, after)
         yield Figure(
@@ -118,7 +134,19 @@ def _written(text: str, language: str) -> Iterator[Figure]:
             may_be_unit=bool(match["letter"]) and not currency,
             percent=bool(match["percent"]),
             currency=currency,
+            negative=bool(regex.search(r"(^|[a-z:] |\t)[-−][$€£]?$", before)),
+            unit=unit[1].lower() if (unit := _UNIT.match(after)) else "",
         )
+
+
+def _chinese_value(numeral: str) -> int:
+    total = digit = 0
+    for value in (2 if character == "两" else int(unicodedata.numeric(character)) for character in numeral):
+        if value >= 10:
+            total, digit = total + (digit or 1) * value, 0
+        else:
+            digit = digit * 10 + value
+    return total + digit
 
 
 def _currency(before: str, after: str) -> str:

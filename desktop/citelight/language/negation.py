@@ -1,4 +1,4 @@
-"""Find what a sentence denies."""
+"""Tell whether one English or other sentence denies what another states."""
 
 from dataclasses import dataclass
 
@@ -6,12 +6,14 @@ import regex
 
 from citelight.language.terms import content_terms
 
+_FORBIDS = regex.compile(r"\b(?:prohibit(?:s|ed)?|forbid(?:s|den)?|forbade|ban(?:s|ned)|barred)\b", regex.IGNORECASE)
+_PERMITS = regex.compile(r"\b(?:may|can|allowed|permitted|free to)\b", regex.IGNORECASE)
 _DENIALS = {
-    "en": r"\b(?:not(?! only\b.*\b(?:but|also)\b| limited to)|no(?![.,]|$)"
-    r"|never|none|neither|nor|cannot|nothing|nobody)\b|n['’]t\b",
-    "de": r"\b(?:nicht(?! nur)|kein\w{0,2}|nie|niemals|weder|nichts)\b",
-    "es": r"\b(?:no(?![.,]| s[oó]lo)|nunca|jamás|ning[uú]n\w?|ni|tampoco)\b",
-    "fr": r"\b(?:pas|jamais|aucune?|ni|rien)\b",
+    "en": r"\b(?!not? (?:later|earlier|more|less|fewer|longer) than|not only\b.*\b(?:but|also)\b|not limited to)"
+    rf"(?:not|no(?![.,]|$)|never|none|neither|nor|cannot|nothing|nobody)\b|n['’]t\b|{_FORBIDS.pattern}",
+    "de": r"\b(?:nicht(?! nur)|kein\w{0,2}|nie|niemals|weder|nichts|verboten|untersagt)\b",
+    "es": r"\b(?:no(?![.,]| s[oó]lo)|nunca|jamás|ning[uú]n\w?|ni|tampoco|prohibid\w+)\b",
+    "fr": r"\b(?:pas|jamais|aucune?|ni|rien|interdit\w*)\b",
     "it": r"\b(?:non(?! solo)|mai|nessun\w?|né)\b",
     "pt": r"\b(?:não(?![.,])|nunca|nenhuma?|nem)\b",
     "nl": r"\b(?:niet|geen|nooit|noch)\b",
@@ -20,31 +22,89 @@ _DENIALS = {
 }
 # English can deny without "not", and a paraphrase often swaps one way for the other.
 _IMPLIED = regex.compile(
-    r"\b(?:without|unless|except\w*|exclu\w+|prohibit\w*|forbid\w*|ban(?:s|ned)?|refus\w+|den(?:y|ies|ied)|fail\w*"
-    r"|lack\w*|prevent\w*|refrain\w*|reject\w*|unable|only|instead|rather|free|non-?\w+|un\w{4,}(?:ed|ble|ful|own|ly)"
-    r"|i[nlmr]\w{3,}ble|illegal)\b",
+    r"\b(?:(?:without|except\w*|exclu\w+|refus\w+|den(?:y|ies|ied)|fail\w*|lack\w*|prevent\w*|refrain\w*|reject\w*"
+    r"|unable|instead of|rather than)\b|non-?|un(?!der|it|i[ov]|less|til)|i[nlmr](?=\w{3,}ble\b)|il(?=legal))",
     regex.IGNORECASE,
 )
-_CLAUSE_END = regex.compile(r"[,;:()，；]|\b(?:but|because|while|although|however|and)\b", regex.IGNORECASE)
+_CONDITION = regex.compile(r"\b(?:only|if|when|once|after|with|provided|must|requir\w+)\b", regex.IGNORECASE)
+_EXCEPTION = regex.compile(r"\b(?:without|unless|until|except|before)\b", regex.IGNORECASE)
+_OPPOSITES = [
+    (
+        r"increas\w+|ris(?:e|es|en|ing)|rose|gr[eo]w\w*|higher|up by",
+        r"decreas\w+|f[ae]ll\w*|declin\w+|drop\w*|lower|down by",
+    ),
+    (r"before|prior to|earlier", r"after|following|later"),
+    (r"minimum|at least", r"maximum|at most|up to"),
+    (r"profits?|gains?", r"loss(?:es)?"),
+    (r"includ(?:es|ed)", r"exclud(?:es|ed)"),
+]
+_CLAUSE_END = regex.compile(
+    r"[,;:()，；]|\b(?:but|because|while|although|however|and|when|where|which|who)\b", regex.IGNORECASE
+)
 _REACH = 3
 
 
 @dataclass(frozen=True)
-class Denial:
+class _Denial:
     before: tuple[str, ...]
     after: tuple[str, ...]
     """The nearest words of its clause that carry meaning."""
+    forbids: bool
+
+    def is_like(self, other: "_Denial") -> bool:
+        if self.forbids or other.forbids:
+            return bool({*self.before, *self.after} & {*other.before, *other.after})
+        return (
+            bool(set(self.after) & {*other.after, *other.before} or set(self.before) & set(other.after))
+            or self == other
+        )
+
+    def is_affirmed_by(self, text: str, language: str) -> bool:
+        in_order = content_terms(text, language)
+        said = set(in_order)
+        if self.forbids:
+            return bool(said & {*self.before, *self.after} and _PERMITS.search(text))
+        if not self.after:
+            return bool(self.before) and said.issuperset(self.before)
+        repeats = len(said.intersection(self.after)) >= min(2, len(self.after))
+        # The words on either side of the "not" have closed up.
+        lead = in_order[: in_order.index(self.after[0])][-2:] if self.after[0] in said else []
+        return repeats or bool(set(lead) & set(self.before))
 
 
-def denials(text: str, language: str) -> list[Denial]:
+def contradicts(claim: str, source: str, language: str) -> bool:
+    if language == "en" and _is_opposite(claim, source):
+        return True
+    ours, theirs = (_denials(_DENIALS.get(language, "(?!)"), text, language) for text in (claim, source))
+    added = _unmatched(ours, theirs + _denials(_IMPLIED.pattern, source, language))
+    dropped = _unmatched(theirs, ours + _denials(_IMPLIED.pattern, claim, language))
+    # "Not without consent" and "only with consent" say the same.
+    if added and not (_EXCEPTION.search(claim) and _CONDITION.search(source) and not _EXCEPTION.search(source)):
+        return True
+    is_reworded = _EXCEPTION.search(source) and _CONDITION.search(claim) and not _EXCEPTION.search(claim)
+    return not is_reworded and any(denial.is_affirmed_by(claim, language) for denial in dropped)
+
+
+def _denials(pattern: str, text: str, language: str) -> list[_Denial]:
     found = []
-    for match in regex.finditer(_DENIALS.get(language, "(?!)"), text, regex.IGNORECASE):
-        before = _CLAUSE_END.split(text[: match.start()])[-1]
+    for match in regex.finditer(pattern, text, regex.IGNORECASE):
+        before = content_terms(_CLAUSE_END.split(text[: match.start()])[-1], language)
         following = (content_terms(part, language) for part in _CLAUSE_END.split(text[match.end() :]))
         after = next(filter(None, following), [])
-        found.append(Denial(tuple(content_terms(before, language)[-_REACH:]), tuple(after[:_REACH])))
+        forbids = bool(_FORBIDS.fullmatch(match[0]))
+        # Whatever an "un-" denies comes after it.
+        scope = () if pattern == _IMPLIED.pattern else tuple(before[-_REACH:])
+        found.append(_Denial(scope, tuple(after[:_REACH]), forbids))
     return found
 
 
-def implies_denial(text: str) -> set[str]:
-    return {word.lower() for word in _IMPLIED.findall(text)}
+def _unmatched(denials: list[_Denial], others: list[_Denial]) -> list[_Denial]:
+    return [denial for denial in denials if not any(map(denial.is_like, others))]
+
+
+def _is_opposite(claim: str, source: str) -> bool:
+    for pair in _OPPOSITES:
+        ours, theirs = ([bool(regex.search(rf"(?i)\b({side})\b", text)) for side in pair] for text in (claim, source))
+        if sum(ours) == sum(theirs) == 1 and ours != theirs:
+            return True
+    return False

@@ -17,7 +17,7 @@ def sentence_spans(text: str, language: str) -> list[Span]:
     cuts = [0]
     for boundary in sentencex.get_sentence_boundaries(language, plain):
         cut = boundary["start_index"]
-        if cuts[-1] < cut < len(text) and _ends_sentence(text[cuts[-1] : cut], text[cut : cut + 20]):
+        if cuts[-1] < cut < len(text) and _ends_sentence(text[max(cuts[-1], cut - 200) : cut], text[cut : cut + 20]):
             cuts.append(cut)
     spans = (trimmed(text, span) for span in zip(cuts, [*cuts[1:], len(text)], strict=True))
     return [(start, end) for start, end in spans if start < end]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 from citelight.errors import CitelightError
 
@@ -22,13 +23,20 @@ _TROUBLE = {
 }
 
 
+class _Connection(sqlite3.Connection):
+    """Ends with its thread."""
+
+    def __del__(self) -> None:
+        self.close()
+
+
 class Database:
     def __init__(self, path: Path, migrations: Path = MIGRATIONS) -> None:
         self.path = path
         self.revision = 0
         """Grows with every transaction of this process, so that readers can tell when to look again."""
         self._local = threading.local()
-        self._connections: list[sqlite3.Connection] = []
+        self._connections: WeakSet[_Connection] = WeakSet()
         self._writing = threading.RLock()
         try:
             self.is_new = self._migrate(migrations) == 0
@@ -67,14 +75,16 @@ class Database:
             self.revision += 1
 
     def close(self) -> None:
-        while self._connections:
-            self._connections.pop().close()
+        for connection in list(self._connections):
+            connection.close()
 
     @property
     def _connection(self) -> sqlite3.Connection:
         if not hasattr(self._local, "connection"):
-            connection = sqlite3.connect(self.path, timeout=30, isolation_level=None, check_same_thread=False)
-            self._connections.append(connection)
+            connection = sqlite3.connect(
+                self.path, timeout=30, isolation_level=None, check_same_thread=False, factory=_Connection
+            )
+            self._connections.add(connection)
             connection.executescript(
                 "PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL;"
                 "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;"

@@ -119,6 +119,10 @@ class Files:
         sql = "UPDATE files SET state = ?, reason = ?, document_id = NULL WHERE id = ?"
         self._database.run(sql, state, reason, file.id)
 
+    def put_off(self, file: File, reason: str) -> None:
+        """It could not be opened just now. Its old text stays, and the impossible size has a sync try again."""
+        self._database.run("UPDATE files SET state = 'failed', reason = ?, size = -1 WHERE id = ?", reason, file.id)
+
     def set_available(self, files: Iterable[File], available: bool) -> None:
         self._database.run_many("UPDATE files SET available = ? WHERE id = ?", ((available, f.id) for f in files))
 

@@ -20,10 +20,9 @@ class ChatModel:
         """Tokens a second, measured once, while the model loads and reads the start of every prompt."""
         if self._speed is None:
             try:
-                speed = self._child.call(_warm_up, self.path, opening, stop=stop)
+                self._speed = self._child.call(_warm_up, self.path, opening, stop=stop)
             except ChildError as error:
                 raise self._crashed() from error
-            self._speed = self._speed or speed
         return self._speed
 
     def write(

@@ -81,7 +81,7 @@ def _matches(path: Path, remote: Remote) -> bool:
 def _explained(model: Model) -> Iterator[None]:
     try:
         yield
-    except httpx2.HTTPError as error:
+    except (httpx2.HTTPError, ConnectionError) as error:
         if (response := getattr(error, "response", None)) is not None:
             reason = f"the download site would not hand it over (error {response.status_code})"
         else:

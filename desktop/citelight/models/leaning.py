@@ -9,7 +9,7 @@ from collections.abc import Sequence
 Sources = Sequence[tuple[str, float]]
 """Each text with a weight from 0 to 1."""
 
-_ANY_WORD = 1.5
+_ANY_WORD = 2.0
 _EACH_MATCHED = 1.0
 """Added to the logit of the source's next token, for each token before it that was just written."""
 _LONGEST_MATCH = 3

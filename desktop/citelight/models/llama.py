@@ -25,6 +25,8 @@ _MARKUP = re.compile(rb"[<\[].*[>\]]")
 
 class Llama:
     def __init__(self, path: Path) -> None:
+        if not path.is_file():
+            raise ModelError(f"The model {path.name} is no longer there. Download it again, or choose another.")
         try:
             self._llama = llama_cpp.Llama(
                 str(path),
@@ -39,6 +41,7 @@ class Llama:
                 f"The model {path.name} is damaged, or too large for this computer. "
                 "Download it again, or choose another."
             ) from error
+        self.speed = 0.0
         self._name = path.name
         self._vocabulary = llama_cpp.llama_model_get_vocab(self._llama.model)
         self._context = min(_CONTEXT, llama_cpp.llama_model_n_ctx_train(self._llama.model))
@@ -81,7 +84,9 @@ class Llama:
             llama.reset()  # type: ignore[no-untyped-call]
         llama.n_tokens = cached
         for part in np.array_split(tokens[cached:], math.ceil((len(tokens) - cached) / _SLICE)):
+            started = time.perf_counter()
             llama.eval(part.tolist())
+            self.speed = max(self.speed, len(part) / (time.perf_counter() - started))
             yield len(part)
 
     def write(self, messages: Sequence[Message], longest: int, sources: Sources) -> Iterator[int | str]:
@@ -117,12 +122,8 @@ def _loaded(path: Path) -> Llama:
 def warm_up(path: Path, opening: Sequence[Message]) -> float:
     """Load the model and read the start that all prompts share. Returns tokens read a second."""
     model = _loaded(path)
-    speed = 0.0
-    since = time.perf_counter()
-    for count in model.read(model.tokens(opening)):
-        now = time.perf_counter()
-        speed, since = max(speed, count / (now - since)), now
-    return speed
+    list(model.read(model.tokens(opening)))
+    return model.speed
 
 
 def write(path: Path, messages: Sequence[Message], longest: int, sources: Sources) -> Iterator[int | str]:

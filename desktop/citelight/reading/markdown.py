@@ -14,6 +14,8 @@ from citelight.reading.plain import decoded
 _STYLES: dict[str, Style] = {"strong": "bold", "em": "italic"}
 _NOT_SHOWN = re.compile(r"<!--.*?-->|<(script|style)\b.*?</\1>|<[^<>]*>", re.DOTALL | re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufdd0\ufdd1]")
+# Anything else in angle brackets, such as List<String>, was meant as text.
+_TAG = re.compile(r"<!--|</?(a|b|i|u|s|p|em|strong|span|div|font|img|sub|sup|code|kbd|small|mark|del|ins|abbr)[\s/>]")
 _FRONT_MATTER = re.compile(r"\A---\r?\n(\w[\w -]*:.*?)\r?\n---\r?\n", re.DOTALL)
 
 
@@ -59,5 +61,5 @@ def _runs(inline: Token) -> Iterator[tuple[str, tuple[Style, ...]]]:
             yield token.content, ("code",)
         elif token.tag == "br" or (token.type == "html_inline" and token.content.lower().startswith("<br")):
             yield " ", ()
-        elif token.type in ("text", "image"):
+        elif token.type in ("text", "image") or (token.type == "html_inline" and not _TAG.match(token.content)):
             yield token.content, tuple(styles)

@@ -13,6 +13,7 @@ from citelight.reading.lines import LIST_MARKER, continues, joiner
 
 _UNDERLINE = re.compile(r"\s*(={3,}|-{3,})\s*")
 _NUMBERED_TITLE = re.compile(r"(\d+(\.\d+)*\.?|(article|section|chapter|part)\s+\w+[.:]?)\s+\S.*", re.IGNORECASE)
+_UNSEEN = re.compile(r"\x1b\[[\d;]*m|\x00")  # a log's colour codes, and an export's padding
 _WRAP_WIDTHS = range(55, 121)
 _LONGEST_PARAGRAPH = 20_000
 
@@ -22,7 +23,7 @@ def decoded(path: Path) -> str:
     encoding = chardet.detect(data, max_bytes=len(data), encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
     if encoding is None:
         raise UnreadableError("This is not a text file, although its name says so.")
-    return data.decode(encoding, "replace")
+    return _UNSEEN.sub("", data.decode(encoding, "replace")).replace("\u00a0", " ")
 
 
 def read(path: Path) -> Document:

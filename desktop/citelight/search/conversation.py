@@ -11,12 +11,12 @@ from citelight.models.searchers import SearchModels
 _LOOK_BACK = 3
 _RELATED = 0.15
 _CARRIES_ON = regex.compile(
-    r"\W*(and|but|also|then|so|what about|how about|what if|i meant?|und|aber|y|et|e|en|а|и|那)\b|.*呢\W*$",
+    r"\W*(and|but|also|then|so|what about|how about|what if|i meant?|und|aber|y|et|а|и)\s|那|.*呢\W*$",
     regex.IGNORECASE,
 )
 _POINTS_BACK = regex.compile(
-    r"\b(it|its|they|them|their|he|him|his|she|her|this|these|those|that(?= *[?.]|$)|there(?= *[?.]|$)|ones|same|else"
-    r"|er|ihn|ihm|dies\w*|dafür|davon|dort|eso|ella|ellos|allí|cela|ça)\b|[它他她]",
+    r"\b((?-i:[Ii]t)|its|they|them|their|he|him|his|she|her|this|these|those|that(?= *[?.]|$)|there(?= *[?.]|$)"
+    r"|ones|same|else|er|ihn|ihm|dies\w*|dafür|davon|dort|eso|ella|ellos|allí|cela|ça)\b|[它他她]",
     regex.IGNORECASE,
 )
 _YEAR = regex.compile(r"(?<!\d)(19|20)\d\d(?!\d)")
@@ -65,11 +65,15 @@ def _is_fragment(question: str) -> bool:
     words = len(content_terms(question, "en"))
     if _CARRIES_ON.match(question):
         return words <= 4
-    return words == 0 or (words <= 2 and bool(_POINTS_BACK.search(question)))
+    # "This car" may be the one spoken of, but the question makes sense without the chat.
+    pronouns = regex.sub(r"(?i)\b(this|these|those) (?=\w)", "", question)
+    return words == 0 or (words <= 2 and bool(_POINTS_BACK.search(pronouns)))
 
 
 def _without_replaced(earlier: str, later: str, unnamed: Callable[[str, str], str]) -> str:
     """ "And for 2022?" asks for another year than before, not for both."""
     if _is_fragment(later):
         earlier = unnamed(earlier, later)
-    return _YEAR.sub(year[0], earlier) if (year := _YEAR.search(later)) else earlier
+    if year := _YEAR.search(later):
+        return _YEAR.sub(year[0] if len(_YEAR.findall(earlier)) == 1 else "", earlier)
+    return earlier

@@ -75,7 +75,8 @@ def _mentions(question: str, keys: Mapping[str, int]) -> dict[str, list[Span]]:
         for last in parts[i : i + 3]:
             phrase = question[first.start() : last.end()]
             spellings = {*terms(squeezed(phrase), "en")[-1:], squeezed(phrase)} & keys.keys()
-            for key in spellings or _starting_with(phrase, keys):
+            # A question's first word has its capital anyway.
+            for key in spellings or (_starting_with(phrase, keys) if i or phrase.isupper() else ()):
                 places.setdefault(key, []).append((first.start(), last.end()))
     return places
 

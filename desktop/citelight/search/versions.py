@@ -19,12 +19,14 @@ _MONTH = (
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _DATE = regex.compile(
     rf"(?<!\d)(?:{_YEAR}[ .-]?(?P<month>0[1-9]|1[0-2])(?:[ .-]?(?P<day>[0-3]\d))?"
-    rf"|(?:(?P<day>[0-3]?\d)[ .-]?)?{_MONTH}[ .,-]*{_YEAR}|(?:\d\d?[.-]){{0,2}}{_YEAR})(?!\d)"
+    rf"|(?:(?P<day>[0-3]?\d)[ .-]?)?{_MONTH}[ .,-]*{_YEAR}"
+    rf"|(?P<day>[0-3]?\d)\.(?P<month>0?[1-9]|1[0-2])\.{_YEAR}|(?:\d\d?[.-]){{0,2}}{_YEAR})(?!\d)"
 )
 _NUMBER = regex.compile(r"(?<![a-z])(?:v|ver|version|rev|revision)[ .-]?(\d+(?:\.\d+)*)")
 _STAGE = regex.compile(
     r"\b(?:(?P<early>old|draft|previous|superseded|archived?)|final|new|updated|revised|current|copy)\b|\(\d\)"
 )
+_NO_WORSE = 4
 _SAME_PLACE = 0.5
 """The share of the shorter passage's words that two versions of it have in common."""
 
@@ -63,12 +65,12 @@ def _is_older(source: Source, other: Source) -> bool:
     a, b = _parsed(source.title), _parsed(other.title)
     if not a.family or a.family != b.family or source.document == other.document:
         return False
+    if a.is_early != b.is_early:
+        return a.is_early
     if a.date and b.date and a.date != b.date:
         return a.date < b.date
     if a.number != b.number and ((a.number and b.number) or not (a.date or b.date)):
         return a.number < b.number
-    if a.is_early != b.is_early:
-        return a.is_early
     # Files that differ only by their folder are as likely two clients' contracts as two versions.
     return source.title != other.title and _date(source) < _date(other)
 
@@ -77,19 +79,22 @@ def newest_first(hits: list[Hit], question: str, named: Mapping[int, float]) -> 
     """An older version's hit hands its place to the newer one, unless the question is about the older."""
     words = [set(content_terms(hit.passage.text, hit.source.language)) for hit in hits]
 
-    def asked(hit: Hit) -> set[str]:
-        language = hit.source.language
-        text = hit.labelled(hit.source.opening + hit.passage.in_context)
-        # Only a name or a number singles a version out; other words differ by the way they were rewritten.
-        exact = " ".join(regex.findall(r"(?<!^)\b\p{Lu}\w+|\w*\d\w*", question))
-        return set(content_terms(exact, language)) & set(terms(text, language))
+    # A name or a number singles a document out for certain. Other words may differ by how a version was rewritten.
+    exact = " ".join(regex.findall(r"(?<!^)\b\p{Lu}\w+|\w*\d\w*", question))
+
+    def held(asked: str, hit: Hit) -> set[str]:
+        text = hit.labelled(f"{hit.source.opening}\n{hit.passage.in_context}")
+        return set(content_terms(asked, hit.source.language)) & set(terms(text, hit.source.language))
 
     def replaces(new: int, old: int) -> bool:
+        newer, older = hits[new], hits[old]
         return (
-            _is_older(hits[old].source, hits[new].source)
+            _is_older(older.source, newer.source)
             and len(words[old] & words[new]) >= _SAME_PLACE * min(len(words[old]), len(words[new]))
-            and named.get(hits[old].source.document, 0) <= named.get(hits[new].source.document, 0)
-            and asked(hits[old]) <= asked(hits[new])
+            and named.get(older.source.document, 0) <= named.get(newer.source.document, 0)
+            and held(exact, older) <= held(exact, newer)
+            # Last month's invoice for something else is no version of this month's.
+            and older.score - newer.score < (_NO_WORSE if held(question, older) <= held(question, newer) else 1)
         )
 
     older: dict[int, list[Hit]] = {}

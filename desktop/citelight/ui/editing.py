@@ -31,8 +31,8 @@ class Editing:
 
         def add() -> int:
             collections = self._library.collections
-            target = collection
-            if target is None or target == collections.find(samples.NAME):
+            target = collection or 0
+            if not any(other.id == target and other.name != samples.NAME for other in collections.all()):
                 target = collections.find(OWN_DOCUMENTS) or collections.create(OWN_DOCUMENTS)
             self._app.add(target, paths)
             return target
@@ -96,7 +96,10 @@ class Editing:
     def delete_chat(self) -> None:
         if chats := self._window.sidebar.chats.selected():
             self._confirm(
-                "Delete this chat?", chats[0].title, "Delete", lambda: self._library.chats.delete(chats[0].id)
+                "Delete this chat?",
+                f"{chats[0].title}\n\nYour right and wrong marks in it go too.",
+                "Delete",
+                lambda: self._library.chats.delete(chats[0].id),
             )
 
     def _confirm(self, question: str, detail: str, verb: str, change: Callable[[], object]) -> None:

@@ -94,4 +94,4 @@ def _list_models(window: "Window", menu: QMenu) -> None:
         is_multilingual,
     )
     menu.addSeparator()
-    _add(menu, "Repair: download damaged models again", window.chat.setup.repair)
+    _add(menu, "Repair", window.chat.setup.repair)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from citelight.api.app import Citelight
+from citelight.folders import printable
 from citelight.indexing.indexer import Progress
 from citelight.library.chats import Chat
 from citelight.library.collections import Collection
@@ -107,12 +108,14 @@ class Window(QMainWindow):
         dialog.open()
 
     def limit_to_selection(self) -> None:
-        chosen = tuple(str(file.path) for file in self.sidebar.documents.selected())
+        chosen = tuple(printable(file.path) for file in self.sidebar.documents.selected())
         self.chat.set_scope(replace(self.chat.scope, documents=chosen))
         self.chat.composer.field.setFocus()
 
     def use_model(self, choice: str) -> None:
-        self.library.run(lambda: self.app.use_model(choice), lambda _: self._models_changed())
+        self._loading.run(
+            lambda: self.app.use_model(choice), lambda _: self._models_changed(), self.library.failed.emit
+        )
 
     def refresh(self) -> None:
         wanted = self.collection
@@ -126,10 +129,10 @@ class Window(QMainWindow):
         self._memory.sync()
         self.hide()
         self._refreshing.stop()
+        self.app.closing.set()
         self.chat.close_down()
         self.source.close_down()
         self.library.close()
-        self.app.closing.set()
         self._loading.close()
 
     def _collection_chosen(self, collection: int) -> None:
@@ -161,6 +164,7 @@ class Window(QMainWindow):
         is_another = contents.current.id != self._shown
         self.collection = self._shown = contents.current.id
         self.chat.show_collection(contents.current)
+        self._forget_what_is_gone(contents)
         chats = [chat.id for chat in contents.chats]
         if is_another:
             self.source.dismiss()
@@ -177,6 +181,14 @@ class Window(QMainWindow):
             self.sidebar.chats.select({self.chat.chat or 0})
         if not self._is_indexing:
             self.status.show_idle(self._trouble or contents.summary)
+
+    def _forget_what_is_gone(self, contents: _Contents) -> None:
+        """A limit to documents that have all been removed stays, and says so, rather than widen unasked."""
+        scope = self.chat.scope
+        paths = {printable(file.path) for file in contents.files} if scope.documents else set()
+        documents = tuple(path for path in scope.documents if path in paths) or scope.documents
+        collections = tuple(id_ for id_ in scope.collections if any(c.id == id_ for c in contents.collections))
+        self.chat.set_scope(replace(scope, documents=documents, collections=collections))
 
     def _show_indexing(self, news: Progress | Exception | None) -> None:
         self._is_indexing = isinstance(news, Progress)

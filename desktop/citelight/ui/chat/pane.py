@@ -50,13 +50,15 @@ class ChatPane(QFrame):
         self._scroll = QScrollArea()
         self._scroll.setWidgetResizable(True)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        content = frame(column(self.setup, self._welcome, self._turns, None, spacing=16))
+        content = frame(column(self._welcome, self._turns, None, spacing=16))
         self._content = frame(_centred(content, top=20, bottom=12), "page")
         self._scroll.setWidget(self._content)
         bar = self._scroll.verticalScrollBar()
         bar.rangeChanged.connect(lambda: QTimer.singleShot(0, self, self._grown))  # once the turns have moved
         bar.actionTriggered.connect(self._scrolled)
-        layout = column(self._scroll, _centred(self.composer, top=4, bottom=16), spacing=0)
+        layout = column(
+            _centred(self.setup, top=0, bottom=0), self._scroll, _centred(self.composer, top=4, bottom=16), spacing=0
+        )
         layout.setStretchFactor(self._scroll, 1)
         self.setLayout(layout)
 
@@ -142,6 +144,10 @@ class ChatPane(QFrame):
                 view.show_saved(result)
             elif opened == self._opened and isinstance(result, Exception):
                 view.show_failure(explain(result))
+                if not self.composer.field.toPlainText():
+                    self.composer.field.setPlainText(question.text)
+            elif isinstance(result, Turn) and result.chat == self.chat:
+                self.open_chat(self.chat)  # the user left and came back before it was saved
             self.saved.emit()
 
         self._answering.run(answer, finish, finish)

@@ -47,10 +47,12 @@ class ScopeDialog(QDialog):
         self.setWindowTitle("Where to look")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._home = scope.collections[0]
-        self._files = [file for file in files if file.document]
+        self._files = [file for file in files if file.document or printable(file.path) in scope.documents]
         self._others = [collection for collection in collections if collection.id != self._home]
         chosen = set(scope.documents)
-        self.documents = _Ticks("Documents", ((printable(f.path.name), str(f.path) in chosen) for f in self._files))
+        self.documents = _Ticks(
+            "Documents", ((printable(f.path.name), printable(f.path) in chosen) for f in self._files)
+        )
         self.collections = _Ticks("Other collections", ((c.name, c.id in scope.collections) for c in self._others))
         self.collections.setMaximumHeight(90)
         find = QLineEdit(placeholderText="Find a document")
@@ -90,7 +92,7 @@ class ScopeDialog(QDialog):
                 ),
                 *others,
                 8,
-                row(button("Clear limits", self._reset), None, button("Cancel", self.reject), self.apply),
+                row(button("Reset", self._reset), None, button("Cancel", self.reject), self.apply),
                 margins=(20, 18, 20, 16),
             )
         )
@@ -100,15 +102,16 @@ class ScopeDialog(QDialog):
         days = sorted(cast(date, field.date().toPython()) for field in (self.first, self.last))
         return Scope(
             collections=(self._home, *(self._others[i].id for i in self.collections.ticked())),
-            documents=tuple(str(self._files[i].path) for i in self.documents.ticked()),
+            documents=tuple(printable(self._files[i].path) for i in self.documents.ticked()),
             types=(self.kind.currentData(),) if self.kind.currentIndex() else (),
             changed_from=days[0] if self.dated.isChecked() else None,
             changed_to=days[1] if self.dated.isChecked() else None,
         )
 
     def _reset(self) -> None:
-        for i in self.documents.ticked():
-            self.documents.item(i).setCheckState(Qt.CheckState.Unchecked)
+        for ticks in (self.documents, self.collections):
+            for i in ticks.ticked():
+                ticks.item(i).setCheckState(Qt.CheckState.Unchecked)
         self.kind.setCurrentIndex(0)
         self.dated.setChecked(False)
         self.accept()

@@ -9,7 +9,7 @@ from citelight.api.app import Citelight
 from citelight.models.catalogue import DEFAULT, Model
 from citelight.models.install import Installing, UnavailableError
 from citelight.process import Stopped
-from citelight.ui.widgets import button, column, label, row
+from citelight.ui.widgets import button, column, frame, label, message, row
 from citelight.ui.worker import Worker, explain
 
 
@@ -23,10 +23,10 @@ class SetupCard(QFrame):
 
     def __init__(self, app: Citelight) -> None:
         super().__init__()
-        self.setProperty("role", "card")
         self._app = app
         self._worker = Worker(self)
         self._wanted: Model | None = None
+        self._getting: Model | None = None
         self._stop: threading.Event | None = None
         self.title = label(role="title")
         self.text = label()
@@ -35,14 +35,18 @@ class SetupCard(QFrame):
         self.download = button("", self._start, "primary")
         self.decline = button("", self._decline)
         actions = row(self.download, self.decline, None)
-        self.setLayout(column(self.title, self.text, self.problem, self.bar, 2, actions, margins=(18, 16, 18, 16)))
+        card = frame(
+            column(self.title, self.text, self.problem, self.bar, 2, actions, margins=(18, 16, 18, 16)), "card"
+        )
+        self.setLayout(column(card, margins=(0, 16, 0, 0)))
 
     def offer_what_is_missing(self) -> None:
         models = self._app.models
-        if models.search.are_installed() and models.chosen:
-            self.hide()
+        wanted = models.chosen_from_catalogue if models.chosen or not models.wants_chat_model else DEFAULT
+        if models.missing(wanted):
+            self.offer(wanted)
         else:
-            self.offer(None if models.chosen else DEFAULT)
+            self.hide()
 
     def offer(self, wanted: Model | None, problem: str = "") -> None:
         if self._stop:
@@ -50,18 +54,25 @@ class SetupCard(QFrame):
         self._wanted = wanted
         is_first = not self._app.models.search.are_installed()
         size = size_of(sum(model.megabytes for model in self._app.models.missing(wanted)))
+        search_size = size_of(sum(model.megabytes for model in self._app.models.missing(None)))
         self.title.setText("One download, then it all works offline" if is_first else "Download a model")
         named = f"The {wanted.name} model: {wanted.summary[0].lower()}{wanted.summary[1:]} " if wanted else ""
         self.text.setText(f"{named}The download comes from huggingface.co. Your documents never leave this computer.")
         self.download.setText(f"Download ({size})")
-        self.decline.setText("Quotes only" if is_first and wanted else "Not now")
+        self.decline.setText(f"Quotes only ({search_size})" if is_first and wanted else "Not now")
         self._show(problem, downloading=False)
 
     def repair(self) -> None:
-        """Check the installed models, and fetch again those that are damaged."""
-        if not self._stop:
-            self._wanted = self._app.models.chosen_from_catalogue
-            self._start()
+        """Check the installed models, and offer to fetch again those that are damaged."""
+
+        def checked(_: None) -> None:
+            if self._app.models.missing(chosen):
+                self.offer(chosen, "A model is damaged or missing, and needs to be downloaded again.")
+            else:
+                message(self.window(), "The models are as they were downloaded.").open()
+
+        chosen = self._app.models.chosen_from_catalogue
+        self._worker.run(lambda: self._app.models.discard_damaged(chosen), checked, self._finish)
 
     def close_down(self) -> None:
         if self._stop:
@@ -79,8 +90,9 @@ class SetupCard(QFrame):
         if self._stop:
             self._stop.set()
         elif self._wanted and not self._app.models.search.are_installed():
-            self.offer(None)
-            self.text.setText(f"Without a chat model, Citelight answers with quotes. {self.text.text()}")
+            self._app.models.settle_for_quotes()
+            self._wanted = None
+            self._start()
         else:
             self.hide()
 
@@ -91,7 +103,7 @@ class SetupCard(QFrame):
         def download() -> None:
             for step in self._app.models.get(wanted, stop):
                 self._worker.post(self._show_progress, step)
-            if wanted:
+            if wanted and not stop.is_set():
                 self._app.use_model(wanted.name)
 
         self.title.setText("Getting the models ready")
@@ -110,8 +122,9 @@ class SetupCard(QFrame):
         else:
             self.bar.setRange(0, 0)
             self.text.setText(f"Preparing {name}…")
-        if step.model.role == "chat":
+        if step.model.role == "chat" and step.model != self._getting:
             self._app.background.wake()  # documents can be read, and quoted, meanwhile
+        self._getting = step.model
 
     def _finish(self, error: Exception | None) -> None:
         self._stop = None

@@ -18,14 +18,14 @@ class TraceDialog(QDialog):
         trace = answer.trace
         body = column(
             label("What was searched", "title"),
-            label(trace.scope, "muted"),
+            label(trace.scope.described(), "muted"),
             *(label(f"“{query}”", selectable=True) for query in trace.queries),
             12,
             label("Passages, best first", "title"),
             margins=(24, 20, 24, 20),
         )
-        for number, ranked in enumerate(trace.passages, 1):
-            card = QuoteCard(ranked.quote, number, longest=len(ranked.quote.text))
+        for number, quote in enumerate(trace.passages, 1):
+            card = QuoteCard(quote, number, longest=len(quote.text))
             card.chosen.connect(self.chosen)
             body.addWidget(card)
         if not trace.passages:
