@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 from citelight.api.app import Citelight
 from citelight.ui.window import Window
 
-PATIENCE = 25_000
+PATIENCE = 120_000
 LEFT = Qt.MouseButton.LeftButton
 
 

@@ -123,6 +123,8 @@ def test_other_languages_are_not_overruled_by_the_english_reranker(shelf):
     )
     assert shelf.found("Wie hoch ist die Kaution?")[0] == "de.txt"
     assert shelf.found("押金是多少？")[0] == "zh.txt"
+    shelf.put({"both.txt": "渡轮每天中午从九号码头出发，请提前到达。\n\nFerries are leaving at noon."})
+    assert shelf.found("When does the ferry leave?")[0] == "both.txt"
 
 
 def test_the_multilingual_encoder_finds_a_document_in_another_language(app, tmp_path):

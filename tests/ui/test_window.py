@@ -1,4 +1,3 @@
-import shutil
 
 import pytest
 from PySide6.QtCore import QRectF, Qt
@@ -48,7 +47,8 @@ def test_drop_a_pdf_ask_and_click_through_to_the_highlight(models, launch, tmp_p
 
 
 def test_everything_is_as_it_was_after_a_restart(models, launch, tmp_path):
-    path = shutil.copy(LEASE, tmp_path / "lease.pdf")
+    path = tmp_path / "lease.pdf"
+    path.write_bytes(LEASE.read_bytes() + b"\n")  # an identical copy in Samples would stand in for it later
     driver = launch()
     driver.add(path)
     answer = driver.ask("How much notice must I give to end the lease?").answer

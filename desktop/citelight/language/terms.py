@@ -42,7 +42,7 @@ def terms(text: str, language: str) -> list[str]:
 
 def content_terms(text: str, language: str) -> list[str]:
     """The distinct terms that carry meaning, in order."""
-    empty = _function_terms() if language == "en" else frozenset()
+    empty = _function_terms(language)
     return [term for term in dict.fromkeys(terms(text, language)) if term not in empty]
 
 
@@ -56,9 +56,9 @@ def _folded(text: str) -> str:
 
 
 @functools.cache
-def _function_terms() -> frozenset[str]:
-    # "us" is also a country, and the stem of nothing else.
-    return frozenset(terms(" ".join(ENGLISH_FUNCTION_WORDS - {"us"}), "en"))
+def _function_terms(language: str) -> frozenset[str]:
+    # English turns up in documents of every language. "Us" is also a country.
+    return frozenset(terms(" ".join(ENGLISH_FUNCTION_WORDS - {"us"}), language))
 
 
 @functools.lru_cache(maxsize=100_000)
@@ -72,15 +72,14 @@ def _word_terms(word: str, language: str) -> tuple[str, ...]:
     if _IS_TRIPLED.match(word):
         return tuple(word[i : i + 3] for i in range(max(1, len(word) - 2)))
     with _stemming:
-        stemmer = _stemmer(language)
-        stem: str = stemmer.stemWord(word) if stemmer else word
+        stem: str = _stemmer(language).stemWord(word)
     bare = _ACCENTS.sub("", unicodedata.normalize("NFD", stem))
     return (bare,) if bare else ()
 
 
 @functools.cache
-def _stemmer(language: str) -> "Stemmer.Stemmer | None":
+def _stemmer(language: str) -> Stemmer.Stemmer:
     try:
         return Stemmer.Stemmer(language)
     except KeyError:
-        return None
+        return Stemmer.Stemmer("en")  # for the English words in it; it leaves other scripts alone
