@@ -1,4 +1,4 @@
-"""Tell whether one English or other sentence denies what another states."""
+"""Tell whether one sentence denies what another states."""
 
 from dataclasses import dataclass
 

@@ -112,6 +112,8 @@ class _Writer:
         shape.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
         shape.setBorderBrush(theme.colour("border"))
         shape.setCellPadding(5)
+        shape.setTopMargin(10)
+        shape.setBottomMargin(14)
         columns = min(max(row.text.count(CELL) for row in rows) + 1, _MOST_COLUMNS)
         table = self._cursor.insertTable(len(rows), columns, shape)
         for y, row in enumerate(rows):
