@@ -1,4 +1,3 @@
-
 import pytest
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QDesktopServices, QTextCursor

@@ -116,11 +116,7 @@ def _scored(excerpts: list[Excerpt], asked: str, results: Results, models: Searc
         for e, relevance in zip(judged, relevances, strict=True)
     ] + [
         Excerpt(
-            e.hit,
-            e.number,
-            3 * e.score + _COVERAGE_ALONE * e.coverage + _LIKENESS_ALONE * likeness,
-            None,
-            e.coverage,
+            e.hit, e.number, 3 * e.score + _COVERAGE_ALONE * e.coverage + _LIKENESS_ALONE * likeness, None, e.coverage
         )
         for e, likeness in zip(others, likenesses, strict=True)
     ]

@@ -54,8 +54,7 @@ class Viewer:
         if not sources:
             raise SourceGoneError("This document has changed or was removed since the answer was written.")
         source = min(
-            sources,
-            key=lambda s: (s.pages is not None and not _is_current(s), printable(s.path) != quote.document),
+            sources, key=lambda s: (s.pages is not None and not _is_current(s), printable(s.path) != quote.document)
         )
         blocks = self._library.documents.blocks(source.document, quote.start, quote.end)
         if self._library.documents.text(source.document, quote.start, quote.end) != quote.text:

@@ -52,10 +52,7 @@ def parser() -> argparse.ArgumentParser:
     commands["remove"].add_argument("paths", nargs="*", type=Path, metavar="path")
     commands["read"].add_argument("file", type=Path)
     commands["eval"].add_argument(
-        "questions",
-        nargs="?",
-        type=Path,
-        help="a JSON lines file; without it, the answers marked in the window",
+        "questions", nargs="?", type=Path, help="a JSON lines file; without it, the answers marked in the window"
     )
     for command in (commands["search"], commands["ask"]):
         command.add_argument("question", help="or - to read JSON lines from standard input")

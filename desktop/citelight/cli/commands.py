@@ -220,14 +220,7 @@ def _models(options: Namespace) -> None:
             installed = model.is_installed(models.folder)
             in_use = installed and model.name in (models.chosen, models.search.encoder)
             if options.json:
-                say_json(
-                    {
-                        "name": model.name,
-                        "installed": installed,
-                        "in_use": in_use,
-                        "megabytes": model.megabytes,
-                    }
-                )
+                say_json({"name": model.name, "installed": installed, "in_use": in_use, "megabytes": model.megabytes})
             else:
                 state = "in use" if in_use else "installed" if installed else ""
                 say(f"{model.name:<14}{state:<11}{model.megabytes:>5} MB  {model.summary}")

@@ -89,10 +89,7 @@ def answer_text(answer: Answer) -> str:
         written = end
     parts = [answer.notice] if answer.notice else []
     parts += ["No chat model wrote this; these are quotes:"] if answer.origin == "quotes" else []
-    parts += [
-        text + answer.text[written:],
-        *(quote_text(quote, f"[{number}]") for quote, number in numbers.items()),
-    ]
+    parts += [text + answer.text[written:], *(quote_text(quote, f"[{number}]") for quote, number in numbers.items())]
     for older in answer.older:
         parts.append(
             quote_text(older.quote, f"This is from {older.newer_dated}. The version of {older.dated} differs:")
@@ -112,9 +109,5 @@ def report_text(report: dict[str, Any]) -> str:
     lines = [f"{name + ':':<36}{report[key]['count']} of {report[key]['of']}" for key, name in names.items()]
     for stage, meaning in STAGES.items():
         if missed := [miss["question"] for miss in report["misses"] if miss["stage"] == stage]:
-            lines += [
-                "",
-                f"{len(missed)} missed at {stage}: {meaning}",
-                *(f"  {question}" for question in missed),
-            ]
+            lines += ["", f"{len(missed)} missed at {stage}: {meaning}", *(f"  {question}" for question in missed)]
     return "\n".join(lines)

@@ -22,15 +22,7 @@ _SCALES = {
 }
 _LETTER_SCALES = {"k": 3, "m": 6, "mm": 6, "b": 9}
 """These may also be units: 2m is two million or two metres."""
-_WORDS = {
-    "once": "1",
-    "twice": "2",
-    "double": "2",
-    "doubled": "2",
-    "triple": "3",
-    "a dozen": "12",
-    "both": "2",
-}
+_WORDS = {"once": "1", "twice": "2", "double": "2", "doubled": "2", "triple": "3", "a dozen": "12", "both": "2"}
 
 UNITS = {
     "minute": (1, "clock"), "hour": (60, "clock"), "day": (1440, "clock"), "week": (10080, "clock"),
@@ -122,10 +114,7 @@ def _written(text: str, language: str) -> Iterator[Figure]:
         if len(values) > 1:
             yield from (Figure(str(value), value) for value in values)
             continue
-        before, after = (
-            text[max(match.start("digits") - 5, 0) : match.start("digits")],
-            text[match.end() :][:20],
-        )
+        before, after = (text[max(match.start("digits") - 5, 0) : match.start("digits")], text[match.end() :][:20])
         currency = _currency(before, after)
         yield Figure(
             match[0],

@@ -73,16 +73,7 @@ class Documents:
             self._database.run_many(
                 "INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                 (
-                    (
-                        document,
-                        b.start,
-                        b.kind,
-                        b.text,
-                        b.page,
-                        b.level,
-                        json.dumps(b.marks),
-                        json.dumps(b.anchors),
-                    )
+                    (document, b.start, b.kind, b.text, b.page, b.level, json.dumps(b.marks), json.dumps(b.anchors))
                     for b in content.blocks
                 ),
             )
@@ -153,15 +144,6 @@ class Documents:
             value,
         )
         return [
-            Source(
-                document,
-                collection,
-                digest,
-                language,
-                opening,
-                pages,
-                stored_path(path),
-                Stamp(size, modified),
-            )
+            Source(document, collection, digest, language, opening, pages, stored_path(path), Stamp(size, modified))
             for document, collection, digest, language, opening, pages, path, size, modified in rows
         ]

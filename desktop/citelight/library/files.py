@@ -56,10 +56,7 @@ def stored_path(stored: bytes) -> Path:
 def _file(row: Any) -> File:
     number, collection, path, size, modified, state, reason, available, document, indexed = row
     if not available:
-        status, reason = (
-            Status.UNAVAILABLE,
-            "Its folder or drive is not there. What was read can still be searched.",
-        )
+        status, reason = (Status.UNAVAILABLE, "Its folder or drive is not there. What was read can still be searched.")
     elif state in ("read", "unread"):
         status = Status.READY if state == "read" and indexed else Status.WAITING
     else:

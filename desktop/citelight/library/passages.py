@@ -62,17 +62,7 @@ class Passages:
         self._database.run_many(
             "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
-                (
-                    number,
-                    document,
-                    p.key,
-                    p.start,
-                    p.page,
-                    p.heading,
-                    p.columns,
-                    json.dumps(p.sentences),
-                    p.text,
-                )
+                (number, document, p.key, p.start, p.page, p.heading, p.columns, json.dumps(p.sentences), p.text)
                 for number, (p, _, _) in numbered
             ),
         )

@@ -29,12 +29,7 @@ class Llama:
             raise ModelError(f"The model {path.name} is no longer there. Download it again, or choose another.")
         try:
             self._llama = llama_cpp.Llama(
-                str(path),
-                n_ctx=_CONTEXT,
-                n_threads=CORES,
-                n_threads_batch=CORES,
-                flash_attn=True,
-                verbose=False,
+                str(path), n_ctx=_CONTEXT, n_threads=CORES, n_threads_batch=CORES, flash_attn=True, verbose=False
             )
         except (ValueError, RuntimeError, TemplateError) as error:
             raise ModelError(

@@ -24,11 +24,7 @@ _PARAGRAPH, _TABLE, _ROW, _CELL, _RUN, _TEXT, _BOX = map(
 _SPACES = {qn("w:tab"), qn("w:br"), qn("w:cr"), qn("w:ptab")}
 _HYPHEN = qn("w:noBreakHyphen")
 # Tracked deletions, and the second copy of a text box that Word keeps for old versions.
-_NOT_SHOWN = {
-    qn("w:del"),
-    qn("w:moveFrom"),
-    "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",
-}
+_NOT_SHOWN = {qn("w:del"), qn("w:moveFrom"), "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"}
 _STYLES: dict[str, Style] = {"w:b": "bold", "w:i": "italic"}
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 

@@ -11,8 +11,7 @@ from citelight.models.searchers import SearchModels
 _LOOK_BACK = 3
 _RELATED = 0.15
 _CARRIES_ON = regex.compile(
-    r"\W*(and|but|also|then|so|what about|how about|what if|i meant?|und|aber|y|et|а|и)\s|那|.*呢\W*$",
-    regex.IGNORECASE,
+    r"\W*(and|but|also|then|so|what about|how about|what if|i meant?|und|aber|y|et|а|и)\s|那|.*呢\W*$", regex.IGNORECASE
 )
 _POINTS_BACK = regex.compile(
     r"\b((?-i:[Ii]t)|its|they|them|their|he|him|his|she|her|this|these|those|that(?= *[?.]|$)|there(?= *[?.]|$)"

@@ -10,7 +10,7 @@ from citelight.library.store import Library
 from citelight.models.searchers import SearchModels
 from citelight.search.conversation import Thread, thread_of
 from citelight.search.hit import Hit
-from citelight.search.naming import named_in
+from citelight.search.naming import Named, named_in
 from citelight.search.question import Question, Scope, sources_in
 from citelight.search.ranking import RERANKED, Ranker, Wording
 from citelight.search.rewording import borrowed_words, parts_of, respelled
@@ -20,6 +20,8 @@ from citelight.search.widening import widened
 
 _WEAK_RELEVANCE = -1.0
 _WEAK_COVERAGE = 0.3
+_SECOND_DEPTH = 15
+"""Passages reranked where that is done twice."""
 _PART_DEPTH = 10
 
 
@@ -49,41 +51,47 @@ def search(library: Library, models: SearchModels, question: Question, limit: in
     ranker = Ranker(library, models, sources, question.scope == Scope(question.scope.collections), language)
     thread = thread_of(text, question.history, models, lambda old, new: _unnamed(old, new, sources))
     wordings = _wordings(text, thread)
-    hits = ranker.rank(wordings, max(limit, RERANKED * 3 // 4 if thread.reliance else RERANKED))
+    hits = ranker.rank(wordings, max(limit, _SECOND_DEPTH if thread.reliance else RERANKED))
     queries = [wording.text for wording in wordings]
 
     if _is_weak(hits, queries[-1], weights):
         text = respelled(text, language, library.passages, weights)
-        if text != question.text:
-            again = _wordings(text, thread)
-        elif thread.subject and not thread.reliance:  # it may have been no change of topic after all
-            again = _wordings(text, replace(thread, reliance=0.4))
-        else:
-            keywords = borrowed_words(text, sorted(hits, key=lambda hit: -hit.likeness)[:4], weights)
-            again = [replace(wording, keywords=keywords) for wording in wordings]
+        again = _wordings(text, thread) if text != question.text else _in_other_words(text, thread, hits, weights)
         if again != wordings:
-            hits = _merged(ranker.rank(again, max(limit, RERANKED * 3 // 4)), hits)
+            hits = _merged(ranker.rank(again, max(limit, _SECOND_DEPTH)), hits)
             queries.append(f"{again[-1].text} {again[-1].keywords}".strip())
 
     asked = f"{thread.subject} {text}" if thread.is_needed else text
     named = named_in(asked, sources)
-    parts = [(part, ranker) for part in parts_of(text)] + [
-        (
-            named.rest,
-            replace(ranker, sources={document: sources[document] for document in side}, is_all=False),
-        )
-        for side in named.sides
-    ]
-    leaders = [(part, hit) for part, within in parts for hit in within.rank([Wording(part)], _PART_DEPTH)[:1]]
-    queries += dict.fromkeys(part for part, _ in parts)
+    leaders = _best_for_each_part(text, named, ranker)
+    queries += dict.fromkeys(part for part, _ in leaders)
     if not named.sides:
         hits = newest_first(hits, asked, named.strength)
-    replaced = {old.passage.id for hit in hits for old in hit.older}
-    ordered = _merged([*hits[:1], *(hit for _, hit in leaders if hit.passage.id not in replaced)], hits, by_score=False)
-    best = [(part, hit.passage.id) for part, hit in leaders]
-    ordered += [replace(old, is_superseded=True) for hit in hits for old in hit.older]
-    hits = widened(library, ordered, limit)
-    return Results(hits, asked, queries, language, models.is_multilingual, thread, len(sources), weights, best)
+    hits = widened(library, _ordered(hits, [hit for _, hit in leaders]), limit)
+    parts = [(part, hit.passage.id) for part, hit in leaders]
+    return Results(hits, asked, queries, language, models.is_multilingual, thread, len(sources), weights, parts)
+
+
+def _in_other_words(text: str, thread: Thread, hits: list[Hit], weights: TermWeights) -> list[Wording]:
+    if thread.subject and not thread.reliance:  # it may have been no change of topic after all
+        return _wordings(text, replace(thread, reliance=0.4))
+    keywords = borrowed_words(text, sorted(hits, key=lambda hit: -hit.likeness)[:4], weights)
+    return [replace(wording, keywords=keywords) for wording in _wordings(text, thread)]
+
+
+def _best_for_each_part(text: str, named: Named, ranker: Ranker) -> list[tuple[str, Hit]]:
+    searches = [(part, ranker) for part in parts_of(text)]
+    for side in named.sides:
+        within = {document: ranker.sources[document] for document in side}
+        searches.append((named.rest, replace(ranker, sources=within, is_all=False)))
+    return [(part, hit) for part, within in searches for hit in within.rank([Wording(part)], _PART_DEPTH)[:1]]
+
+
+def _ordered(hits: list[Hit], leaders: list[Hit]) -> list[Hit]:
+    """The best hit, then each part's best, then the rest, and older versions last."""
+    older = {old.passage.id: replace(old, is_superseded=True) for hit in hits for old in hit.older}
+    first = [*hits[:1], *(hit for hit in leaders if hit.passage.id not in older)]
+    return [*_merged(first, hits, by_score=False), *older.values()]
 
 
 def _wordings(text: str, thread: Thread) -> list[Wording]:

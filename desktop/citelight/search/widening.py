@@ -26,9 +26,7 @@ def widened(library: Library, hits: Sequence[Hit], limit: int) -> list[Hit]:
         around = library.passages.get([hit.passage.id - 1, hit.passage.id + 1])
         before, after = (_spans(around.get(hit.passage.id + step), like=hit.passage) for step in (-1, 1))
         spans = _grown(
-            own,
-            list(itertools.takewhile(is_free, reversed(before))),
-            list(itertools.takewhile(is_free, after)),
+            own, list(itertools.takewhile(is_free, reversed(before))), list(itertools.takewhile(is_free, after))
         )
         start, end = spans[0][0], spans[-1][1]
         text = library.documents.text(hit.passage.document, start, end)

@@ -72,10 +72,7 @@ class Editing:
         if chosen := self._window.sidebar.collections.selected():
             detail = f"Its chats are deleted with it. {_ORIGINALS_STAY}"
             self._confirm(
-                f"Delete “{chosen[0].name}”?",
-                detail,
-                "Delete",
-                lambda: self._app.delete_collection(chosen[0].id),
+                f"Delete “{chosen[0].name}”?", detail, "Delete", lambda: self._app.delete_collection(chosen[0].id)
             )
 
     def read_again(self) -> None:
@@ -87,10 +84,7 @@ class Editing:
             what = f"{len(files)} documents" if files[1:] else f"“{printable(files[0].path.name)}”"
             paths = [file.path for file in files]
             self._confirm(
-                f"Remove {what}?",
-                _ORIGINALS_STAY,
-                "Remove",
-                lambda: self._app.remove(files[0].collection, paths),
+                f"Remove {what}?", _ORIGINALS_STAY, "Remove", lambda: self._app.remove(files[0].collection, paths)
             )
 
     def delete_chat(self) -> None:

@@ -89,9 +89,7 @@ def _list_models(window: "Window", menu: QMenu) -> None:
     menu.addSeparator()
     is_multilingual = models.search.encoder == "multilingual"
     entry(
-        "Search across languages",
-        catalogue.ENCODERS["english" if is_multilingual else "multilingual"],
-        is_multilingual,
+        "Search across languages", catalogue.ENCODERS["english" if is_multilingual else "multilingual"], is_multilingual
     )
     menu.addSeparator()
     _add(menu, "Repair", window.chat.setup.repair)

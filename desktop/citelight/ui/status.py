@@ -20,8 +20,7 @@ class StatusBar(QStatusBar):
         self._began: tuple[Progress, float] | None = None
         private = label("On this computer only", "small", wrap=False)
         self.addWidget(
-            frame(row(self.bar, self.text, Picture("lock", 14), private, spacing=6, margins=(16, 2, 14, 2))),
-            1,
+            frame(row(self.bar, self.text, Picture("lock", 14), private, spacing=6, margins=(16, 2, 14, 2))), 1
         )
         self.show_idle("")
 

@@ -5,16 +5,7 @@ from datetime import date
 from typing import cast
 
 from PySide6.QtCore import QDate, Qt
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QDateEdit,
-    QDialog,
-    QLineEdit,
-    QListWidget,
-    QListWidgetItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDateEdit, QDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from citelight.folders import printable
 from citelight.library.collections import Collection
@@ -80,10 +71,7 @@ class ScopeDialog(QDialog):
         self.apply.setDefault(True)
         self.setLayout(
             column(
-                *(
-                    label("Only these documents", "strong"),
-                    label("Tick none to look in all of them.", "muted"),
-                ),
+                *(label("Only these documents", "strong"), label("Tick none to look in all of them.", "muted")),
                 *(
                     find,
                     self.documents,
