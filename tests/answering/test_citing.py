@@ -156,6 +156,7 @@ def test_the_models_refusal_is_never_shown_and_its_repetition_is_cut(citer):
         ("Parking is free for visitors.", "Parking is not available for visitors.", False),
         ("The deposit is non-refundable.", "The deposit is not refundable.", True),
         ("Pets are prohibited in the flat.", "Pets are allowed in the flat.", False),
+        ("Smoking is not permitted anywhere in the building.", "Yes, smoking in the building is allowed.", False),
         ("Revenue increased by 12%.", "Revenue decreased by 12%.", False),
         ("Pay the invoice within 30 days.", "Pay the invoice no later than 30 days.", True),
         ("Pay the invoice within 30 days.", "Pay the invoice within 30 months.", False),
@@ -193,6 +194,23 @@ def test_a_figure_must_come_from_the_column_that_is_named(citer):
     plans = citer("Gold\t50\t10", columns="Plan\tPrice\tSeats", spans=[(0, 10)])
     assert plans.cite("The Gold price is 50, with 10 seats.", 0).supported
     assert not plans.cite("The Gold price is 10.", 0).supported
+
+
+def test_what_is_not_permitted_cannot_be_done(citer):
+    rule = citer("Smoking is not permitted anywhere in the flat.", "Can I smoke in the flat?")
+    assert not rule.cite("Yes, you can smoke in the flat.", 0).supported
+    assert rule.cite("No, you cannot smoke in the flat.", 0).supported
+
+
+def test_the_premise_of_a_why_question_may_be_repeated(citer):
+    advice = citer("Turning it off overnight uses more power.", "Why should I not turn it off overnight?")
+    assert advice.cite("You should not turn it off overnight, because that uses more power.", 0).supported
+
+
+def test_a_figure_must_come_from_the_row_that_is_named(citer):
+    charges = citer("Rent\t900\tMonthly\nDeposit\t1325\tBefore moving in", spans=[(0, 16), (17, 46)])
+    assert charges.cite("The deposit is 1325, before moving in.", 0).supported
+    assert not charges.cite("The rent is 1325, before moving in.", 0).supported
 
 
 def test_chinese_numerals_are_figures(citer):

@@ -72,14 +72,16 @@ class Excerpt:
 
     @property
     def readable(self) -> str:
-        """On one line, and a row with the name of its column before each value."""
+        """On one line, and a row with the name of its column after each value."""
         cells = self.text.split(CELL)
         names = self.hit.passage.columns.rpartition("\n")[2].split(CELL)
         if len(cells) == 1:
             return " ".join(self.text.split())
         if len(cells) - len(names) in (0, 1) and len(names) > 1 and not self.is_label:
-            names = [""] * (len(cells) - len(names)) + names
-            return "; ".join(f"{n}: {c}" if n else c for n, c in zip(names, cells, strict=True) if c) + "."
+            values = zip(names[1 - len(cells) :], cells[1:], strict=True)
+            return (
+                f"{cells[0]}: " + ", ".join(f"{cell} ({name})" if name else cell for name, cell in values if cell) + "."
+            )
         return " | ".join(cells) + "."
 
 

@@ -60,7 +60,9 @@ class Citer:
         else:
             # A label's capitals are not names.
             claim = _FRAMING.sub("", _MARKUP.sub("", _LABEL.sub(lambda label: label[0].lower(), text)))
-        claim = claim.strip(" ,")
+        claim = regex.sub(r"(?i)\bcan(not|['’]t)\b", "can not", claim).strip(" ,")
+        if text.endswith(("?", "？")) and self._asked.issuperset(content_terms(claim, self._language)):
+            return Sentence(text, start, False, doubt="This only repeats the question.")
         if not content_terms(claim, self._language):
             return self._yes_or_no(text, start)
         checked = self._checked(claim, text, start)
@@ -85,15 +87,33 @@ class Citer:
             workings.append(working)
         if checking.has_wrong_day(claim, grounds, self._question):
             return doubted("The sources do not give this date.")
+        if self._is_about_another_row(claim, cited):
+            return doubted("These figures belong to another row of the table.")
         # Names, word order and denials cannot be compared across languages.
         if sources := [ground.text for ground in grounds if ground.language == language]:
             if names := checking.missing_names(claim, language, grounds, self._question, self._context):
                 return doubted(f"The sources do not mention “{names[0]}” in this connection.")
             if not (workings and len(cited) > 1) and (words := swapped(claim, sources, language)):
                 return doubted(f"Where this says “{words[0]}”, the source says something else.")
-            if contradicts(claim, " ; ".join(sources), language):
+            premise = self._question if self._question.lower().startswith("why") else ""
+            if contradicts(claim, " ; ".join(sources), language, premise):
                 return doubted(_OPPOSITE)
         return Sentence(text, start, True, tuple(e.quote for e in cited), calculation="; ".join(workings))
+
+    def _is_about_another_row(self, claim: str, cited: list[Excerpt]) -> bool:
+        said = set(terms(claim, self._language))
+
+        def is_named(excerpt: Excerpt) -> bool:
+            label, is_row, _ = excerpt.text.partition(CELL)
+            words = content_terms(label, self._language) if is_row else []
+            return bool(words) and said.issuperset(words)
+
+        passage = cited[0].hit.passage
+        rows = (Excerpt(cited[0].hit, number) for number in range(len(passage.sentences)))
+        is_unnamed_row = CELL in cited[0].text and not said & set(
+            content_terms(cited[0].text.partition(CELL)[0], self._language)
+        )
+        return is_unnamed_row and any(is_named(row) for row in rows if not row.is_label)
 
     def _yes_or_no(self, text: str, start: int) -> Sentence:
         """Yes is right if the question, read as a statement, passes the check; no, if its source speaks against it."""

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from collections.abc import Sequence
 
 from citelight.answering.choosing import Excerpt
@@ -11,6 +12,9 @@ from citelight.models.template import Message
 
 NOT_STATED = "Not stated"
 
+_WANTS_ARITHMETIC = re.compile(
+    r"\b(in total|altogether|together|combined|sum of|average of|calculate|much (more|less)|many (more|fewer))\b", re.I
+)
 _SYSTEM = (
     "You answer questions from the user's documents. Use only what the sources say, and keep their names, "
     "numbers and wording exact. Answer in complete sentences, as briefly as the question allows. "
@@ -70,8 +74,10 @@ def messages(question: str, earlier: str, language: str, excerpts: Sequence[Exce
     return [*OPENING[:-1], _request("\n".join(lines), asked)]
 
 
-def leaned_on(language: str, excerpts: Sequence[Excerpt], best: float) -> Sources:
+def leaned_on(question: str, language: str, excerpts: Sequence[Excerpt], best: float) -> Sources:
     """The better a sentence answers, the more its words are favoured; but never those of another language."""
+    if _WANTS_ARITHMETIC.search(question):
+        return []  # its result is in no source, and must not be drawn towards their digits
     return [
         (excerpt.readable, 0.4 + 0.6 * math.exp((excerpt.score - best) / 2))
         for excerpt in excerpts

@@ -59,7 +59,7 @@ def _written(
     messages = prompt.messages(
         question.text, results.thread.subject if results.thread.is_needed else "", results.language, context
     )
-    sources = prompt.leaned_on(results.language, context, excerpts[0].score)
+    sources = prompt.leaned_on(question.text, results.language, context, excerpts[0].score)
     draft = Draft(Citer(results.asked, results.language, context, models), results.language)
     prompt_tokens = written = 0
     stopped = False

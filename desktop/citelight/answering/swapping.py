@@ -74,7 +74,7 @@ def swapped(claim: str, sources: list[str], language: str) -> list[str]:
 def _is_noun(words: list[_Word], i: int, language: str) -> bool:
     if language == "de":
         return words[i - 1].text.lower() not in ("herr", "herrn", "frau", "von", "durch", "in")
-    return i == 1 and words[i].text.endswith("s")
+    return i == 1 and (language != "en" or words[i].text.endswith("s"))
 
 
 def _fit(ours: list[_Word], i: int, theirs: list[_Word], j: int) -> float:

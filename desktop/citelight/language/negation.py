@@ -7,6 +7,7 @@ import regex
 from citelight.language.terms import content_terms
 
 _FORBIDS = regex.compile(r"\b(?:prohibit(?:s|ed)?|forbid(?:s|den)?|forbade|ban(?:s|ned)|barred)\b", regex.IGNORECASE)
+_NOT_ALLOWED = regex.compile(r" (?:be )?(?:allowed|permitted)\b", regex.IGNORECASE)
 _PERMITS = regex.compile(r"\b(?:may|can|allowed|permitted|free to)\b", regex.IGNORECASE)
 _DENIALS = {
     "en": r"\b(?!not? (?:later|earlier|more|less|fewer|longer) than|not only\b.*\b(?:but|also)\b|not limited to)"
@@ -72,12 +73,14 @@ class _Denial:
         return repeats or bool(set(lead) & set(self.before))
 
 
-def contradicts(claim: str, source: str, language: str) -> bool:
+def contradicts(claim: str, source: str, language: str, granted: str = "") -> bool:
+    """`granted` is what may be denied without a source, as the premise of "Why should I not…?" may."""
     if language == "en" and _is_opposite(claim, source):
         return True
     ours, theirs = (_denials(_DENIALS.get(language, "(?!)"), text, language) for text in (claim, source))
     added = _unmatched(ours, theirs + _denials(_IMPLIED.pattern, source, language))
     dropped = _unmatched(theirs, ours + _denials(_IMPLIED.pattern, claim, language))
+    added = _unmatched(added, _denials(_DENIALS.get(language, "(?!)"), granted, language))
     # "Not without consent" and "only with consent" say the same.
     if added and not (_EXCEPTION.search(claim) and _CONDITION.search(source) and not _EXCEPTION.search(source)):
         return True
@@ -91,7 +94,7 @@ def _denials(pattern: str, text: str, language: str) -> list[_Denial]:
         before = content_terms(_CLAUSE_END.split(text[: match.start()])[-1], language)
         following = (content_terms(part, language) for part in _CLAUSE_END.split(text[match.end() :]))
         after = next(filter(None, following), [])
-        forbids = bool(_FORBIDS.fullmatch(match[0]))
+        forbids = bool(_FORBIDS.fullmatch(match[0]) or _NOT_ALLOWED.match(text, match.end()))
         # Whatever an "un-" denies comes after it.
         scope = () if pattern == _IMPLIED.pattern else tuple(before[-_REACH:])
         found.append(_Denial(scope, tuple(after[:_REACH]), forbids))
