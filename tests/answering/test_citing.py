@@ -157,6 +157,12 @@ def test_the_models_refusal_is_never_shown_and_its_repetition_is_cut(citer):
         ("The deposit is non-refundable.", "The deposit is not refundable.", True),
         ("Pets are prohibited in the flat.", "Pets are allowed in the flat.", False),
         ("Smoking is not permitted anywhere in the building.", "Yes, smoking in the building is allowed.", False),
+        (
+            "They will not, and will not let others, hire staff.",
+            "They will, and will not let others, hire staff.",
+            False,
+        ),
+        ("No employee shall share the password.", "Employees shall not share the password.", True),
         ("Revenue increased by 12%.", "Revenue decreased by 12%.", False),
         ("Pay the invoice within 30 days.", "Pay the invoice no later than 30 days.", True),
         ("Pay the invoice within 30 days.", "Pay the invoice within 30 months.", False),

@@ -33,7 +33,8 @@ VERB = r"\b(is|are|was|were|has|have|had|can|will|shall|may|must|would|could)"
 
 def reworded(sentence, rng):
     """The same claim, or a part of it."""
-    text = re.sub(r" \([^()]*\)", "", sentence)
+    text = re.sub(r"^[\d.]+\.\d* ", "", sentence)  # a clause's number is no part of what it claims
+    text = re.sub(r" \([^()]*\)", "", text)
     text = re.sub(r"(\d) million\b", lambda m: rng.choice([f"{m[1]}m", m[0]]), text)
     text = re.sub(r"(?<![\d.,])(\d{1,3}),(\d{3})(?![\d,])", r"\1\2", text)
     text = re.sub(r"(\d)%", r"\1 percent", text)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import regex
 
-from citelight.language.terms import content_terms
+from citelight.language.terms import content_terms, words
 
 _FORBIDS = regex.compile(r"\b(?:prohibit(?:s|ed)?|forbid(?:s|den)?|forbade|ban(?:s|ned)|barred)\b", regex.IGNORECASE)
 _NOT_ALLOWED = regex.compile(r" (?:be )?(?:allowed|permitted)\b", regex.IGNORECASE)
@@ -77,15 +77,34 @@ def contradicts(claim: str, source: str, language: str, granted: str = "") -> bo
     """`granted` is what may be denied without a source, as the premise of "Why should I not…?" may."""
     if language == "en" and _is_opposite(claim, source):
         return True
-    ours, theirs = (_denials(_DENIALS.get(language, "(?!)"), text, language) for text in (claim, source))
-    added = _unmatched(ours, theirs + _denials(_IMPLIED.pattern, source, language))
-    dropped = _unmatched(theirs, ours + _denials(_IMPLIED.pattern, claim, language))
-    added = _unmatched(added, _denials(_DENIALS.get(language, "(?!)"), granted, language))
+    pattern = _DENIALS.get(language, "(?!)")
+    ours, theirs = (_denials(pattern, text, language) for text in (claim, source))
+    if language == "en" and len(ours) == len(theirs) + 1 and _has_one_not_more(claim, source):
+        added = _unmatched(ours, _denials(pattern, granted, language))
+    else:
+        added = _unmatched(ours, theirs + _implied(source, claim, language) + _denials(pattern, granted, language))
     # "Not without consent" and "only with consent" say the same.
     if added and not (_EXCEPTION.search(claim) and _CONDITION.search(source) and not _EXCEPTION.search(source)):
         return True
-    is_reworded = _EXCEPTION.search(source) and _CONDITION.search(claim) and not _EXCEPTION.search(claim)
-    return not is_reworded and any(denial.is_affirmed_by(claim, language) for denial in dropped)
+    if _EXCEPTION.search(source) and _CONDITION.search(claim) and not _EXCEPTION.search(claim):
+        return False
+    if language == "en" and len(theirs) > len(ours) and _has_one_not_more(source, claim):
+        return True
+    dropped = _unmatched(theirs, ours + _implied(claim, source, language))
+    return any(denial.is_affirmed_by(claim, language) for denial in dropped)
+
+
+def _has_one_not_more(text: str, other: str) -> bool:
+    """Whether the other has the very words around a "not", without it. In a long clause that is all there is to see."""
+    ours, theirs = (" " + " ".join(words(regex.sub(r"n['’]t\b", " not", each))) + " " for each in (text, other))
+    around = regex.findall(r" (\S+) not (\S+ \S+) ", ours, overlapped=True)
+    return any(theirs.count(f" {before} {after} ") > ours.count(f" {before} {after} ") for before, after in around)
+
+
+def _implied(text: str, other: str, language: str) -> list[_Denial]:
+    """Those that both sentences have explain no difference between them."""
+    shared = {denial.after[:1] for denial in _denials(_IMPLIED.pattern, other, language)}
+    return [denial for denial in _denials(_IMPLIED.pattern, text, language) if denial.after[:1] not in shared]
 
 
 def _denials(pattern: str, text: str, language: str) -> list[_Denial]:
