@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import regex
 
 from citelight.answering.answer import Quote
+from citelight.language.detect import language_of
 from citelight.language.sentences import Span
 from citelight.models.searchers import SearchModels
 from citelight.reading.blocks import CELL
@@ -63,6 +64,11 @@ class Excerpt:
     @property
     def before(self) -> "Excerpt | None":
         return Excerpt(self.hit, self.number - 1) if self.number else None
+
+    def language(self, likely: str) -> str:
+        """Its document's, unless it is one of a bilingual document's sentences in the question's language."""
+        own = self.hit.source.language
+        return likely if own == likely or language_of(self.text, {own, likely}) == likely else own
 
     @property
     def is_label(self) -> bool:

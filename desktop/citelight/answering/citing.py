@@ -47,7 +47,7 @@ DECLINE = regex.compile(
 class Citer:
     def __init__(self, question: str, language: str, excerpts: Sequence[Excerpt], models: SearchModels) -> None:
         self._question, self._language, self._excerpts, self._models = question, language, excerpts, models
-        self._grounds = {excerpt.place: _ground(excerpt) for excerpt in excerpts}
+        self._grounds = {excerpt.place: _ground(excerpt, language) for excerpt in excerpts}
         self._terms = {excerpt.place: set(terms(excerpt.readable, language)) for excerpt in excerpts}
         self._context = " ".join(f"{ground.setting} {ground.text}" for ground in self._grounds.values())
         self._asked = set(content_terms(question, language))
@@ -158,7 +158,7 @@ class Citer:
             cited.append(best)
             wanted -= shared
         if self._models.is_multilingual and any(
-            e.hit.source.language != self._language for e in cited or self._excerpts
+            self._grounds[e.place].language != self._language for e in cited or self._excerpts
         ):
             return [max(self._excerpts, key=lambda excerpt: self._likeness(claim, excerpt.readable))]
         return cited
@@ -205,16 +205,18 @@ class Citer:
         unplaced = unplaced.difference(*(self._terms[excerpt.place] for excerpt in cited))
         others = [excerpt for excerpt in self._excerpts if unplaced & self._terms[excerpt.place]]
         for used in (cited, *([*cited, other] for other in others)):
-            known = [f for e in used for f in figures(e.text, e.hit.source.language)]
+            known = [f for e in used for f in figures(e.text, self._grounds[e.place].language)]
             if working := calculation(figure, claim, known):
                 return working, used
         return "", cited
 
 
-def _ground(excerpt: Excerpt) -> Ground:
+def _ground(excerpt: Excerpt, language: str) -> Ground:
     passage, source = excerpt.hit.passage, excerpt.hit.source
     before = excerpt.before.text if excerpt.before else ""
     setting = f"{source.title} ; {passage.heading} ; {passage.columns}"
     names = passage.columns.rpartition("\n")[2].split(CELL)
     cells = tuple(zip(reversed(names), reversed(excerpt.text.split(CELL)[1:]), strict=False))
-    return Ground(excerpt.text, cells, setting, f"{source.opening} ; {passage.text}", before, source.language)
+    return Ground(
+        excerpt.text, cells, setting, f"{source.opening} ; {passage.text}", before, excerpt.language(language)
+    )

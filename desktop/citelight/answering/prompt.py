@@ -81,7 +81,7 @@ def leaned_on(question: str, language: str, excerpts: Sequence[Excerpt], best: f
     return [
         (excerpt.readable, 0.4 + 0.6 * math.exp((excerpt.score - best) / 2))
         for excerpt in excerpts
-        if excerpt.hit.source.language == language
+        if excerpt.language(language) == language
     ]
 
 
