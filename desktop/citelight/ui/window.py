@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QByteArray, QSettings, QSignalBlocker, QTimer
+from PySide6.QtCore import QByteArray, QSettings, QSignalBlocker, QSize, QTimer
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
@@ -24,6 +24,7 @@ from citelight.ui.widgets import message
 from citelight.ui.worker import Worker, explain, only_if
 
 _REFRESH_MILLISECONDS = 400
+_TITLE_BAR = 40
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class Window(QMainWindow):
             self._panes.setStretchFactor(self._panes.count() - 1, stretch)
         self.setCentralWidget(self._panes)
         self.setStatusBar(self.status)
-        self.resize(1280, 800)
+        self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize() - QSize(0, _TITLE_BAR)))
         self._panes.setSizes([256, 470, 554])
         for name, restore in (("geometry", self.restoreGeometry), ("panes", self._panes.restoreState)):
             if isinstance(saved := self._memory.value(name), QByteArray):
