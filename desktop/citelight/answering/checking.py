@@ -7,7 +7,7 @@ from decimal import Decimal
 import regex
 
 from citelight.language.dates import days_in, month_number, without_days
-from citelight.language.figures import Figure, figures, scales_in
+from citelight.language.figures import TABLE_SCALES, Figure, figures, scales_in
 from citelight.language.terms import ENGLISH_FUNCTION_WORDS, content_terms, squeezed, terms
 
 _CAPITALISED = regex.compile(r"\b\p{Lu}[\p{L}\p{M}]*")
@@ -86,7 +86,7 @@ def _spoken_of(claim: str, ground: Ground) -> str:
 
     named = " ; ".join(value for column, value in ground.cells if is_named(column))
     theirs = figures(named, language)
-    if not theirs or any(f.states(other, frozenset({3, 6, 9})) for f in figures(claim, language) for other in theirs):
+    if not theirs or any(f.states(other, TABLE_SCALES) for f in figures(claim, language) for other in theirs):
         return ground.text
     return ground.text.partition("\t")[0]
 

@@ -77,10 +77,15 @@ class Excerpt:
         return self.text in passage.heading.split(" > ") or self.text in passage.columns.split("\n")
 
     @property
+    def column_names(self) -> list[str]:
+        """From the last row of its table's header."""
+        return self.hit.passage.columns.rpartition("\n")[2].split(CELL)
+
+    @property
     def readable(self) -> str:
         """On one line, and a row with the name of its column after each value."""
         cells = self.text.split(CELL)
-        names = self.hit.passage.columns.rpartition("\n")[2].split(CELL)
+        names = self.column_names
         if len(cells) == 1:
             return " ".join(self.text.split())
         if len(cells) - len(names) in (0, 1) and len(names) > 1 and not self.is_label:

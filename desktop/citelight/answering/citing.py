@@ -87,7 +87,7 @@ class Citer:
             workings.append(working)
         if checking.has_wrong_day(claim, grounds, self._question):
             return doubted("The sources do not give this date.")
-        if self._is_about_another_row(claim, cited):
+        if self._is_about_another_row(claim, cited[0]):
             return doubted("These figures belong to another row of the table.")
         # Names, word order and denials cannot be compared across languages.
         if sources := [ground.text for ground in grounds if ground.language == language]:
@@ -100,20 +100,18 @@ class Citer:
                 return doubted(_OPPOSITE)
         return Sentence(text, start, True, tuple(e.quote for e in cited), calculation="; ".join(workings))
 
-    def _is_about_another_row(self, claim: str, cited: list[Excerpt]) -> bool:
+    def _is_about_another_row(self, claim: str, cited: Excerpt) -> bool:
+        """Whether the sentence names none of the cited row's label, and all of another's."""
         said = set(terms(claim, self._language))
 
-        def is_named(excerpt: Excerpt) -> bool:
-            label, is_row, _ = excerpt.text.partition(CELL)
-            words = content_terms(label, self._language) if is_row else []
-            return bool(words) and said.issuperset(words)
+        def label(row: Excerpt) -> set[str]:
+            return set(content_terms(row.text.partition(CELL)[0], self._language))
 
-        passage = cited[0].hit.passage
-        rows = (Excerpt(cited[0].hit, number) for number in range(len(passage.sentences)))
-        is_unnamed_row = CELL in cited[0].text and not said & set(
-            content_terms(cited[0].text.partition(CELL)[0], self._language)
-        )
-        return is_unnamed_row and any(is_named(row) for row in rows if not row.is_label)
+        if CELL not in cited.text or said & label(cited):
+            return False
+        others = (Excerpt(cited.hit, number) for number in range(len(cited.hit.passage.sentences)))
+        labels = (label(row) for row in others if CELL in row.text and not row.is_label)
+        return any(words and words <= said for words in labels)
 
     def _yes_or_no(self, text: str, start: int) -> Sentence:
         """Yes is right if the question, read as a statement, passes the check; no, if its source speaks against it."""
@@ -215,8 +213,7 @@ def _ground(excerpt: Excerpt, language: str) -> Ground:
     passage, source = excerpt.hit.passage, excerpt.hit.source
     before = excerpt.before.text if excerpt.before else ""
     setting = f"{source.title} ; {passage.heading} ; {passage.columns}"
-    names = passage.columns.rpartition("\n")[2].split(CELL)
-    cells = tuple(zip(reversed(names), reversed(excerpt.text.split(CELL)[1:]), strict=False))
+    cells = tuple(zip(reversed(excerpt.column_names), reversed(excerpt.text.split(CELL)[1:]), strict=False))
     return Ground(
         excerpt.text, cells, setting, f"{source.opening} ; {passage.text}", before, excerpt.language(language)
     )

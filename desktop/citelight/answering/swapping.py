@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import regex
 
-from citelight.language.figures import Figure, figures
+from citelight.language.figures import TABLE_SCALES, Figure, figures
 from citelight.language.terms import ENGLISH_FUNCTION_WORDS, terms
 
 _WORD = regex.compile(r"\d+(?:[.,]\d+)*|\p{L}[\p{L}\p{M}]*")
@@ -27,7 +27,7 @@ class _Word:
     figure: Figure | None = None
 
     def is_same(self, source: "_Word") -> bool:
-        if self.figure and source.figure and self.figure.states(source.figure, frozenset({3, 6, 9})):
+        if self.figure and source.figure and self.figure.states(source.figure, TABLE_SCALES):
             return True
         return self.key == source.key
 

@@ -20,6 +20,8 @@ _SCALES = {
     9: r"billions?|bn|milliard\w*|mrd|miliard[oi]|miljard|млрд|миллиард\w*",
     12: r"trillions?|tn",
 }
+TABLE_SCALES = frozenset({3, 6, 9})
+"""The powers of ten that a table may state once for all its figures."""
 _LETTER_SCALES = {"k": 3, "m": 6, "mm": 6, "b": 9}
 """These may also be units: 2m is two million or two metres."""
 _WORDS = {"once": "1", "twice": "2", "double": "2", "doubled": "2", "triple": "3", "a dozen": "12", "both": "2"}

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 
 import regex
 
+from citelight.language.dates import month_number
 from citelight.language.terms import content_terms, squeezed, terms
 from citelight.library.documents import Source
 from citelight.search.hit import Hit
 
-_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _MONTH = (
     r"(?<![a-z])(?P<name>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
@@ -44,7 +44,7 @@ def _parsed(title: str) -> _Name:
     title = title.casefold()
     date: tuple[int, ...] = ()
     if dated := _DATE.search(title):
-        month = _MONTHS.split("|").index(dated["name"][:3]) + 1 if dated["name"] else dated["month"]
+        month = month_number(dated["name"]) if dated["name"] else dated["month"]
         date = tuple(int(part) for part in (dated["year"], month, month and dated["day"]) if part)
     number = tuple(map(int, numbered[1].split("."))) if (numbered := _NUMBER.search(title)) else ()
     family = squeezed(_STAGE.sub("", _NUMBER.sub("", _DATE.sub("", title))))
@@ -77,7 +77,10 @@ def _is_older(source: Source, other: Source) -> bool:
 
 def newest_first(hits: list[Hit], question: str, named: Mapping[int, float]) -> list[Hit]:
     """An older version's hit hands its place to the newer one, unless the question is about the older."""
-    words = [set(content_terms(hit.passage.text, hit.source.language)) for hit in hits]
+
+    @functools.cache  # most searches meet no versions, and need none of these
+    def words(i: int) -> set[str]:
+        return set(content_terms(hits[i].passage.text, hits[i].source.language))
 
     # A name or a number singles a document out for certain. Other words may differ by how a version was rewritten.
     exact = " ".join(regex.findall(r"(?<!^)\b\p{Lu}\w+|\w*\d\w*", question))
@@ -90,7 +93,7 @@ def newest_first(hits: list[Hit], question: str, named: Mapping[int, float]) -> 
         newer, older = hits[new], hits[old]
         return (
             _is_older(older.source, newer.source)
-            and len(words[old] & words[new]) >= _SAME_PLACE * min(len(words[old]), len(words[new]))
+            and len(words(old) & words(new)) >= _SAME_PLACE * min(len(words(old)), len(words(new)))
             and named.get(older.source.document, 0) <= named.get(newer.source.document, 0)
             and held(exact, older) <= held(exact, newer)
             # Last month's invoice for something else is no version of this month's.
@@ -101,7 +104,7 @@ def newest_first(hits: list[Hit], question: str, named: Mapping[int, float]) -> 
     for old, hit in enumerate(hits):
         newer = [new for new in range(len(hits)) if replaces(new, old)]
         newest = [new for new in newer if not any(_is_older(hits[new].source, hits[other].source) for other in newer)]
-        heir = max(newest, key=lambda new: len(words[old] & words[new]), default=old)
+        heir = max(newest, key=lambda new: len(words(old) & words(new)), default=old)
         older.setdefault(heir, []).extend([hit] if heir != old else [])
     return [
         replace(hits[i], older=tuple(olds), score=max(h.score for h in (hits[i], *olds))) for i, olds in older.items()
