@@ -15,12 +15,13 @@ import time
 import venv
 from pathlib import Path
 
+import hardware
+
 ROOT = Path(__file__).resolve().parents[1]
 FOLDER = ROOT / ".venv"
 PINS = ROOT / "installer" / "constraints.txt"
+_LOG = FOLDER / "setup.log"
 
-# PyPI's torch for Linux brings several GB of CUDA.
-_TORCH_CPU_INDEX = "https://download.pytorch.org/whl/cpu"
 # What Qt's wheels expect a Linux system to have: library -> (Debian package, Fedora package).
 _QT_LIBRARIES = {
     "EGL": ("libegl1", "mesa-libEGL"),
@@ -53,27 +54,55 @@ def ensure(*, for_tests: bool) -> None:
     inputs = PINS.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
     fingerprint = hashlib.sha256(inputs).hexdigest()
     enough = ["tests"] if for_tests else ["tests", "app"]
-    if program("python").exists() and any((FOLDER / f"ready-{kind}-{fingerprint}").exists() for kind in enough):
+    # The build that worked before is kept, so that one that failed is not tried again at every update.
+    built = next((path.name.removeprefix("build-") for path in FOLDER.glob("build-*")), "")
+    choice = os.environ.get(hardware.CHOICE, "").lower() or built
+    is_ready = any((FOLDER / f"ready-{kind}-{fingerprint}").exists() for kind in enough)
+    if program("python").exists() and is_ready and choice == built:
         return
+    computer = hardware.this_computer()
+    builds = hardware.llama_builds(computer, choice)
     say("Setting up Citelight. The first time takes about ten minutes.")
     if platform.system() == "Linux":
         _install_system_packages(_missing_on_linux())
     # An environment holds its own path and its Python's, so it survives neither a move nor an upgrade.
     origin = FOLDER / "origin"
     here = f"{ROOT} {platform.python_version()}"
-    if not origin.exists() or origin.read_text("utf-8") != here:
+    if not origin.exists() or origin.read_text("utf-8") != here or built not in ("", choice):
         try:
             venv.create(FOLDER, with_pip=True, clear=True, symlinks=os.name != "nt")
         except (subprocess.CalledProcessError, SystemExit):
             sys.exit("Python's venv module is incomplete. On Debian or Ubuntu: sudo apt install python3-venv")
         origin.write_text(here, "utf-8")
-    cpu_only = ["--extra-index-url", _TORCH_CPU_INDEX, "--retries", "1"] if platform.system() == "Linux" else []
-    _pip("1/3 Installing PyTorch, which prepares the search models", "--no-deps", *cpu_only, "torch")
-    _pip("2/3 Building llama.cpp for this processor", "--no-deps", "--verbose", "llama-cpp-python")
-    _pip("3/3 Installing the rest", "--editable", f"{ROOT}[dev]" if for_tests else str(ROOT))
+    say("1/3 Installing PyTorch, which prepares the search models")
+    _require(_pip("--no-deps", *hardware.torch_options(computer, choice), "torch"))
+    _require(any(map(_install_llama, builds)))
+    say("3/3 Installing the rest")
+    _require(_pip("--editable", f"{ROOT}[dev]" if for_tests else str(ROOT)))
     for old in FOLDER.glob("ready-*"):
         old.unlink()
     (FOLDER / f"ready-{enough[-1]}-{fingerprint}").touch()
+
+
+def _install_llama(build: hardware.Build) -> bool:
+    earlier = (FOLDER / f"build-{build.name}").exists()
+    say(f"2/3 Building llama.cpp ({build.name})")
+    if platform.system() == "Linux" and not earlier:
+        _install_system_packages(list(build.packages))
+    afresh = [] if earlier else ["--force-reinstall"]
+    loads = [str(program("python")), "-c", "import llama_cpp; llama_cpp.llama_backend_init()"]
+    is_built = _pip("--verbose", *afresh, *build.pip, "llama-cpp-python", cmake=build.cmake)
+    if not is_built or subprocess.run(loads, capture_output=True, check=False).returncode:
+        say(f"    The {build.name} build did not work.")
+        return False
+    (FOLDER / f"build-{build.name}").touch()
+    return True
+
+
+def _require(has_worked: bool) -> None:
+    if not has_worked:
+        say("\n".join(_LOG.read_text("utf-8").splitlines()[-20:]))
+        sys.exit(f"Setting up failed; all of the output is in {_LOG}. It needs a C++ compiler and the internet.")
 
 
 def _missing_on_linux() -> list[tuple[str, str]]:
@@ -105,18 +134,17 @@ def _install_system_packages(packages: list[tuple[str, str]]) -> None:
         say(f"That failed. For the window to open, have an administrator run: {' '.join(commands[-1])}")
 
 
-def _pip(step: str, *arguments: str) -> None:
+def _pip(*arguments: str, cmake: str = "") -> bool:
     """Shows a line now and then, and keeps the whole output in a log."""
-    say(step)
-    log = FOLDER / "setup.log"
     command = [str(program("python")), "-m", "pip", "install", "--constraint", str(PINS), *arguments]
-    build = {"CMAKE_BUILD_PARALLEL_LEVEL": str(os.cpu_count() or 2), "CMAKE_ARGS": "-DLLAVA_BUILD=OFF"}
+    jobs = {"CMAKE_BUILD_PARALLEL_LEVEL": str(os.cpu_count() or 2)}
+    options = {"CMAKE_ARGS": f"-DLLAVA_BUILD=OFF {cmake} {os.environ.get('CMAKE_ARGS', '')}"}
     started = shown = time.monotonic()
     with (
-        log.open("w", encoding="utf-8") as file,
+        _LOG.open("a", encoding="utf-8") as file,
         subprocess.Popen(
             command,
-            env=build | dict(os.environ),
+            env=jobs | dict(os.environ) | options,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -133,6 +161,4 @@ def _pip(step: str, *arguments: str) -> None:
             if news and (time.monotonic() - shown > 5 or news[1].startswith("Installing")):
                 shown = time.monotonic()
                 say(f"    {int(shown - started) // 60}:{int(shown - started) % 60:02}  {news[1]}")
-    if pip.returncode:
-        say("\n".join(log.read_text("utf-8").splitlines()[-20:]))
-        sys.exit(f"Setting up failed; all of the output is in {log}. It needs a C++ compiler and the internet.")
+    return not pip.returncode

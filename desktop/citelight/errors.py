@@ -19,3 +19,7 @@ class QuestionError(CitelightError):
 
 class ModelError(CitelightError):
     """A model is missing, damaged or could not be downloaded."""
+
+
+class LoadError(ModelError):
+    """A chat model's weights could not be put in memory."""

@@ -52,6 +52,10 @@ class Child:
         self._request = 0
         self._turn = threading.Lock()
 
+    @property
+    def is_running(self) -> bool:
+        return bool((process := self._process) and process.is_alive())
+
     def call(
         self,
         function: Callable[..., T],
@@ -141,7 +145,7 @@ def _serve(pipe: Any, low_priority: bool) -> None:
     os.dup2(silence, 2)
     if low_priority:
         with suppress(psutil.Error):
-            psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+            psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
     threading.Thread(target=_end_with_parent, daemon=True).start()
     while True:
         if (message := pipe.recv()) is None:

@@ -12,6 +12,7 @@ class Settings:
     chat_model: str | None = None
     """A catalogue name or a file's path. None takes the default among those installed."""
     encoder: str = "english"
+    use_gpu: bool = True
     quotes_only: bool = False
     """The user turned the chat model down, so it is not offered at every start."""
 

@@ -21,6 +21,7 @@ from citelight.indexing.reader import content_of
 from citelight.library.documents import Source
 from citelight.library.files import Stamp
 from citelight.models.searchers import SearchModels
+from citelight.process import Child
 from citelight.search.hit import Hit
 
 MONTHS = [month for month in calendar.month_name if month not in ("", "May")]
@@ -85,10 +86,10 @@ def main():
     options = parser.parse_args()
     rng = random.Random(options.seed)
     models = SearchModels(folders.models(), "english")
-    excerpts = []
+    excerpts, reader = [], Child()
     for path in sorted(options.folder.iterdir()):
-        content = content_of(path, models.tokenizer_folder())
-        source = Source(0, 0, "", content.language, content.opening, None, path, Stamp(0, 0))
+        content = content_of(reader, path, models.tokenizer_folder())
+        source = Source(0, 0, "", content.language, content.opening, None, len(content.passages), path, Stamp(0, 0))
         for passage, _, _ in content.passages:
             excerpts += [Excerpt(Hit(source, passage, 0, 0, 0), i) for i in range(len(passage.sentences))]
     excerpts = [e for e in excerpts if 40 < len(e.text) < 350 and e.text.endswith(".") and "\t" not in e.text]

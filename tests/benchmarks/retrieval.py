@@ -17,7 +17,7 @@ from citelight.answering.answer import Quote
 from citelight.api.app import Citelight
 from citelight.api.evaluation import read_cases
 from citelight.search.candidates import matches
-from citelight.search.question import sources_in
+from citelight.search.sources import sources_in
 
 FIRST = 4
 

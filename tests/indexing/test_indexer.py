@@ -4,7 +4,7 @@ import pytest
 
 from citelight.errors import CitelightError
 from citelight.indexing import reader
-from citelight.models.encoders import Embedder
+from citelight.models.searchers import SearchModels
 from citelight.process import Limits
 from making import LEASE, filler
 
@@ -14,8 +14,13 @@ NOTE = "The spare key is under the blue flowerpot."
 @pytest.fixture
 def embedded(monkeypatch):
     texts = []
-    real = Embedder.embed
-    monkeypatch.setattr(Embedder, "embed", lambda self, batch: texts.extend(batch) or real(self, batch))
+    real = SearchModels.embed_passages
+
+    def embed(self, batch, cores):
+        texts.extend(batch)
+        return real(self, batch, cores)
+
+    monkeypatch.setattr(SearchModels, "embed_passages", embed)
     return texts
 
 

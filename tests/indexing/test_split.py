@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from citelight.indexing.reader import token_counter
+from citelight.indexing.parsing import token_counter
 from citelight.indexing.split import split
 from citelight.library.passages import LONGEST
 from citelight.models.catalogue import RERANKER

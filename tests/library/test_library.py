@@ -8,7 +8,7 @@ from citelight.api.app import Citelight
 from citelight.errors import CitelightError
 from citelight.library.database import MIGRATIONS, Database
 from citelight.library.store import Library
-from citelight.models.encoders import Embedder
+from citelight.models.searchers import SearchModels
 from making import Shelf
 
 
@@ -67,7 +67,7 @@ def test_a_migration_is_all_or_nothing_and_follows_a_backup(tmp_path):
 def test_chroma_is_kept_or_rebuilt_without_embedding_again(models, home, tmp_path, monkeypatch, harm):
     with closing(Citelight()) as app:
         shelf = Shelf(app, tmp_path).put({"pets.txt": "Dogs are welcome.", "car.txt": "Parking costs extra."})
-        vector = app.models.search.embedder().embed(["a puppy"])[0]
+        vector = app.models.search.embed(["a puppy"])[0]
     if harm == "deleted":
         shutil.rmtree(home / "chroma")
     elif harm == "garbled":
@@ -75,8 +75,17 @@ def test_chroma_is_kept_or_rebuilt_without_embedding_again(models, home, tmp_pat
             file.write_bytes(b"rubbish" * 99)
     elif harm == "unsealed":
         (home / "chroma.seal").unlink()
-    monkeypatch.delattr(Embedder, "embed")
+    monkeypatch.delattr(SearchModels, "embed_passages")
     with closing(Citelight()) as app:
         assert bool(list(app.index(shelf.id))) == (harm != "none")
         (nearest, _), _ = app.library.index.nearest(shelf.id, vector, 5)
         assert app.library.passages.get([nearest])[nearest].text == "Dogs are welcome."
+
+
+def test_a_crash_of_chroma_costs_no_search_and_no_vector(shelf, monkeypatch):
+    shelf.put({"pets.txt": "Dogs are welcome.", "car.txt": "Parking costs extra."})
+    monkeypatch.delattr(SearchModels, "embed_passages")
+    shelf.app.library.index._child._process.kill()
+    assert shelf.found("Are dogs welcome?")[0] == "pets.txt"
+    list(shelf.app.index(shelf.id))
+    assert shelf.found("puppy")[0] == "pets.txt"

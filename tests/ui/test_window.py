@@ -189,7 +189,10 @@ def test_scope_trace_and_marks(models, launch):
     driver = launch()
     driver.until(lambda: all(file.status == "ready" for file in driver.documents().values()))
     driver.click(driver.chat.composer.scope)
-    driver.dialog().documents.item(2).setCheckState(Qt.CheckState.Checked)
+    ticks = driver.dialog().documents
+    driver.dialog().findChild(QLineEdit).setText("HANDBOOK")
+    ticks.setCurrentIndex(ticks.model().index(0))
+    driver.qtbot.keyClick(ticks, Qt.Key.Key_Space)
     driver.press("Apply")
     assert driver.chat.composer.scope.text() == "Staff handbook.docx"
     refused = driver.ask("What does error E4 mean on the heat pump?")

@@ -90,6 +90,7 @@ class Answer:
     notice: str = ""
     stopped: bool = False
     model: str = ""
+    device: str = ""
     prompt_tokens: int = 0
     seconds: Seconds = field(default_factory=Seconds)
     trace: Trace = field(default_factory=Trace)

@@ -119,10 +119,10 @@ def _scored(excerpts: list[Excerpt], asked: str, results: Results, models: Searc
     looked = sorted(map(first_look, excerpts), key=lambda e: -(e.score + _COVERAGE_ALONE * e.coverage))[:_MOST_JUDGED]
     judged = [e for e in looked if e.hit.relevance is not None]
     others = [e for e in looked if e.hit.relevance is None]
-    relevances = models.reranker().scores(asked, [_with_subject(e) for e in judged]).tolist() if judged else []
+    relevances = models.scores(asked, [_with_subject(e) for e in judged]).tolist() if judged else []
     likenesses = [0.0] * len(others)
     if others and models.is_multilingual:
-        vectors = models.embedder().embed([asked, *(e.readable for e in others)])
+        vectors = models.embed([asked, *(e.readable for e in others)])
         likenesses = [models.likeness(cosine) for cosine in (vectors[1:] @ vectors[0]).tolist()]
     return [
         Excerpt(e.hit, e.number, e.score + relevance + _COVERAGE * e.coverage, relevance, e.coverage)

@@ -194,7 +194,7 @@ class Citer:
         return max(self._likeness(claim, text) for text in (source, with_lead)) >= needed
 
     def _likeness(self, claim: str, source: str) -> float:
-        vectors = self._models.embedder().embed([claim, source])
+        vectors = self._models.embed([claim, source])
         return self._models.likeness(float(vectors[0] @ vectors[1]))
 
     def _worked_out(self, figure: Figure, claim: str, cited: list[Excerpt]) -> tuple[str, list[Excerpt]]:

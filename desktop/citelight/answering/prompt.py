@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from citelight.answering.choosing import Excerpt
 from citelight.language.detect import NAMES
 from citelight.models.leaning import Sources
-from citelight.models.template import Message
+from citelight.models.message import Message
 
 NOT_STATED = "Not stated"
 

@@ -8,10 +8,13 @@ import regex
 from citelight.answering.choosing import Excerpt
 from citelight.language.terms import content_terms, terms
 from citelight.search.finder import Results
+from citelight.search.hit import Hit
 from citelight.search.question import Question
 
 # Weights of a logistic fit on English questions with and without an answer (docs/quality.md).
 _PASSAGE, _SENTENCE, _COVERAGE, _MISSING_NAME = 0.14, 0.26, 1.84, -0.2
+_MOST_MISSING = 10
+"""About two rare names. The fit saw few with more, and a long question has many that one passage need not hold."""
 # The evidence below which to refuse, and below which an answer must prove itself before it is shown.
 _LOOKUP = (0.8, 1.8)
 _OTHERWISE = (-2.5, 0.0)
@@ -20,7 +23,7 @@ _LEAST_LIKENESS = 0.35
 
 _ASKS_FOR_A_FACT = regex.compile(r"\b(what|which|who|whom|whose|when|where|why|how)\b", regex.IGNORECASE)
 _PERSONAL = regex.compile(r"(?<!\w \p{Lu}\w+ )\bI\b|\b([Mm]y|me|[Ww]e|[Oo]ur|[Yy]ou)\b")
-_NAME = regex.compile(r"(?<!^)\b\p{Lu}\w+|\d+")
+_NAME = regex.compile(r"(?<!^|[?!] +|\w{3}\. +)\b\p{Lu}\w+|\d+")
 
 
 class Strength(Enum):
@@ -44,15 +47,22 @@ def strength(question: Question, results: Results, excerpts: Sequence[Excerpt]) 
 
 
 def evidence(results: Results, excerpts: Sequence[Excerpt]) -> float:
-    best = excerpts[0].hit
-    names = set(content_terms(" ".join(_NAME.findall(results.asked)), "en"))
-    missing = names.difference(terms(best.labelled(best.passage.in_context), "en"))
     return (
         _PASSAGE * max(hit.relevance for hit in results.hits if hit.relevance is not None)
         + _SENTENCE * max(excerpt.relevance for excerpt in excerpts if excerpt.relevance is not None)
         + _COVERAGE * _coverage(results)
-        + _MISSING_NAME * results.weights.of(missing)
+        + _MISSING_NAME * min(_missing_names(results, excerpts[0].hit), _MOST_MISSING)
     )
+
+
+def _missing_names(results: Results, best: Hit) -> float:
+    """The weight of the question's names and numbers that the passage lacks. "2023" will do for "FY2023"."""
+    held = set(terms(best.labelled(best.passage.in_context), "en"))
+    missing: set[str] = set()
+    for name in _NAME.findall(results.asked):
+        if held.isdisjoint(found := content_terms(name, "en")):
+            missing.update(found[-1:])
+    return results.weights.of(missing)
 
 
 def _is_lookup(question: Question, results: Results) -> bool:

@@ -13,6 +13,7 @@ from citelight.answering.citing import Citer
 from citelight.answering.writing import Draft
 from citelight.errors import ModelError
 from citelight.models.chat import ChatModel
+from citelight.models.message import Message
 from citelight.models.searchers import SearchModels
 from citelight.process import Stopped
 from citelight.search.finder import Results
@@ -42,6 +43,21 @@ def reply(
         yield replace(_quoted(results, excerpts), notice=str(error))
 
 
+def _prompt(
+    writer: ChatModel, question: Question, results: Results, excerpts: Sequence[Excerpt], stop: threading.Event
+) -> tuple[list[Excerpt], list[Message]]:
+    """What the model can read in the time, and has room for. Figures can take a token for each byte."""
+    budget = writer.reading_speed(prompt.OPENING, stop) * _READING_SECONDS * _CHARACTERS_A_TOKEN
+    budget = min(max(budget, _BUDGET[0]), _BUDGET[1])
+    earlier = results.thread.subject if results.thread.is_needed else ""
+    while True:
+        context = choosing.within_budget(excerpts, results, int(budget))
+        messages = prompt.messages(question.text, earlier, results.language, context)
+        if len(context) == 1 or writer.room_after(messages, stop) >= _LONGEST_ANSWER:
+            return context, messages
+        budget *= 0.7
+
+
 def _written(
     writer: ChatModel,
     models: SearchModels,
@@ -51,14 +67,10 @@ def _written(
     stop: threading.Event,
 ) -> Iterator[Event]:
     try:
-        budget = writer.reading_speed(prompt.OPENING, stop) * _READING_SECONDS * _CHARACTERS_A_TOKEN
+        context, messages = _prompt(writer, question, results, excerpts, stop)
     except Stopped:
         yield Answer("", "model", stopped=True)
         return
-    context = choosing.within_budget(excerpts, results, int(min(max(budget, _BUDGET[0]), _BUDGET[1])))
-    messages = prompt.messages(
-        question.text, results.thread.subject if results.thread.is_needed else "", results.language, context
-    )
     sources = prompt.leaned_on(question.text, results.language, context, excerpts[0].score)
     draft = Draft(Citer(results.asked, results.language, context, models), results.language)
     prompt_tokens = written = 0
@@ -87,6 +99,7 @@ def _written(
         notice="The answer reached its length limit here. Ask about a part of it." * (written == _LONGEST_ANSWER),
         stopped=stopped,
         model=writer.path.stem,
+        device=writer.placement.device if writer.placement else "",
         prompt_tokens=prompt_tokens,
         trace=Trace(prompt=prompt.transcript(messages)),
     )

@@ -4,13 +4,14 @@ import threading
 import time
 from collections.abc import Generator, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from citelight import folders
 from citelight.answering import pipeline, prompt
-from citelight.answering.answer import Event
+from citelight.answering.answer import Answer, Event
 from citelight.api import samples
-from citelight.api.models import Models
+from citelight.api.models import LEFT_GPU, Models
 from citelight.api.viewer import Viewer
 from citelight.errors import CitelightError
 from citelight.indexing import indexer, scan
@@ -20,6 +21,7 @@ from citelight.library.store import Library
 from citelight.process import Stopped
 from citelight.search.finder import Results, search
 from citelight.search.question import Question, Scope
+from citelight.search.sources import sources_in
 
 _PATIENCE_SECONDS = 5
 
@@ -32,6 +34,7 @@ class Citelight:
         self.library = Library(folders.home(), self.models.search.encoder, look_only=look_only)
         self._own_folders = (self.library.home, self.models.folder)
         self._is_synced = False
+        self._has_told_of_gpu = False
         self._asking = threading.Lock()  # the models are not changed under an answer
         self.viewer = Viewer(self.library, self.closing)
         self.background = BackgroundIndexer(self._index_if_possible)
@@ -65,7 +68,12 @@ class Citelight:
             before = self.models.search.encoder
             self.models.use(choice)
             if self.models.search.encoder != before:
-                self.library.reindex(self.models.search.encoder)
+                self.library.index.reset(self.models.search.encoder)
+
+    def use_gpu(self, use_gpu: bool) -> None:
+        with self._asking, self.background.interrupted():
+            self.models.set_use_gpu(use_gpu)
+            self._has_told_of_gpu = False
 
     def search(self, question: Question, limit: int) -> Results:
         with self.background.held():
@@ -77,17 +85,20 @@ class Citelight:
         stop = stop or threading.Event()
         self._wait_for_reading(question.scope, stop)
         with self._asking, self.background.held():
-            yield from pipeline.answer(self.library, self.models.search, self.models.chat(model), question, stop)
+            for event in pipeline.answer(self.library, self.models.search, self.models.chat(model), question, stop):
+                yield self._with_news_of_gpu(event) if isinstance(event, Answer) else event
 
-    def warm_up(self, model: str | None = None, *, chat: bool = True) -> None:
+    def warm_up(self, collections: Iterable[int], model: str | None = None, *, chat: bool = True) -> None:
         """Load what the first question needs. That question reports whatever is wrong."""
         with suppress(CitelightError, Stopped):
-            self.models.search.embedder()
-            self.models.search.reranker()
+            self.models.search.warm_up()
             language_of("")
-            self.library.index.warm_up()
+            for collection in collections:
+                sources_in(self.library, Scope((collection,))).by_name  # noqa: B018
+                self.library.index.nearest(collection, self.models.search.embed([""])[0], 1)
             if chat and (writer := self.models.chat(model)):
                 writer.reading_speed(prompt.OPENING, self.closing)
+            self.models.search.try_gpu()  # last, since the chat model gains more from the same memory
 
     def close(self) -> None:
         self.closing.set()
@@ -100,11 +111,17 @@ class Citelight:
         finally:
             self.library.close()
 
+    def _with_news_of_gpu(self, answer: Answer) -> Answer:
+        if self._has_told_of_gpu or not self.models.devices().has_left_gpu:
+            return answer
+        self._has_told_of_gpu = True
+        return replace(answer, notice=f"{answer.notice} {LEFT_GPU}".strip())
+
     def _wait_for_reading(self, scope: Scope, stop: threading.Event) -> None:
         """A question asked just after a drop is about what was dropped. Wait a little, or until there is something."""
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while self.background.is_working and any(map(self.library.files.count_unread, scope.collections)):
-            is_late = time.monotonic() > deadline and any(map(self.library.documents.sources, scope.collections))
+            is_late = time.monotonic() > deadline and any(map(self.library.documents.exist_in, scope.collections))
             if is_late or stop.wait(0.05):
                 return
 

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from citelight import settings
@@ -12,7 +12,19 @@ from citelight.models.catalogue import Model
 from citelight.models.chat import ChatModel
 from citelight.models.searchers import SearchModels
 
+LEFT_GPU = (
+    "The graphics card ran out of memory or stopped working, so Citelight went on with the processor, which is slower. "
+    "It will try the graphics card again at the next start."
+)
 _GGUF = b"GGUF"
+
+
+@dataclass(frozen=True)
+class Devices:
+    chat: str
+    """Empty until the chat model is loaded."""
+    search: str
+    has_left_gpu: bool
 
 
 class Models:
@@ -20,7 +32,7 @@ class Models:
         self.folder = folder
         self._home = home
         self._settings = settings.load(home)
-        self.search = SearchModels(folder, catalogue.named(self._settings.encoder).name)
+        self.search = self._search_models()
         self._chat: ChatModel | None = None
         self._lock = threading.Lock()
 
@@ -47,7 +59,7 @@ class Models:
     def discard_damaged(self, wanted: Model | None) -> None:
         for model in filter(None, [*self.search.needed, wanted]):
             if model.is_installed(self.folder) and not install.is_whole(model, self.folder):
-                self.close()
+                self._unload()
                 install.remove(model, self.folder)
 
     @property
@@ -63,7 +75,8 @@ class Models:
             if not encoder.is_installed(self.folder):
                 raise ModelError(f"That model is not installed. Run: citelight models get {encoder.name}")
             self._save(replace(self._settings, encoder=encoder.name))
-            self.search = SearchModels(self.folder, encoder.name)
+            self.search.close()
+            self.search = self._search_models()
             return
         path = catalogue.chat_file(self.folder, choice)
         with path.open("rb") as file:
@@ -85,11 +98,38 @@ class Models:
             return None
         with self._lock:
             if self._chat is None or self._chat.path != path:
-                self.close()
-                self._chat = ChatModel(path)
+                self._close_chat()
+                self._chat = ChatModel(path, use_gpu=self.use_gpu)
             return self._chat
 
+    @property
+    def use_gpu(self) -> bool:
+        return self._settings.use_gpu
+
+    def set_use_gpu(self, use_gpu: bool) -> None:
+        self._save(replace(self._settings, use_gpu=use_gpu))
+        self._unload()
+
+    def devices(self) -> Devices:
+        chat = self._chat
+        return Devices(
+            chat.placement.device if chat and chat.placement else "",
+            self.search.gpu or "Processor",
+            self.search.has_left_gpu or bool(chat and chat.has_left_gpu),
+        )
+
     def close(self) -> None:
+        self.search.close()
+        self._close_chat()
+
+    def _unload(self) -> None:
+        self.close()
+        self.search = self._search_models()
+
+    def _search_models(self) -> SearchModels:
+        return SearchModels(self.folder, catalogue.named(self._settings.encoder).name, use_gpu=self.use_gpu)
+
+    def _close_chat(self) -> None:
         chat, self._chat = self._chat, None
         if chat:
             chat.close()

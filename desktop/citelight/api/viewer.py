@@ -64,7 +64,7 @@ class Viewer:
         return self._pdf(source, quote.page, characters_of(blocks, quote.start, quote.end))
 
     def at_start(self, file: File) -> Place:
-        sources = [s for s in self._library.documents.sources(file.collection) if s.path == file.path]
+        sources = [s for s in self._library.documents.sources_of(file.document or 0) if s.path == file.path]
         if not sources:
             raise SourceGoneError(file.reason or "This document has not been read yet.")
         return self._pdf(sources[0], 1, []) if sources[0].pages else self.text_part(sources[0], 1, (0, 0))

@@ -19,7 +19,7 @@ from citelight.cli import output
 from citelight.cli.output import ProgressLine, say, say_json
 from citelight.errors import CitelightError, QuestionError, SkippedError, UnreadableError
 from citelight.folders import printable
-from citelight.indexing import reader
+from citelight.indexing import parsing, reader
 from citelight.library.files import File, Status
 from citelight.models import catalogue
 from citelight.models.install import UnavailableError
@@ -105,7 +105,7 @@ def _read(options: Namespace) -> None:
         try:
             if options.file.is_dir():
                 raise SkippedError("This is a folder, not a file.")
-            text = reader.guarded(child, reader.text_of, options.file.absolute())
+            text = reader.guarded(child, parsing.text_of, options.file.absolute())
         except UnreadableError as error:
             raise CitelightError(f"{printable(options.file)}: {error}") from error
     sys.stdout.buffer.write(f"{text}\n".encode())  # as bytes, or Windows would add to the line ends
@@ -175,7 +175,7 @@ def _prepare(app: Citelight, collections: list[int], options: Namespace) -> None
         chosen.reading_speed(prompt.OPENING)  # one asked for by name must work; the usual one may give way to quotes
     for collection in collections:
         _index(app, collection)
-    app.warm_up(options.model if writes else None, chat=writes)
+    app.warm_up(collections, options.model if writes else None, chat=writes)
 
 
 def _reply_to_each(app: Citelight, options: Namespace, reply: Callable[[Question, bool], None]) -> None:

@@ -65,6 +65,7 @@ def answer_json(answer: Answer) -> dict[str, object]:
         "seconds": {name: round(value, 3) for name, value in asdict(answer.seconds).items()},
         "origin": answer.origin,
         "notice": answer.notice,
+        "device": answer.device,
         "nearest": list(map(passage_json, answer.nearest)),
         "older": [
             passage_json(older.quote) | {"dated": older.dated, "newer_dated": older.newer_dated}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from citelight.language.sentences import Span, pieces, sentence_spans, trimmed
 from citelight.library.passages import LONGEST, Passage
-from citelight.models.encoders import WINDOW
+from citelight.models.tokenizer import WINDOW
 from citelight.reading.blocks import ROWS, Block, Document, Kind
 
 TokenCounter = Callable[[Sequence[str]], list[int]]

@@ -1,6 +1,7 @@
 """Tell which language a text is in."""
 
 import functools
+import threading
 from collections.abc import Collection
 from typing import Any
 
@@ -16,6 +17,7 @@ NAMES = {
 _SAMPLES, _SAMPLE_LENGTH = 8, 400
 # A few words can look like any language. In log-probability, how far an unexpected one must lead.
 _LEAD = 8.0
+_loading = threading.Lock()
 
 
 @functools.cache
@@ -27,9 +29,14 @@ def _identifier() -> Any:
     return identifier
 
 
+def sample_of(text: str) -> str:
+    step = max(_SAMPLE_LENGTH, -(-len(text) // _SAMPLES))
+    return "".join(text[start : start + _SAMPLE_LENGTH] for start in range(0, len(text), step))
+
+
 def language_of(text: str, expected: Collection[str] = ("en",)) -> str:
     """The two-letter code of the text's language; one of those expected unless it clearly is not."""
-    step = max(_SAMPLE_LENGTH, len(text) // _SAMPLES)
-    sample = "".join(text[start : start + _SAMPLE_LENGTH] for start in range(0, len(text), step))
-    scores: dict[str, float] = dict(_identifier().rank(sample.lower()))
+    with _loading:
+        identifier = _identifier()
+    scores: dict[str, float] = dict(identifier.rank(sample_of(text).lower()))
     return max(NAMES, key=lambda code: scores[code] + (_LEAD if code in expected else 0))

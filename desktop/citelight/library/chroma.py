@@ -2,103 +2,95 @@
 
 import shutil
 import threading
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from citelight.models.encoders import Vectors
+from citelight.errors import CitelightError
+from citelight.models.searchers import Vectors
+from citelight.process import Child, ChildError
 
-_BATCH = 2000
+
+class IndexLostError(CitelightError):
+    """Chroma failed, and its folder was thrown away."""
 
 
 class ChromaIndex:
-    """Opened on first use, since importing Chroma takes about a second.
+    """Opened on first use, in a child process: Chroma takes a second to import, and a damaged index can crash it.
 
-    A kill can leave an index that crashes whoever opens it. So a seal is written on a clean close and
-    broken on opening, and an unsealed folder is thrown away unopened.
+    A kill can leave such an index. So a seal is written on a clean close and broken on opening,
+    and an unsealed folder is thrown away unopened.
     """
 
-    def __init__(self, folder: Path, encoder: str) -> None:
+    def __init__(self, folder: Path, encoder: str, emptied: Callable[[], None]) -> None:
         self._folder = folder
         self._seal = folder.with_suffix(".seal")
         self._encoder = encoder
-        self._client: Any = None
-        self._lock = threading.RLock()
+        self._emptied = emptied
+        self._child: Child | None = None
+        self.lock = threading.RLock()
 
     def is_sound(self) -> bool:
         """Whether the folder is as it was left by a clean close, with this encoder's vectors."""
         return self._seal.is_file() and self._seal.read_bytes() == self._fingerprint()
 
-    def reset(self, encoder: str) -> None:
-        with self._lock:
+    def reset(self, encoder: str | None = None) -> None:
+        """Start empty. The indexer fills it again from the stored vectors."""
+        with self.lock:
             self._release()
             self._seal.unlink(missing_ok=True)
             if self._folder.exists():
                 shutil.rmtree(self._folder)
-            self._encoder = encoder
+            self._encoder = encoder or self._encoder
+            self._emptied()
 
     def add(self, collection: int, ids: Sequence[int], vectors: Vectors) -> None:
-        with self._lock:
-            for start in range(0, len(ids), _BATCH):
-                part = slice(start, start + _BATCH)
-                self._collection(collection).upsert(ids=list(map(str, ids[part])), embeddings=vectors[part])
+        self._call("add", collection, ids, vectors)
 
     def nearest(self, collection: int, vector: Vectors, limit: int) -> list[tuple[int, float]]:
         """(id, cosine), nearest first."""
-        with self._lock:
-            found = self._collection(collection).query(
-                query_embeddings=[vector], n_results=limit, include=["distances"]
-            )
-        return [(int(id_), 1 - distance) for id_, distance in zip(found["ids"][0], found["distances"][0], strict=True)]
+        with suppress(IndexLostError):
+            return list(self._call("nearest", collection, vector, limit))
+        return []
 
     def tidy(self, collections: Collection[int], deleted: Sequence[int]) -> None:
         """Drop these passages, and every collection but these."""
-        with self._lock:
-            for index in self._open().list_collections():
-                if int(index.name.removeprefix("collection-")) not in collections:
-                    self._client.delete_collection(index.name)
-                    continue
-                for start in range(0, len(deleted), _BATCH):
-                    index.delete(ids=list(map(str, deleted[start : start + _BATCH])))
-
-    def warm_up(self) -> None:
-        with self._lock:
-            self._open()
+        with suppress(IndexLostError):
+            self._call("tidy", collections, deleted)
 
     def close(self) -> None:
-        with self._lock:
-            if self._release():
+        with self.lock, suppress(IndexLostError):
+            if self._child:
+                self._call("close")
+                self._release()
                 self._seal.write_bytes(self._fingerprint())
 
-    def _release(self) -> bool:
-        client, self._client = self._client, None
-        if client:
-            client.close()
-        return bool(client)
+    def _release(self) -> None:
+        if self._child:
+            self._child.close()
+        self._child = None
 
-    def _collection(self, collection: int) -> Any:
-        return self._open().get_or_create_collection(
-            f"collection-{collection}",
-            configuration={"hnsw": {"space": "cosine", "ef_search": 200}},
-            embedding_function=None,
-        )
-
-    def _open(self) -> Any:
-        if self._client is None:
-            import chromadb
-            from chromadb.config import Settings
-
-            self._seal.unlink(missing_ok=True)
-            # Otherwise the settings are read from a .env file in whichever folder the app was started.
-            settings = Settings(
-                _env_file=None,  # type: ignore[call-arg]
-                anonymized_telemetry=False,
-                chroma_api_impl="chromadb.api.rust.RustBindingsAPI",
-            )
-            self._client = chromadb.PersistentClient(self._folder, settings)
-        return self._client
+    def _call(self, method: str, *arguments: object) -> Any:
+        with self.lock:
+            try:
+                if self._child is None:
+                    self._seal.unlink(missing_ok=True)
+                    self._child = Child()
+                elif not self._child.is_running:
+                    raise ChildError
+                return self._child.call(_serve, self._folder, method, *arguments)
+            except ChildError as error:
+                self.reset()
+                raise IndexLostError("The search index could not be saved. Check the disk's free space.") from error
 
     def _fingerprint(self) -> bytes:
         files = sorted(path for path in self._folder.rglob("*") if path.is_file())
         stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
         return repr((self._encoder, stamps)).encode()
+
+
+def _serve(folder: Path, method: str, *arguments: object) -> object:
+    from citelight.library.chroma_client import opened
+
+    return getattr(opened(folder), method)(*arguments)

@@ -32,6 +32,10 @@ class Collections:
         )
         return [Collection(*row) for row in rows]
 
+    def revisions(self) -> tuple[tuple[int, int], ...]:
+        """Differs after any change to any collection's files."""
+        return tuple(self._database.rows("SELECT id, revision FROM collections"))
+
     def find(self, name: str) -> int | None:
         found: int | None = self._database.value("SELECT id FROM collections WHERE folded_name = ?", _folded(name))
         return found

@@ -33,8 +33,6 @@ class _Connection(sqlite3.Connection):
 class Database:
     def __init__(self, path: Path, migrations: Path = MIGRATIONS) -> None:
         self.path = path
-        self.revision = 0
-        """Grows with every transaction of this process, so that readers can tell when to look again."""
         self._local = threading.local()
         self._connections: WeakSet[_Connection] = WeakSet()
         self._writing = threading.RLock()
@@ -72,7 +70,6 @@ class Database:
             connection.execute("BEGIN IMMEDIATE")
             with connection:
                 yield
-            self.revision += 1
 
     def close(self) -> None:
         for connection in list(self._connections):

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from citelight.folders import printable
 from citelight.language.terms import terms
@@ -12,6 +13,13 @@ from citelight.library.database import Database
 from citelight.library.files import Stamp, stored_path
 from citelight.library.passages import Passage, Passages
 from citelight.reading.blocks import Anchor, Block, Kind, Mark
+
+StoredBlock = tuple[int, str, str, int | None, int, str, str]
+
+
+def stored_block(block: Block) -> StoredBlock:
+    marks, anchors = json.dumps(block.marks), json.dumps(block.anchors)
+    return block.start, block.kind.value, block.text, block.page, block.level, marks, anchors
 
 
 @dataclass(frozen=True)
@@ -21,7 +29,7 @@ class Content:
     language: str
     opening: str
     pages: int | None
-    blocks: Sequence[Block]
+    blocks: Sequence[StoredBlock]
     passages: Sequence[tuple[Passage, str, str]]
     """Each with the terms of its headings and of its text."""
 
@@ -36,6 +44,7 @@ class Source:
     language: str
     opening: str
     pages: int | None
+    passages: int
     path: Path
     stamp: Stamp
 
@@ -46,6 +55,12 @@ class Source:
     @property
     def title(self) -> str:
         return " ".join(printable(self.path.stem).replace("_", " ").split())
+
+
+def _source(row: Any) -> Source:
+    document, collection, digest, language, opening, pages, passages, path, size, modified = row
+    stamp = Stamp(size, modified)
+    return Source(document, collection, digest, language, opening, pages, passages, stored_path(path), stamp)
 
 
 def _name_terms(name: str, language: str) -> str:
@@ -66,16 +81,12 @@ class Documents:
         name = printable(path.name)
         with self._database.transaction():
             document = self._database.run(
-                """INSERT INTO documents (collection_id, digest, name, language, opening, pages)
-                VALUES (?, ?, ?, ?, ?, ?)""",
-                *(collection, digest, name, content.language, content.opening, content.pages),
+                """INSERT INTO documents (collection_id, digest, name, language, opening, pages, passages)
+                VALUES (?, ?, ?, ?, ?, ?, ?)""",
+                *(collection, digest, name, content.language, content.opening, content.pages, len(content.passages)),
             )
             self._database.run_many(
-                "INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                (
-                    (document, b.start, b.kind, b.text, b.page, b.level, json.dumps(b.marks), json.dumps(b.anchors))
-                    for b in content.blocks
-                ),
+                "INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", ((document, *block) for block in content.blocks)
             )
             self._passages.add(document, _name_terms(name, content.language), content.passages)
         return document
@@ -97,8 +108,14 @@ class Documents:
                         document,
                     )
 
+    def exist_in(self, collection: int) -> bool:
+        return bool(self._database.value("SELECT 1 FROM documents WHERE collection_id = ? LIMIT 1", collection))
+
     def sources(self, collection: int) -> list[Source]:
         return self._sources("documents.collection_id = ?", collection)
+
+    def sources_of(self, document: int) -> list[Source]:
+        return self._sources("documents.id = ?", document)
 
     def sources_with(self, digest: str) -> list[Source]:
         return self._sources("digest = ?", digest)
@@ -138,12 +155,9 @@ class Documents:
 
     def _sources(self, condition: str, value: object) -> list[Source]:
         rows = self._database.rows(
-            f"""SELECT documents.id, documents.collection_id, digest, language, opening, pages, path, size, modified_ns
-            FROM documents JOIN files ON document_id = documents.id
+            f"""SELECT documents.id, documents.collection_id, digest, language, opening, pages, passages,
+            path, size, modified_ns FROM documents JOIN files ON document_id = documents.id
             WHERE {condition} ORDER BY available DESC, files.id""",
             value,
         )
-        return [
-            Source(document, collection, digest, language, opening, pages, stored_path(path), Stamp(size, modified))
-            for document, collection, digest, language, opening, pages, path, size, modified in rows
-        ]
+        return list(map(_source, rows))

@@ -1,5 +1,6 @@
 """The files and linked folders of each collection, and how far each file has come."""
 
+import functools
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from citelight.folders import printable
 from citelight.library.database import Database
 
 
@@ -43,6 +45,7 @@ class File:
     status: Status
     reason: str | None
     document: int | None
+    name: str
 
 
 _SELECT = """SELECT files.id, files.collection_id, path, size, modified_ns, state, reason, available,
@@ -53,6 +56,7 @@ def stored_path(stored: bytes) -> Path:
     return Path(os.fsdecode(stored))
 
 
+@functools.lru_cache(maxsize=50_000)  # the window lists them all again and again while they are read
 def _file(row: Any) -> File:
     number, collection, path, size, modified, state, reason, available, document, indexed = row
     if not available:
@@ -61,7 +65,8 @@ def _file(row: Any) -> File:
         status = Status.READY if state == "read" and indexed else Status.WAITING
     else:
         status = Status(state)
-    return File(number, collection, stored_path(path), Stamp(size, modified), status, reason, document)
+    path = stored_path(path)
+    return File(number, collection, path, Stamp(size, modified), status, reason, document, printable(path.name))
 
 
 class Files:
@@ -72,11 +77,11 @@ class Files:
         rows = self._database.rows(f"{_SELECT} WHERE files.collection_id = ? ORDER BY path", collection)
         return [_file(row) for row in rows]
 
-    def unread(self, collection: int | None, limit: int) -> list[File]:
-        """The smallest first, so that most documents can be searched soonest."""
+    def unread(self, collection: int | None, limit: int, *, largest_first: bool = False) -> list[File]:
         rows = self._database.rows(
             f"""{_SELECT} WHERE state = 'unread' AND available
-            AND files.collection_id = coalesce(?, files.collection_id) ORDER BY size LIMIT ?""",
+            AND files.collection_id = coalesce(?, files.collection_id)
+            ORDER BY size {"DESC" * largest_first} LIMIT ?""",
             collection,
             limit,
         )

@@ -12,6 +12,13 @@ from citelight.library.database import Database
 LONGEST = 1000
 """Characters in a passage."""
 
+_NUMBER_BITS = 24
+
+
+def document_of(passage: int) -> int:
+    """A passage's id holds its document's, so that a search can keep to its documents without looking any up."""
+    return passage >> _NUMBER_BITS
+
 
 @dataclass(frozen=True, slots=True)
 class Passage:
@@ -57,8 +64,7 @@ class Passages:
 
     def add(self, document: int, name_terms: str, passages: Iterable[tuple[Passage, str, str]]) -> None:
         """Each passage comes with the terms of its headings and of its text."""
-        first = 1 + (self._database.value("SELECT seq FROM sqlite_sequence WHERE name = 'passages'") or 0)
-        numbered = list(enumerate(passages, first))
+        numbered = list(enumerate(passages, (document << _NUMBER_BITS) + 1))
         self._database.run_many(
             "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
@@ -80,8 +86,12 @@ class Passages:
         sql = f"{_SELECT} WHERE document_id = ? AND id > ? ORDER BY id LIMIT ?"
         return [_passage(row) for row in self._database.rows(sql, document, after, limit)]
 
+    def on_page(self, document: int, page: int) -> list[int]:
+        rows = self._database.rows("SELECT id FROM passages WHERE document_id = ? AND page = ?", document, page)
+        return [id_ for (id_,) in rows]
+
     def count(self) -> int:
-        count: int = self._database.value("SELECT count(*) FROM passages INDEXED BY passages_by_document")
+        count: int = self._database.value("SELECT coalesce(sum(passages), 0) FROM documents")
         return count
 
     def frequency(self, term: str) -> int:
@@ -98,17 +108,22 @@ class Passages:
         sql = "SELECT term, doc FROM keyword_counts WHERE term >= ? AND term < ?"
         return dict(self._database.rows(sql, prefix, f"{prefix}\U0010ffff"))
 
-    def matching(self, terms: Sequence[str], documents: Collection[int], limit: int) -> list[tuple[int, float]]:
-        """(id, BM25 score) of the passages of these documents that hold any of the terms, best first."""
-        if not terms:
+    def matching(
+        self, needs: Sequence[Sequence[str]], documents: Collection[int], limit: int
+    ) -> list[tuple[int, float]]:
+        """(id, BM25 score) of the passages of these documents that hold a term of each list, best first."""
+        if not (documents and needs and all(needs)):
             return []
-        # Terms are letters, digits and underscores only, so quoting them leaves no operator.
+        # Terms are letters, digits, underscores and, in a phrase, spaces, so quoting them leaves no operator.
+        choices = (" OR ".join(f'"{term}"' for term in terms) for terms in needs)
         return self._database.rows(
-            """SELECT keywords.rowid, -bm25(keywords) AS score
-            FROM keywords CROSS JOIN passages ON passages.id = keywords.rowid
-            WHERE keywords MATCH ? AND +document_id IN (SELECT value FROM json_each(?))
-            ORDER BY score DESC, keywords.rowid LIMIT ?""",
-            " OR ".join(f'"{term}"' for term in terms),
+            f"""SELECT rowid, -bm25(keywords) AS score FROM keywords
+            WHERE keywords MATCH ? AND rowid > ? AND rowid < ?
+            AND rowid >> {_NUMBER_BITS} IN (SELECT value FROM json_each(?))
+            ORDER BY score DESC, rowid LIMIT ?""",
+            " AND ".join(f"({choice})" for choice in choices),
+            min(documents) << _NUMBER_BITS,
+            max(documents) + 1 << _NUMBER_BITS,
             json.dumps(list(documents)),
             limit,
         )

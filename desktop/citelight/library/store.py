@@ -23,6 +23,8 @@ class Library:
     def __init__(self, home: Path, encoder: str, *, look_only: bool = False) -> None:
         """Only one process may have it open, since Chroma is not safe for two. Any number may look."""
         self.home = home
+        self.index_generation = 0
+        """Grows each time that the Chroma index starts empty."""
         self._lock = FileLock(home / "library.lock", blocking=False, thread_local=False)
         try:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -37,9 +39,9 @@ class Library:
             self.documents = Documents(self.database, self.passages)
             self.vectors = VectorStore(self.database)
             self.chats = Chats(self.database)
-            self.index = ChromaIndex(home / "chroma", encoder)
+            self.index = ChromaIndex(home / "chroma", encoder, self._index_emptied)
             if not look_only and not self.index.is_sound():
-                self.reindex(encoder)
+                self.index.reset()
         except Timeout as error:
             raise BusyError("The library is busy: Citelight is already open. Close it and try again.") from error
         except OSError as error:
@@ -53,12 +55,11 @@ class Library:
     def is_ours(self) -> bool:
         return self._lock.is_locked
 
-    def reindex(self, encoder: str) -> None:
-        """Start an empty Chroma index. The indexer fills it from the stored vectors."""
-        self.vectors.mark_all_unindexed()
-        self.index.reset(encoder)
-
     def close(self) -> None:
         self.index.close()
         self.database.close()
         self._lock.release()
+
+    def _index_emptied(self) -> None:
+        self.index_generation += 1
+        self.vectors.mark_all_unindexed()

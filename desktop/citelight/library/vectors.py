@@ -2,14 +2,21 @@
 
 import json
 from collections.abc import Collection, Sequence
-
-import numpy as np
+from typing import NamedTuple
 
 from citelight.library.database import Database
 from citelight.library.passages import Passage
-from citelight.models.encoders import Vectors
+from citelight.models.searchers import Vectors
 
-_STORED = np.dtype("<f2")
+_STORED = "<f2"
+
+
+class Unindexed(NamedTuple):
+    """A document whose vectors Chroma lacks."""
+
+    collection: int
+    document: int
+    passages: int
 
 
 class VectorStore:
@@ -35,22 +42,13 @@ class VectorStore:
     def of_documents(self, encoder: str, ids: Collection[int]) -> tuple[list[int], Vectors]:
         return self._where("document_id", encoder, ids)
 
-    def count_passages(self, documents: Collection[int], most: int) -> int:
-        count: int = self._database.value(
-            """SELECT count(*) FROM (SELECT 1 FROM passages
-            WHERE document_id IN (SELECT value FROM json_each(?)) LIMIT ?)""",
-            json.dumps(list(documents)),
-            most,
-        )
-        return count
-
-    def unindexed(self, collection: int | None) -> list[tuple[int, int, int]]:
-        """(collection, document, number of passages) for the documents that Chroma lacks."""
-        return self._database.rows(
-            """SELECT collection_id, id, (SELECT count(*) FROM passages WHERE document_id = documents.id)
-            FROM documents WHERE NOT indexed AND collection_id = coalesce(?, collection_id) ORDER BY 1, 3""",
+    def unindexed(self, collection: int | None) -> list[Unindexed]:
+        rows = self._database.rows(
+            """SELECT collection_id, id, passages FROM documents
+            WHERE NOT indexed AND collection_id = coalesce(?, collection_id) ORDER BY 1, 3""",
             collection,
         )
+        return list(map(Unindexed._make, rows))
 
     def mark_indexed(self, documents: Collection[int]) -> None:
         self._database.run_many("UPDATE documents SET indexed = 1 WHERE id = ?", ((d,) for d in documents))
@@ -78,5 +76,7 @@ class VectorStore:
             encoder,
             json.dumps(list(ids)),
         )
+        import numpy as np  # which the window starts sooner without
+
         flat = np.frombuffer(b"".join(vector for _, vector in rows), _STORED).astype(np.float32)
         return [number for number, _ in rows], flat.reshape(len(rows), -1 if rows else 0)

@@ -10,6 +10,9 @@ from citelight.errors import ModelError
 
 Role = Literal["chat", "encoder", "reranker"]
 
+ORIGINAL = "original"
+"""Within a prepared encoder's folder: the files as they were downloaded, for a GPU."""
+
 
 @dataclass(frozen=True)
 class Model:

@@ -1,41 +1,74 @@
 """The chat model as the rest of the app sees it. It runs in a child process."""
 
+import os
 import threading
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
-from citelight.errors import ModelError
+from citelight.errors import LoadError, ModelError
 from citelight.models.leaning import Sources
-from citelight.models.template import Message
+from citelight.models.message import Message
+from citelight.models.placement import Placement
 from citelight.process import Child, ChildError
+
+# llama.cpp starts every driver that it finds even for no layers, and the driver may be what crashed.
+_NO_GPU = {"CUDA_VISIBLE_DEVICES": "-1", "HIP_VISIBLE_DEVICES": "-1", "GGML_DISABLE_VULKAN": "1"}
 
 
 class ChatModel:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, use_gpu: bool = True) -> None:
         self.path = path
+        self.placement: Placement | None = None
+        """Known once it has begun to load."""
+        self.has_left_gpu = False
+        self._use_gpu = use_gpu
         self._child = Child()
         self._speed: float | None = None
 
     def reading_speed(self, opening: Sequence[Message], stop: threading.Event | None = None) -> float:
         """Tokens a second, measured once, while the model loads and reads the start of every prompt."""
-        if self._speed is None:
-            try:
-                self._speed = self._child.call(_warm_up, self.path, opening, stop=stop)
-            except ChildError as error:
-                raise self._crashed() from error
-        return self._speed
+        if (speed := self._speed) is None:
+            (speed,) = self._ask(lambda: ("warm_up", opening), stop)
+            self._speed = speed
+        return speed
+
+    def room_after(self, messages: Sequence[Message], stop: threading.Event | None = None) -> int:
+        """Tokens of the context that this prompt leaves for the reply."""
+        (room,) = self._ask(lambda: ("room_after", messages), stop)
+        return int(room)
 
     def write(
         self, messages: Sequence[Message], *, longest: int, sources: Sources = (), stop: threading.Event | None = None
     ) -> Generator[int | str, None, None]:
         """Yields counts of prompt tokens as they are read, then pieces of the reply."""
-        try:
-            yield from self._child.stream(_write, self.path, messages, longest, sources, stop=stop)
-        except ChildError as error:
-            raise self._crashed() from error
+        begun: list[str] = []
+        for piece in self._ask(lambda: ("write", messages, longest, sources, "".join(begun)), stop):
+            if isinstance(piece, str):
+                begun.append(piece)
+            yield piece
 
     def close(self) -> None:
         self._child.close()
+
+    def _ask(self, request: Callable[[], tuple[Any, ...]], stop: threading.Event | None) -> Iterator[Any]:
+        """If the GPU fails, the request is made again, as it then stands, on the processor."""
+        while True:
+            use_gpu = self._use_gpu
+            try:
+                for item in self._child.stream(_serve, self.path, use_gpu, *request(), stop=stop):
+                    if isinstance(item, Placement):
+                        self.placement = item
+                    else:
+                        yield item
+                return
+            except (ChildError, LoadError) as error:
+                self._child.close()
+                placement, self.placement, self._speed = self.placement, None, None
+                if not use_gpu or (placement and not placement.gpu):
+                    self.has_left_gpu = False  # the fault is not the GPU's
+                    raise (error if isinstance(error, LoadError) else self._crashed()) from None
+                self._use_gpu, self.has_left_gpu = False, True
 
     def _crashed(self) -> ModelError:
         return ModelError(
@@ -44,13 +77,9 @@ class ChatModel:
         )
 
 
-def _warm_up(path: Path, opening: Sequence[Message]) -> float:
+def _serve(path: Path, use_gpu: bool, method: str, *arguments: object) -> Iterator[object]:
+    os.environ.update({} if use_gpu else _NO_GPU)
     from citelight.models import llama
 
-    return llama.warm_up(path, opening)
-
-
-def _write(path: Path, messages: Sequence[Message], longest: int, sources: Sources) -> Iterator[int | str]:
-    from citelight.models import llama
-
-    return llama.write(path, messages, longest, sources)
+    yield (placement := llama.placed(path, use_gpu))
+    yield from getattr(llama.loaded(path, placement), method)(*arguments)

@@ -1,93 +1,82 @@
-"""Run the prepared encoders in ONNX Runtime.
+"""Run the prepared encoders in ONNX Runtime. Only child processes import this.
 
 Each text runs alone, on one thread, with one such run for each core. That wastes nothing on padding,
 and a text's result never depends on which others came with it.
 """
 
+import functools
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import onnxruntime
 from numpy.typing import NDArray
 
-from citelight.errors import ModelError
+from citelight.models.tokenizer import PAIR_WINDOW, WINDOW, damaged, load_tokenizer
 from citelight.process import CORES
 
-if TYPE_CHECKING:
-    from tokenizers import Tokenizer
-
-Vectors = NDArray[np.float32]
-
-WINDOW = 256
-"""The most tokens that an encoder reads of one passage."""
-
-_PAIR_WINDOW = 384
-
-
-def _damaged(folder: Path) -> ModelError:
-    return ModelError(
-        f"The search model {folder.name} is damaged. "
-        "Choose Repair in the Models menu, or run `citelight models get` again."
-    )
-
-
-def load_tokenizer(folder: Path, window: int | None = None) -> "Tokenizer":
-    from tokenizers import Tokenizer
-
-    try:
-        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    except Exception as error:  # the library raises nothing narrower
-        raise _damaged(folder) from error
-    tokenizer.encode_special_tokens = True  # "[SEP]" in a document is five characters
-    tokenizer.no_padding()
-    tokenizer.no_truncation()
-    if window:
-        tokenizer.enable_truncation(window)
-    return tokenizer
+Array = NDArray[np.float32]
 
 
 class _Network:
     def __init__(self, folder: Path, window: int) -> None:
-        import onnxruntime
-
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
         try:
-            self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(
+                folder / "model.onnx",
+                options,
+                ["CPUExecutionProvider"],
+                disabled_optimizers={"SkipLayerNormFusion"},  # slower than the two steps that it replaces
+            )
         except Exception as error:  # its errors share no narrower base
-            raise _damaged(folder) from error
+            raise damaged(folder) from error
+        self._inputs = [given.name for given in self._session.get_inputs()]
         self._tokenizer = load_tokenizer(folder, window)
 
-    def _run(self, **inputs: list[int]) -> Any:
-        return self._session.run(None, {name: np.array([ids], np.int64) for name, ids in inputs.items()})[0][0]
+    def _run(self, **inputs: Any) -> Any:
+        return self._session.run(None, {name: inputs[name] for name in self._inputs})[0][0]
 
-    @staticmethod
-    def _each(function: Callable[[str], Any], texts: Sequence[str]) -> Vectors:
-        with ThreadPoolExecutor(CORES) as pool:
-            return np.array(list(pool.map(function, texts)), np.float32)
+
+def _each(function: Callable[[str], Any], texts: Sequence[str], cores: int) -> Array:
+    """The longest first, so that the cores finish together."""
+    distinct = sorted(set(texts), key=len, reverse=True)
+    with ThreadPoolExecutor(cores) as pool:
+        results = dict(zip(distinct, pool.map(function, distinct), strict=True))
+    return np.array([results[text] for text in texts], np.float32)
 
 
 class Embedder(_Network):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder, WINDOW)
 
-    def embed(self, texts: Sequence[str]) -> Vectors:
-        """One row of length 1 for each text."""
-        return self._each(lambda text: self._run(ids=self._tokenizer.encode(text).ids), texts)
+    def embed(self, texts: Sequence[str], cores: int = CORES, fold_repeats: bool = False) -> Array:
+        """One row of length 1 for each text. With its repeated tokens read once each, a passage is half the work."""
+
+        def vector(text: str) -> Any:
+            ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+            groups = np.unique(ids)[:, None] == ids if fold_repeats else np.eye(ids.size)
+            return self._run(ids=ids, groups=groups.astype(np.float32))
+
+        return _each(vector, texts, cores)
 
 
 class Reranker(_Network):
     def __init__(self, folder: Path) -> None:
-        super().__init__(folder, _PAIR_WINDOW)
+        super().__init__(folder, PAIR_WINDOW)
 
-    def scores(self, question: str, texts: Sequence[str]) -> Vectors:
+    def scores(self, question: str, texts: Sequence[str]) -> Array:
         """Log-odds that each text answers the question, from about -11 to 11."""
 
         def score(text: str) -> Any:
             pair = self._tokenizer.encode(question, text)
-            return self._run(ids=pair.ids, types=pair.type_ids)[0]
+            return self._run(ids=np.array([pair.ids], np.int64), types=np.array([pair.type_ids], np.int64))[0]
 
-        return self._each(score, texts)
+        return _each(score, texts, CORES)
+
+
+embedder = functools.cache(Embedder)
+reranker = functools.cache(Reranker)

@@ -13,7 +13,8 @@ from sentence_transformers import CrossEncoder, SentenceTransformer
 from tqdm import tqdm
 
 from citelight.errors import ModelError
-from citelight.models.catalogue import Model
+from citelight.models import bert
+from citelight.models.catalogue import ORIGINAL, Model
 from citelight.models.encoders import Embedder, Reranker
 
 _LEAST_AGREEMENT = 0.98
@@ -37,15 +38,6 @@ class _Embedding(torch.nn.Module):  # type: ignore[misc]
         return self.original(features)["sentence_embedding"]
 
 
-class _Relevance(torch.nn.Module):  # type: ignore[misc]
-    def __init__(self, original: Any) -> None:
-        super().__init__()
-        self.original = original.model
-
-    def forward(self, ids: Any, types: Any) -> Any:
-        return self.original(input_ids=ids, token_type_ids=types).logits
-
-
 def export(model: Model, source: Path) -> Path:
     """Returns the folder of the prepared encoder."""
     tqdm.set_lock(threading.RLock())  # its own lock is a system semaphore, which would outlive this process
@@ -60,22 +52,28 @@ def export(model: Model, source: Path) -> Path:
     if model.role == "reranker":
         judge = CrossEncoder(str(source), **options)
         expected = judge.predict([(_QUESTION, text) for text in _TEXTS], activation_fn=torch.nn.Identity())
-        _write(_Relevance(judge), ["ids", "types"], target)
+        _write(bert.Relevance(judge.model), ["ids", "types"], target)
         agreement = np.corrcoef(expected, Reranker(target).scores(_QUESTION, _TEXTS))[0, 1]
     else:
         encoder = SentenceTransformer(str(source), **options)
         expected = encoder.encode(_TEXTS, normalize_embeddings=True)
-        _write(_Embedding(encoder), ["ids"], target)
+        if (network := encoder[0].auto_model).config.model_type == "bert":
+            _write(bert.MeanEmbedding(network), ["ids", "groups"], target)
+        else:
+            _write(_Embedding(encoder), ["ids"], target)
         agreement = (expected * Embedder(target).embed(_TEXTS)).sum(axis=1).min()
     if not agreement >= _LEAST_AGREEMENT:
         raise ModelError(f"The prepared {model.name} model does not match its original ({agreement:.2f}).")
+    for name in model.files:
+        (target / ORIGINAL / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source / name, target / ORIGINAL / name)
     return target
 
 
 def _write(module: Any, inputs: list[str], target: Path) -> None:
     exact = target / "exact.onnx"
-    example = tuple(torch.ones((1, 16), dtype=torch.int64) for _ in inputs)
-    axes = {name: {1: "length"} for name in inputs}
+    example = tuple(torch.eye(16) if name == "groups" else torch.ones((1, 16), dtype=torch.int64) for name in inputs)
+    axes = {name: {1: "length"} | ({0: "count"} if name == "groups" else {}) for name in inputs}
     torch.onnx.export(module.eval(), example, str(exact), input_names=inputs, dynamic_axes=axes, dynamo=False)
     # In ModernBERT a few huge values enter these layers, and eight bits for them would lose all the others.
     exempt = [node.name for node in onnx.load(exact).graph.node if "/mlp/Wo/" in node.name]

@@ -58,7 +58,7 @@ def _record(model: Model, folder: Path) -> Path:
 
 def _checksum(path: Path) -> str:
     digest = hashlib.sha256()
-    for part in sorted(path.iterdir()) if path.is_dir() else [path]:
+    for part in sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]:
         with part.open("rb") as file:
             hashlib.file_digest(file, lambda: digest)
     return digest.hexdigest()

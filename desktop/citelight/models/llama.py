@@ -7,39 +7,55 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import llama_cpp
 import numpy as np
+import psutil
 from jinja2 import TemplateError
 
-from citelight.errors import CitelightError, ModelError
+from citelight.errors import CitelightError, LoadError, ModelError
+from citelight.models import llama_gpu
 from citelight.models.leaning import Sources, nudges
-from citelight.models.template import Message, render
+from citelight.models.message import Message
+from citelight.models.placement import Placement, Shape, place
+from citelight.models.template import render
 from citelight.process import CORES
 
-_CONTEXT = 4096
 _SLICE = 256
 """Tokens read between two chances to stop."""
 _MARKUP = re.compile(rb"[<\[].*[>\]]")
 
 
+def _opened(path: Path, failure: type[ModelError], **options: Any) -> llama_cpp.Llama:
+    if not path.is_file():
+        raise ModelError(f"The model {path.name} is no longer there. Download it again, or choose another.")
+    try:
+        return llama_cpp.Llama(str(path), verbose=False, **options)
+    except (ValueError, RuntimeError, TemplateError) as error:
+        raise failure(
+            f"The model {path.name} is damaged, or too large for this computer. Download it again, or choose another."
+        ) from error
+
+
 class Llama:
-    def __init__(self, path: Path) -> None:
-        if not path.is_file():
-            raise ModelError(f"The model {path.name} is no longer there. Download it again, or choose another.")
-        try:
-            self._llama = llama_cpp.Llama(
-                str(path), n_ctx=_CONTEXT, n_threads=CORES, n_threads_batch=CORES, flash_attn=True, verbose=False
-            )
-        except (ValueError, RuntimeError, TemplateError) as error:
-            raise ModelError(
-                f"The model {path.name} is damaged, or too large for this computer. "
-                "Download it again, or choose another."
-            ) from error
+    def __init__(self, path: Path, placement: Placement) -> None:
+        self._llama = _opened(
+            path,
+            LoadError,
+            n_ctx=placement.context,
+            n_gpu_layers=placement.gpu_layers,
+            offload_kqv=bool(placement.gpu),
+            op_offload=bool(placement.gpu),
+            n_threads=CORES,
+            n_threads_batch=CORES,
+            n_ubatch=_SLICE,
+            flash_attn=True,
+        )
         self.speed = 0.0
         self._name = path.name
         self._vocabulary = llama_cpp.llama_model_get_vocab(self._llama.model)
-        self._context = min(_CONTEXT, llama_cpp.llama_model_n_ctx_train(self._llama.model))
+        self._context = placement.context
 
     def tokens(self, messages: Sequence[Message]) -> list[int]:
         llama = self._llama
@@ -81,17 +97,27 @@ class Llama:
         for part in np.array_split(tokens[cached:], math.ceil((len(tokens) - cached) / _SLICE)):
             started = time.perf_counter()
             llama.eval(part.tolist())
+            llama_cpp.llama_synchronize(llama.ctx)  # a GPU returns before it has finished
             self.speed = max(self.speed, len(part) / (time.perf_counter() - started))
             yield len(part)
 
-    def write(self, messages: Sequence[Message], longest: int, sources: Sources) -> Iterator[int | str]:
+    def warm_up(self, opening: Sequence[Message]) -> Iterator[float]:
+        """Read the start that all prompts share. Yields tokens read a second."""
+        list(self.read(self.tokens(opening)))
+        yield self.speed
+
+    def room_after(self, messages: Sequence[Message]) -> Iterator[int]:
+        yield self._context - len(self.tokens(messages))
+
+    def write(self, messages: Sequence[Message], longest: int, sources: Sources, begun: str) -> Iterator[int | str]:
+        """The reply goes on from `begun`."""
         tokens = self.tokens(messages)
         if len(tokens) + longest > self._context:
             raise CitelightError("That question is too long for the model. Ask it in fewer words.")
-        yield from self.read(tokens)
+        written = self._plain(begun.encode()) if begun else []
+        yield from self.read(tokens + written)
         leaned_on = [(self._plain(f" {text}".encode()), weight) for text, weight in sources]
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        written: list[int] = []
         while len(written) < longest:
             token = self._likeliest(nudges(written, leaned_on))
             if llama_cpp.llama_vocab_is_eog(self._vocabulary, token):
@@ -109,17 +135,10 @@ class Llama:
         return int(logits.argmax())
 
 
-@functools.lru_cache(maxsize=1)
-def _loaded(path: Path) -> Llama:
-    return Llama(path)
+@functools.cache
+def placed(path: Path, use_gpu: bool) -> Placement:
+    shape = Shape.of(_opened(path, ModelError, vocab_only=True).metadata, path.stat().st_size)
+    return place(shape, psutil.virtual_memory().available, llama_gpu.find() if use_gpu else None)
 
 
-def warm_up(path: Path, opening: Sequence[Message]) -> float:
-    """Load the model and read the start that all prompts share. Returns tokens read a second."""
-    model = _loaded(path)
-    list(model.read(model.tokens(opening)))
-    return model.speed
-
-
-def write(path: Path, messages: Sequence[Message], longest: int, sources: Sources) -> Iterator[int | str]:
-    return _loaded(path).write(messages, longest, sources)
+loaded = functools.cache(Llama)

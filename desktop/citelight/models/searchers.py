@@ -1,23 +1,40 @@
-"""The encoder and the reranker, loaded when first needed."""
+"""The encoder and the reranker as the rest of the app sees them. They run in child processes."""
 
+import importlib
+import importlib.metadata
+import sys
 import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from citelight.errors import ModelError
-from citelight.models.catalogue import ENCODERS, RERANKER, Model
-from citelight.models.encoders import Embedder, Reranker
+from citelight.models.catalogue import ENCODERS, ORIGINAL, RERANKER, Model
+from citelight.process import Child, ChildError, Stopped
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Vectors: TypeAlias = "NDArray[np.float32]"
 
 
 class SearchModels:
-    def __init__(self, folder: Path, encoder: str) -> None:
+    def __init__(self, folder: Path, encoder: str, *, use_gpu: bool = True) -> None:
         self.encoder = encoder
         self.likeness = ENCODERS[encoder].likeness
         self.is_multilingual = ENCODERS[encoder].multilingual
         self.needed = [RERANKER, ENCODERS[encoder]]
+        self.gpu = ""
+        """Its name, while it is in use."""
+        self.has_left_gpu = False
         self._folder = folder
-        self._embedder: Embedder | None = None
-        self._reranker: Reranker | None = None
-        self._loading = threading.Lock()
+        self._for_questions = Child()
+        self._for_passages = Child(low_priority=True)
+        self._on_gpu = Child()
+        self._closed = threading.Event()
+        self._gpu_untried = threading.Semaphore(use_gpu)
 
     def are_installed(self) -> bool:
         return all(model.is_installed(self._folder) for model in self.needed)
@@ -30,16 +47,91 @@ class SearchModels:
         """Passages are sized by the reranker's tokenizer, which is also the English encoder's."""
         return self._path(RERANKER)
 
-    def embedder(self) -> Embedder:
-        with self._loading:
-            self._embedder = self._embedder or Embedder(self._path(ENCODERS[self.encoder]))
-            return self._embedder
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """One row of length 1 for each text."""
+        return self._run(self._for_questions, _embed, self._path(ENCODERS[self.encoder]), texts)
 
-    def reranker(self) -> Reranker:
-        with self._loading:
-            self._reranker = self._reranker or Reranker(self._path(RERANKER))
-            return self._reranker
+    def embed_passages(self, texts: Sequence[str], cores: int) -> Vectors:
+        """In a process of low priority, which stays until `rest`."""
+        return self._run(self._for_passages, _embed_passages, self._path(ENCODERS[self.encoder]), texts, cores)
+
+    def scores(self, question: str, texts: Sequence[str]) -> Vectors:
+        """Log-odds that each text answers the question, from about -11 to 11."""
+        return self._run(self._for_questions, _scores, self._path(RERANKER), question, texts)
+
+    def warm_up(self) -> None:
+        self.embed([""])
+        self.scores("", [""])
+
+    def try_gpu(self) -> None:
+        """Returns at once. Importing torch takes many seconds, so the processor does the work until it is ready."""
+        has_originals = all((model.path(self._folder) / ORIGINAL).is_dir() for model in self.needed)
+        if has_originals and self._gpu_untried.acquire(blocking=False) and _torch_may_see_a_gpu():
+            threading.Thread(target=self._start_gpu, daemon=True).start()
+
+    def rest(self) -> None:
+        self._for_passages.close()
+
+    def close(self) -> None:
+        self._closed.set()
+        self.gpu = ""
+        for child in (self._for_questions, self._for_passages, self._on_gpu):
+            child.close()
+
+    def _start_gpu(self) -> None:
+        with suppress(Stopped, ModelError):
+            try:
+                self.gpu = self._on_gpu.call(_load_on_gpu, *map(self._path, self.needed), stop=self._closed)
+            except ChildError:
+                self.has_left_gpu = True
+        if not self.gpu:
+            self._on_gpu.close()
+
+    def _run(self, child: Child, function: Callable[..., Vectors], *arguments: object) -> Vectors:
+        if self.gpu:
+            try:
+                return self._on_gpu.call(function, True, *arguments)
+            except ChildError:
+                self.gpu, self.has_left_gpu = "", True
+                self._on_gpu.close()
+        try:
+            return child.call(function, False, *arguments)
+        except ChildError as error:
+            raise ModelError("A search model stopped working. Close other programs and try again.") from error
 
     def _path(self, model: Model) -> Path:
         self.require()
         return model.path(self._folder)
+
+
+def _torch_may_see_a_gpu() -> bool:
+    """From the name of its build, which costs nothing to read."""
+    try:
+        build = importlib.metadata.version("torch").partition("+")[2]
+    except importlib.metadata.PackageNotFoundError:
+        return False
+    return build != "cpu" and (bool(build) or sys.platform != "win32")
+
+
+def _encoders(on_gpu: bool) -> Any:
+    return importlib.import_module("citelight.models.encoders_gpu" if on_gpu else "citelight.models.encoders")
+
+
+def _load_on_gpu(reranker: Path, encoder: Path) -> str:
+    name: str = _encoders(True).device_name()
+    if name:
+        _embed(True, encoder, [""])
+        _scores(True, reranker, "", [""])
+    return name
+
+
+def _embed(on_gpu: bool, folder: Path, texts: Sequence[str]) -> Any:
+    return _encoders(on_gpu).embedder(folder).embed(texts)
+
+
+def _embed_passages(on_gpu: bool, folder: Path, texts: Sequence[str], cores: int) -> Any:
+    return _embed(True, folder, texts) if on_gpu else _encoders(False).embedder(folder).embed(texts, cores, True)
+
+
+def _scores(on_gpu: bool, folder: Path, question: str, texts: Sequence[str]) -> Any:
+    return _encoders(on_gpu).reranker(folder).scores(question, texts)

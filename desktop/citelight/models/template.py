@@ -1,18 +1,16 @@
 """Apply a model's own chat template, keeping its control text apart from everything else."""
 
+import functools
 import re
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, NoReturn
+from typing import NamedTuple, NoReturn
 
-from jinja2 import TemplateError
+from jinja2 import Template, TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from citelight.models.message import Message
+
 _SLOT = re.compile("\ue000(\\d+)\ue001")
-
-
-class Message(NamedTuple):
-    role: Literal["system", "user", "assistant"]
-    content: str
 
 
 class Piece(NamedTuple):
@@ -25,13 +23,18 @@ def _refuse(message: str) -> NoReturn:
     raise TemplateError(message)
 
 
-def render(template: str, messages: Sequence[Message], *, bos: str, eos: str) -> list[Piece]:
-    """The template sees only numbered slots, so nothing in a message can steer it."""
+@functools.cache
+def _compiled(template: str) -> Template:
     environment = ImmutableSandboxedEnvironment(
         trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
     )
+    return environment.from_string(template)
+
+
+def render(template: str, messages: Sequence[Message], *, bos: str, eos: str) -> list[Piece]:
+    """The template sees only numbered slots, so nothing in a message can steer it."""
     try:
-        text = environment.from_string(template).render(
+        text = _compiled(template).render(
             messages=[{"role": role, "content": f"\ue000{i}\ue001"} for i, (role, _) in enumerate(messages)],
             add_generation_prompt=True,
             enable_thinking=False,

@@ -1,14 +1,14 @@
 """The first, quick stage: passages found by keyword and by vector, on one scale."""
 
 import statistics
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from citelight.language.terms import content_terms
-from citelight.library.documents import Source
+from citelight.library.passages import document_of
 from citelight.library.store import Library
-from citelight.models.encoders import Vectors
-from citelight.models.searchers import SearchModels
+from citelight.models.searchers import SearchModels, Vectors
+from citelight.search import keywords
+from citelight.search.sources import Sources
 
 _DEPTH = 60
 _EXACT_UP_TO = 5000
@@ -23,18 +23,10 @@ class Match:
     """Likeness to the question, from about 0 to 1."""
 
 
-def query_terms(text: str, sources: Mapping[int, Source]) -> list[str]:
-    """Stemmed for each language that the documents are in."""
-    languages = sorted({source.language for source in sources.values()})
-    return list(dict.fromkeys(term for language in languages for term in content_terms(text, language)))
-
-
-def matches(
-    library: Library, models: SearchModels, text: str, sources: Mapping[int, Source], *, is_all: bool
-) -> dict[int, Match]:
+def matches(library: Library, models: SearchModels, text: str, sources: Sources, *, is_all: bool) -> dict[int, Match]:
     """By passage id. `is_all` says that the sources are whole collections."""
-    vector = models.embedder().embed([text])[0]
-    by_keyword = dict(library.passages.matching(query_terms(text, sources), sources.keys(), _DEPTH * 4))
+    vector = models.embed([text])[0]
+    by_keyword = keywords.by_keyword(library, text, sources, _DEPTH * 4)
     by_vector = dict(_nearest(library, models.encoder, vector, sources, is_all))
     ids = [*list(by_keyword)[:_DEPTH], *by_vector]
     others, vectors = library.vectors.of_passages(models.encoder, set(ids) - by_vector.keys())
@@ -47,13 +39,14 @@ def matches(
 
 
 def _nearest(
-    library: Library, encoder: str, vector: Vectors, sources: Mapping[int, Source], is_all: bool
+    library: Library, encoder: str, vector: Vectors, sources: Sources, is_all: bool
 ) -> Sequence[tuple[int, float]]:
-    if is_all or library.vectors.count_passages(sources.keys(), _EXACT_UP_TO + 1) > _EXACT_UP_TO:
-        collections = {source.collection for source in sources.values()}
-        found = [pair for c in collections for pair in library.index.nearest(c, vector, _DEPTH * (1 if is_all else 10))]
-        passages = library.passages.get(id_ for id_, _ in found)
-        found = [pair for pair in found if pair[0] in passages and passages[pair[0]].document in sources]
+    if is_all or sources.passages > _EXACT_UP_TO:
+        depth = _DEPTH * (1 if is_all else 10)
+        found = [
+            pair for collection in sources.collections for pair in library.index.nearest(collection, vector, depth)
+        ]
+        found = [pair for pair in found if document_of(pair[0]) in sources]
     else:
         ids, vectors = library.vectors.of_documents(encoder, sources.keys())
         found = list(zip(ids, (vectors @ vector).tolist() if ids else [], strict=True))

@@ -43,7 +43,7 @@ def thread_of(
         before = _without_replaced(subjects[-1], asked, unnamed) if _is_fragment(asked) else ""
         subjects.append(f"{before} {asked}".strip())
     exchanges = [f"{subject} {answer[:300]}" for subject, (_, answer) in zip(subjects[1:], earlier, strict=True)]
-    vectors = models.embedder().embed([question, *exchanges])
+    vectors = models.embed([question, *exchanges])
     closeness = [models.likeness(cosine) for cosine in (vectors[1:] @ vectors[0]).tolist()]
     subject = subjects[-1]
     words = len(content_terms(question, "en"))

@@ -1,21 +1,20 @@
 """A whole search: from a question in its chat to the passages that answer it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from citelight.language.detect import language_of
 from citelight.language.terms import terms
-from citelight.library.documents import Source
 from citelight.library.store import Library
 from citelight.models.searchers import SearchModels
 from citelight.search.conversation import Thread, thread_of
 from citelight.search.hit import Hit
 from citelight.search.naming import Named, named_in
-from citelight.search.question import Question, Scope, sources_in
+from citelight.search.question import Question, Scope
 from citelight.search.ranking import RERANKED, Ranker, Wording
 from citelight.search.rewording import borrowed_words, parts_of, respelled
+from citelight.search.sources import Sources, sources_in
 from citelight.search.versions import newest_first
-from citelight.search.weights import TermWeights
+from citelight.search.weights import TermWeights, weights_in
 from citelight.search.widening import widened
 
 _WEAK_RELEVANCE = -1.0
@@ -43,9 +42,9 @@ class Results:
 
 def search(library: Library, models: SearchModels, question: Question, limit: int) -> Results:
     sources = sources_in(library, question.scope)
-    weights = TermWeights(library.passages)
+    weights = weights_in(library)
     text = question.text
-    language = language_of(text, {source.language for source in sources.values()} | {"en"})
+    language = language_of(text, {*sources.languages, "en"})
     if not sources or not terms(text, language):
         return Results([], text, [text], language, False, Thread("", 0), len(sources), weights, [])
     ranker = Ranker(library, models, sources, question.scope == Scope(question.scope.collections), language)
@@ -82,8 +81,7 @@ def _in_other_words(text: str, thread: Thread, hits: list[Hit], weights: TermWei
 def _best_for_each_part(text: str, named: Named, ranker: Ranker) -> list[tuple[str, Hit]]:
     searches = [(part, ranker) for part in parts_of(text)]
     for side in named.sides:
-        within = {document: ranker.sources[document] for document in side}
-        searches.append((named.rest, replace(ranker, sources=within, is_all=False)))
+        searches.append((named.rest, replace(ranker, sources=ranker.sources.only(side), is_all=False)))
     return [(part, hit) for part, within in searches for hit in within.rank([Wording(part)], _PART_DEPTH)[:1]]
 
 
@@ -100,7 +98,7 @@ def _wordings(text: str, thread: Thread) -> list[Wording]:
     return [Wording(text, 1 - thread.reliance), Wording(f"{thread.subject} {text}", thread.reliance)]
 
 
-def _unnamed(earlier: str, later: str, sources: Mapping[int, Source]) -> str:
+def _unnamed(earlier: str, later: str, sources: Sources) -> str:
     """ "What about PepsiCo?" puts another document in the place of the one named before."""
     words = "".join(character for character in later if not character.isdigit())
     if not named_in(words, sources).strength:

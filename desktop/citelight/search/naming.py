@@ -2,17 +2,15 @@
 
 import functools
 import math
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import regex
 
 from citelight.language.sentences import Span
 from citelight.language.terms import ENGLISH_FUNCTION_WORDS, squeezed, terms
-from citelight.library.documents import Source
+from citelight.search.sources import NAME_PART, Sources
 
-_PART = regex.compile(r"(?V1)\p{Lu}?[\p{L}--\p{Lu}]+|\p{Lu}+(?!\p{Ll})|\d+")
 _YEAR = regex.compile(r"(19|20)\d\d")
 _JOINED = regex.compile(r"\b(and|or|than|both|und|oder|y|et|ou)\b|[和与]", regex.IGNORECASE)
 _COMPARED = regex.compile(r"\b(compar\w+|differ\w*|versus|vs|vergleich\w*|unterschied\w*)\b", regex.IGNORECASE)
@@ -34,41 +32,44 @@ class Named:
     sides: tuple[frozenset[int], ...] = ()
     """Where several things are named, as in a comparison: the documents of each."""
 
-    @property
+    @functools.cached_property
     def best(self) -> frozenset[int]:
         top = max(self.strength.values(), default=0)
         return frozenset(document for document, strength in self.strength.items() if strength == top)
 
 
-def named_in(question: str, sources: Mapping[int, Source]) -> Named:
-    names = {document: _name_keys(source.title) for document, source in sources.items()}
-    counts = Counter(key for keys in names.values() for key in keys)
-    places = _mentions(question, counts)
-    last_year = max((part for part in _PART.findall(question) if _YEAR.fullmatch(part)), default="")
+def named_in(question: str, sources: Sources) -> Named:
+    places = _mentions(question, sources.by_name)
+    last_year = max((part for part in NAME_PART.findall(question) if _YEAR.fullmatch(part)), default="")
 
     def weight(key: str) -> float:
-        rarity = min(math.log((len(sources) + 1) / (counts[key] + 1)) * 2, 1.0)
+        rarity = min(math.log((len(sources) + 1) / (len(sources.by_name[key]) + 1)) * 2, 1.0)
         if _YEAR.fullmatch(key):
             return rarity * (1 if key == last_year else _EARLIER_YEAR)
         return rarity * (2 if key.isalpha() or len(key) > 3 else 0.5)
 
-    matched = {document: found for document, keys in names.items() if (found := keys.intersection(places))}
-    scores = {document: sum(map(weight, keys)) for document, keys in matched.items()}
+    weights = {key: weight(key) for key in sorted(places)}
+    matched: dict[int, tuple[str, ...]] = {}
+    for key in weights:
+        for document in sources.by_name[key]:
+            matched[document] = (*matched.get(document, ()), key)
+    scores = {document: sum(map(weights.__getitem__, keys)) for document, keys in matched.items()}
     best = max(scores.values(), default=0)
     if best < 0.5:
         return Named({}, question)
     sides = _sides(question, matched)
     rest = list(question)
-    for document in {document for document, score in scores.items() if score == best}.union(*sides):
-        for start, end in (place for key in matched[document] for place in places[key]):
+    chosen = {document for document, score in scores.items() if score == best}.union(*sides)
+    for key in {key for document in chosen for key in matched[document]}:
+        for start, end in places[key]:
             rest[start:end] = " " * (end - start)
     sureness = min(best / _SURE, 1) ** 2
     strength = {document: sureness * (score / best) ** _FALL_OFF for document, score in scores.items() if score}
     return Named(strength, " ".join(regex.sub(r"(?<=\s)['’]s\b", "", "".join(rest)).split()), sides)
 
 
-def _mentions(question: str, keys: Mapping[str, int]) -> dict[str, list[Span]]:
-    parts = list(_PART.finditer(question))
+def _mentions(question: str, keys: Mapping[str, object]) -> dict[str, list[Span]]:
+    parts = list(NAME_PART.finditer(question))
     places: dict[str, list[Span]] = {}
     for i, first in enumerate(parts):
         # File names run words together: "Best Buy" is BESTBUY, and "10-K" is 10K.
@@ -81,13 +82,13 @@ def _mentions(question: str, keys: Mapping[str, int]) -> dict[str, list[Span]]:
     return places
 
 
-def _sides(question: str, matched: Mapping[int, frozenset[str]]) -> tuple[frozenset[int], ...]:
+def _sides(question: str, matched: Mapping[int, tuple[str, ...]]) -> tuple[frozenset[int], ...]:
     """Group the documents by what names them, leaving out those that only share a part of another's name."""
     if not (_JOINED.search(question) or _COMPARED.search(question)):
         return ()
     groups: dict[frozenset[str], set[int]] = {}
-    for document, keys in matched.items():
-        groups.setdefault(keys, set()).add(document)
+    for document, keys in sorted(matched.items()):
+        groups.setdefault(frozenset(keys), set()).add(document)
     fullest = [keys for keys in groups if not any(keys < other for other in groups)]
     words = {frozenset(key for key in keys if not _YEAR.fullmatch(key) and len(key) > 2) for keys in fullest}
     # Two years alone are mostly in one report, unless the question says to compare.
@@ -96,7 +97,7 @@ def _sides(question: str, matched: Mapping[int, frozenset[str]]) -> tuple[frozen
     return tuple(frozenset(groups[keys]) for keys in fullest)
 
 
-def _starting_with(phrase: str, keys: Mapping[str, int]) -> list[str]:
+def _starting_with(phrase: str, keys: Collection[str]) -> list[str]:
     """A capitalised short form, such as MGM for MGMRESORTS."""
     if len(phrase) < 3 or not phrase.isalpha() or not phrase[0].isupper():
         return []
@@ -104,11 +105,3 @@ def _starting_with(phrase: str, keys: Mapping[str, int]) -> list[str]:
     return (
         [] if short in ENGLISH_FUNCTION_WORDS else [k for k in keys if k.startswith(short) and len(k) > len(short) + 1]
     )
-
-
-@functools.lru_cache(maxsize=50_000)
-def _name_keys(title: str) -> frozenset[str]:
-    parts = [part.casefold() for part in _PART.findall(title)]
-    words = [part for part in parts if len(part) > 2 and part not in ENGLISH_FUNCTION_WORDS]
-    codes = regex.findall(r"(?<![a-z])[a-z]\d(?!\d)|(?<!\d)\d{1,2}[a-z](?![a-z\d])", title.casefold())  # Q2, 10K
-    return frozenset([*(term for word in words for term in terms(word, "en")[:1]), *codes])

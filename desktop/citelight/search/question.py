@@ -1,14 +1,11 @@
 """A question, and the documents that it may be answered from."""
 
-import unicodedata
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
 from citelight.errors import QuestionError
 from citelight.folders import printable
-from citelight.library.documents import Source
-from citelight.library.store import Library
 
 LONGEST_QUESTION = 2000
 
@@ -51,37 +48,3 @@ class Question:
         # Half an emoji, as JSON and some keyboards can give, is no text to SQLite or a tokenizer.
         object.__setattr__(self, "text", printable(self.text).replace("\0", " ").strip())
         object.__setattr__(self, "history", tuple(printable(turn[:LONGEST_QUESTION]) for turn in self.history))
-
-
-def sources_in(library: Library, scope: Scope) -> dict[int, Source]:
-    """The documents inside the scope, by id. Identical copies count once."""
-    sources = [source for collection in scope.collections for source in library.documents.sources(collection)]
-    if scope.documents:
-        paths = [file.path for file in library.files.of(scope.collections[0])]
-        chosen = {path for wanted in scope.documents for path in _meant(wanted, paths)}
-        sources = [source for source in sources if source.path in chosen or source.collection != scope.collections[0]]
-    types = {kind.lower().lstrip(".") for kind in scope.types}
-    distinct: dict[str, Source] = {}
-    for source in sources:
-        if (not types or source.path.suffix.lower()[1:] in types) and _is_in_dates(source, scope):
-            distinct.setdefault(source.digest, source)
-    return {source.document: source for source in distinct.values()}
-
-
-def _is_in_dates(source: Source, scope: Scope) -> bool:
-    if not (scope.changed_from or scope.changed_to):
-        return True
-    return (scope.changed_from or date.min) <= source.stamp.day <= (scope.changed_to or date.max)
-
-
-def _meant(wanted: str, paths: list[Path]) -> list[Path]:
-    def folded(parts: tuple[str, ...]) -> list[str]:
-        return [unicodedata.normalize("NFC", part).casefold() for part in parts]
-
-    tail = Path(wanted).parts
-    whole = Path(wanted).expanduser().resolve() if len(tail) > 1 else None
-    found = [path for path in paths if path == whole or Path(printable(path)).parts[-len(tail) :] == tail]
-    found = found or [path for path in paths if folded(path.parts[-len(tail) :]) == folded(tail)]
-    if not found:
-        raise QuestionError(f"There is no document “{printable(wanted)}” in this collection.")
-    return found

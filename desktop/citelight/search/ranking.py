@@ -1,17 +1,15 @@
 """Put one wording of a question to the library, and rank what comes back."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numpy as np
-
-from citelight.library.documents import Source
-from citelight.library.passages import Passage
+from citelight.library.passages import Passage, document_of
 from citelight.library.store import Library
 from citelight.models.searchers import SearchModels
 from citelight.search.candidates import Match, matches
 from citelight.search.hit import Hit
 from citelight.search.naming import Named, named_in
+from citelight.search.places import pointed_at
+from citelight.search.sources import Sources
 
 RERANKED = 20
 # A hit's score is on the reranker's scale of log-odds; these weigh the rest against it.
@@ -20,6 +18,7 @@ _VECTOR = 1.2
 _VECTOR_OUTSIDE_ITS_LANGUAGE = 0.5
 _VECTOR_WITHOUT_RERANKER = 2.0
 _NAMED = 1.3
+_POINTED_AT = 1.0
 _LIKENESS_AS_RELEVANCE = 30
 _EVEN_ODDS_LIKENESS = 0.4
 
@@ -36,7 +35,7 @@ class Wording:
 class Ranker:
     library: Library
     models: SearchModels
-    sources: Mapping[int, Source]
+    sources: Sources
     is_all: bool
     """Whether the sources are whole collections."""
     language: str
@@ -45,8 +44,10 @@ class Ranker:
     def rank(self, wordings: list[Wording], depth: int = RERANKED) -> list[Hit]:
         """Fuse keyword and vector search over all wordings, then rerank the best."""
         found = [self._matches(wording) for wording in wordings]
-        passages = self.library.passages.get({id_ for by_id, _ in found for id_ in by_id})
-        fused = dict.fromkeys(passages, 0.0)
+        best_named = found[-1][1].best
+        pointed = pointed_at(self.library, wordings[0].text, self.sources.only(best_named) or self.sources)
+        passages = self.library.passages.get(pointed.union(*(by_id for by_id, _ in found)))
+        fused = {id_: _POINTED_AT * (id_ in pointed) for id_ in passages}
         for wording, (by_id, named) in zip(wordings, found, strict=True):
             floor = Match(0, min((match.vector for match in by_id.values()), default=0))
             for id_, passage in passages.items():
@@ -58,7 +59,7 @@ class Ranker:
         hits = []
         for passage in best:
             stand_in = 0 if top is None else max(relevance.values()) + 10 * (fused[passage.id] - fused[top])
-            likeness = max(by_id[passage.id].vector for by_id, _ in found if passage.id in by_id)
+            likeness = max((by_id[passage.id].vector for by_id, _ in found if passage.id in by_id), default=0)
             if top is not None and self._is_translated(passage):
                 stand_in = max(stand_in, _LIKENESS_AS_RELEVANCE * (likeness - _EVEN_ODDS_LIKENESS))
             score = relevance.get(passage.id, stand_in) + _FIRST_STAGE * fused[passage.id]
@@ -70,11 +71,10 @@ class Ranker:
         text = f"{wording.text} {wording.keywords}".strip()
         found = matches(self.library, self.models, text, self.sources, is_all=self.is_all)
         if named.best and len(named.best) < len(self.sources):
-            within = {document: self.sources[document] for document in named.best}
+            within = self.sources.only(named.best)
             inside = matches(self.library, self.models, f"{named.rest} {wording.keywords}", within, is_all=False)
             # Its best passage by the other words counts as much as its best did by all of them.
-            held = self.library.passages.get(found)
-            scale = max((found[id_].keyword for id_ in held if held[id_].document in within), default=0.5)
+            scale = max((found[id_].keyword for id_ in found if document_of(id_) in within), default=0.5)
             found |= {id_: Match(match.keyword * scale, match.vector) for id_, match in inside.items()}
         return found, named
 
@@ -96,6 +96,5 @@ class Ranker:
         if not passages:
             return {}
         texts = [f"{self.sources[passage.document].title}\n{passage.in_context}" for passage in passages]
-        reranker = self.models.reranker()
-        scores = np.sum([wording.weight * reranker.scores(wording.text, texts) for wording in wordings], axis=0)
-        return {passage.id: float(scores[i]) for i, passage in enumerate(passages)}
+        scores = [wording.weight * self.models.scores(wording.text, texts) for wording in wordings]
+        return {passage.id: float(sum(row[i] for row in scores)) for i, passage in enumerate(passages)}

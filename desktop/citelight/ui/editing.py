@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QInputDialog
 
 from citelight.api import samples
-from citelight.folders import printable
 from citelight.reading.formats import READERS
 from citelight.ui.widgets import confirm
 
@@ -81,7 +80,7 @@ class Editing:
 
     def remove_documents(self) -> None:
         if files := self._window.sidebar.documents.selected():
-            what = f"{len(files)} documents" if files[1:] else f"“{printable(files[0].path.name)}”"
+            what = f"{len(files)} documents" if files[1:] else f"“{files[0].name}”"
             paths = [file.path for file in files]
             self._confirm(
                 f"Remove {what}?", _ORIGINALS_STAY, "Remove", lambda: self._app.remove(files[0].collection, paths)

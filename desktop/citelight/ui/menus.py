@@ -36,6 +36,7 @@ def build(window: "Window") -> None:
     files.addAction(offer(sidebar.collections, "Rename collection…", edit.rename_collection, "F2"))
     files.addAction(offer(sidebar.collections, "Delete collection…", edit.delete_collection, "Del"))
     files.addSeparator()
+    _add(files, "Settings…", window.open_settings, "Ctrl+,").setMenuRole(QAction.MenuRole.PreferencesRole)
     _add(files, "Quit", window.close, Key.Quit).setMenuRole(QAction.MenuRole.QuitRole)
     offer(sidebar.documents, "Ask about these only", window.limit_to_selection)
     offer(sidebar.documents, "Read again", edit.read_again)

@@ -1,5 +1,6 @@
 """The main window: three panes, kept in step with the library."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QByteArray, QSettings, QSignalBlocker, QSize, QTimer
@@ -17,6 +18,7 @@ from citelight.ui.chat.pane import ChatPane
 from citelight.ui.chat.scope import ScopeDialog
 from citelight.ui.drops import DropTarget
 from citelight.ui.editing import OWN_DOCUMENTS, Editing
+from citelight.ui.preferences import SettingsDialog
 from citelight.ui.sidebar.pane import Sidebar
 from citelight.ui.source.pane import SourcePane
 from citelight.ui.status import StatusBar
@@ -50,7 +52,7 @@ class Window(QMainWindow):
         self._shown: int | None = None
         self._is_indexing = False
         self._trouble = ""
-        self._refreshing = QTimer(self, singleShot=True, interval=_REFRESH_MILLISECONDS)
+        self._refreshing = QTimer(self, singleShot=True)
         self._refreshing.timeout.connect(self.refresh)
 
         self.sidebar = Sidebar()
@@ -114,9 +116,10 @@ class Window(QMainWindow):
         self.chat.composer.field.setFocus()
 
     def use_model(self, choice: str) -> None:
-        self._loading.run(
-            lambda: self.app.use_model(choice), lambda _: self._models_changed(), self.library.failed.emit
-        )
+        self._change_models(lambda: self.app.use_model(choice))
+
+    def open_settings(self) -> None:
+        SettingsDialog(self, self.app.models, lambda is_on: self._change_models(lambda: self.app.use_gpu(is_on))).open()
 
     def refresh(self) -> None:
         wanted = self.collection
@@ -146,11 +149,18 @@ class Window(QMainWindow):
 
     def _start_behind(self) -> None:
         self.app.background.start(lambda news: self.library.post(self._show_indexing, news))
-        self._loading.run(self.app.warm_up)
+        self.library.run(lambda: None, lambda _: self._warm_up())  # once the collection in view is known
+
+    def _warm_up(self) -> None:
+        collections = [self.collection] if self.collection else []
+        self._loading.run(lambda: self.app.warm_up(collections))
+
+    def _change_models(self, change: Callable[[], None]) -> None:
+        self._loading.run(change, lambda _: self._models_changed(), self.library.failed.emit)
 
     def _models_changed(self) -> None:
         self.app.background.wake()
-        self._loading.run(self.app.warm_up)
+        self._warm_up()
 
     def _look(self, wanted: int | None) -> _Contents:
         library = self.app.library
@@ -158,7 +168,7 @@ class Window(QMainWindow):
             library.collections.create(OWN_DOCUMENTS)
         collections = library.collections.all()
         current = next((collection for collection in collections if collection.id == wanted), collections[0])
-        files = sorted(library.files.of(current.id), key=lambda file: file.path.name.casefold())
+        files = sorted(library.files.of(current.id), key=lambda file: file.name.casefold())
         return _Contents(collections, current, files, library.chats.of(current.id), _summary(files))
 
     def _show(self, contents: _Contents) -> None:
@@ -197,7 +207,7 @@ class Window(QMainWindow):
         if isinstance(news, Progress):
             self.status.show_progress(news)
             if not self._refreshing.isActive():
-                self._refreshing.start()
+                self._refreshing.start(_REFRESH_MILLISECONDS + len(self.sidebar.documents.items) // 10)
         else:
             self.refresh()
 

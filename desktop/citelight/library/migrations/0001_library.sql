@@ -4,7 +4,8 @@
 CREATE TABLE collections (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL,
-    folded_name TEXT NOT NULL UNIQUE
+    folded_name TEXT NOT NULL UNIQUE,
+    revision INTEGER NOT NULL DEFAULT 0 -- grows with every change to its files
 );
 
 CREATE TABLE folders (
@@ -29,10 +30,12 @@ CREATE TABLE documents (
     language TEXT NOT NULL,
     opening TEXT NOT NULL,              -- its first words, which say what it is
     pages INTEGER,
+    passages INTEGER NOT NULL,
     indexed INTEGER NOT NULL DEFAULT 0, -- whether Chroma has its vectors
     UNIQUE (digest, collection_id)
 );
-CREATE INDEX documents_by_collection ON documents (collection_id, indexed);
+CREATE INDEX documents_by_collection ON documents (collection_id, passages);
+CREATE INDEX documents_unindexed ON documents (collection_id, passages) WHERE NOT indexed;
 
 CREATE TABLE files (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -49,6 +52,16 @@ CREATE TABLE files (
 CREATE INDEX files_by_document ON files (document_id);
 CREATE INDEX files_unread ON files (size) WHERE state = 'unread';
 
+CREATE TRIGGER file_added AFTER INSERT ON files BEGIN
+    UPDATE collections SET revision = revision + 1 WHERE id = new.collection_id;
+END;
+CREATE TRIGGER file_changed AFTER UPDATE ON files BEGIN
+    UPDATE collections SET revision = revision + 1 WHERE id = new.collection_id;
+END;
+CREATE TRIGGER file_deleted AFTER DELETE ON files BEGIN
+    UPDATE collections SET revision = revision + 1 WHERE id = old.collection_id;
+END;
+
 CREATE TABLE blocks (
     document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
     start INTEGER NOT NULL,
@@ -62,7 +75,7 @@ CREATE TABLE blocks (
 CREATE UNIQUE INDEX blocks_by_place ON blocks (document_id, start);
 
 CREATE TABLE passages (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    id INTEGER PRIMARY KEY,             -- (document_id << 24) + its number in the document, from 1
     document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
     key BLOB NOT NULL,                  -- a hash of what the encoder reads
     start INTEGER NOT NULL,
@@ -73,6 +86,7 @@ CREATE TABLE passages (
     text TEXT NOT NULL
 );
 CREATE INDEX passages_by_document ON passages (document_id);
+CREATE INDEX passages_by_page ON passages (document_id, page) WHERE page IS NOT NULL;
 CREATE INDEX passages_by_key ON passages (key);
 
 -- Terms made by citelight.language.terms. The rowid is the passage's id.

@@ -1,35 +1,18 @@
 """Choose which documents a question may be answered from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import date
 from typing import cast
 
 from PySide6.QtCore import QDate, Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDateEdit, QDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDateEdit, QDialog, QLineEdit, QWidget
 
 from citelight.folders import printable
 from citelight.library.collections import Collection
 from citelight.library.files import File
 from citelight.search.question import Scope
+from citelight.ui.chat.ticks import Ticks
 from citelight.ui.widgets import Part, button, column, label, row
-
-
-class _Ticks(QListWidget):
-    def __init__(self, name: str, entries: Iterable[tuple[str, bool]]) -> None:
-        super().__init__()
-        self.setProperty("role", "field")
-        self.setAccessibleName(name)
-        self.setUniformItemSizes(True)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for text, ticked in entries:
-            QListWidgetItem(text, self).setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
-
-    def ticked(self) -> list[int]:
-        return [i for i in range(self.count()) if self.item(i).checkState() == Qt.CheckState.Checked]
-
-    def narrow(self, text: str) -> None:
-        for item in map(self.item, range(self.count())):
-            item.setHidden(text.casefold() not in item.text().casefold())
 
 
 class ScopeDialog(QDialog):
@@ -38,20 +21,20 @@ class ScopeDialog(QDialog):
         self.setWindowTitle("Where to look")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._home = scope.collections[0]
-        self._files = [file for file in files if file.document or printable(file.path) in scope.documents]
-        self._others = [collection for collection in collections if collection.id != self._home]
         chosen = set(scope.documents)
-        self.documents = _Ticks(
-            "Documents", ((printable(f.path.name), printable(f.path) in chosen) for f in self._files)
-        )
-        self.collections = _Ticks("Other collections", ((c.name, c.id in scope.collections) for c in self._others))
+        self._files = [file for file in files if file.document or (chosen and printable(file.path) in chosen)]
+        self._others = [collection for collection in collections if collection.id != self._home]
+        ticked = (i for i, file in enumerate(self._files if chosen else ()) if printable(file.path) in chosen)
+        self.documents = Ticks("Documents", [file.name for file in self._files], ticked)
+        ticked = (i for i, collection in enumerate(self._others) if collection.id in scope.collections)
+        self.collections = Ticks("Other collections", [collection.name for collection in self._others], ticked)
         self.collections.setMaximumHeight(90)
         find = QLineEdit(placeholderText="Find a document")
         find.textChanged.connect(self.documents.narrow)
         self.kind = QComboBox()
         self.kind.setAccessibleName("File type")
         self.kind.addItem("Any type")
-        for kind in sorted({*scope.types, *(file.path.suffix.lower()[1:] for file in self._files)}):
+        for kind in sorted({*scope.types, *(file.name.rpartition(".")[2].lower() for file in self._files)}):
             self.kind.addItem(kind.upper(), kind)
         self.kind.setCurrentIndex(self.kind.findData(scope.types[0]) if scope.types else 0)
         today = date.today()
@@ -89,8 +72,8 @@ class ScopeDialog(QDialog):
     def scope(self) -> Scope:
         days = sorted(cast(date, field.date().toPython()) for field in (self.first, self.last))
         return Scope(
-            collections=(self._home, *(self._others[i].id for i in self.collections.ticked())),
-            documents=tuple(printable(self._files[i].path) for i in self.documents.ticked()),
+            collections=(self._home, *(self._others[i].id for i in sorted(self.collections.ticked))),
+            documents=tuple(printable(self._files[i].path) for i in sorted(self.documents.ticked)),
             types=(self.kind.currentData(),) if self.kind.currentIndex() else (),
             changed_from=days[0] if self.dated.isChecked() else None,
             changed_to=days[1] if self.dated.isChecked() else None,
@@ -98,8 +81,7 @@ class ScopeDialog(QDialog):
 
     def _reset(self) -> None:
         for ticks in (self.documents, self.collections):
-            for i in ticks.ticked():
-                ticks.item(i).setCheckState(Qt.CheckState.Unchecked)
+            ticks.ticked.clear()
         self.kind.setCurrentIndex(0)
         self.dated.setChecked(False)
         self.accept()

@@ -1,5 +1,6 @@
 """A list of rows with an icon, a name and a second line. Only the rows in view are ever looked at."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
@@ -8,6 +9,7 @@ from PySide6.QtCore import (
     QAbstractListModel,
     QItemSelection,
     QItemSelectionModel,
+    QItemSelectionRange,
     QModelIndex,
     QPersistentModelIndex,
     QRect,
@@ -122,7 +124,10 @@ class RowList(QListView, Generic[T]):
         return self._model.items
 
     def selected(self) -> list[T]:
-        return [self.items[index.row()] for index in self.selectedIndexes()]
+        return [item for rows in self.selectionModel().selection().toList() for item in self._within(rows)]
+
+    def _within(self, rows: QItemSelectionRange) -> Sequence[T]:
+        return self.items[rows.top() : rows.bottom() + 1]
 
     def show_items(self, items: Sequence[T]) -> None:
         """The selection and the scroll position stay."""
@@ -139,8 +144,12 @@ class RowList(QListView, Generic[T]):
 
     def select(self, ids: set[int]) -> None:
         selection = QItemSelection()
-        for index in (self._model.index(i) for i, item in enumerate(self.items if ids else ()) if item.id in ids):
-            selection.select(index, index)
+        for is_chosen, run in itertools.groupby(
+            range(len(self.items) if ids else 0), lambda i: self.items[i].id in ids
+        ):
+            if is_chosen:
+                rows = list(run)
+                selection.select(self._model.index(rows[0]), self._model.index(rows[-1]))
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         if selection.count():
             self.selectionModel().setCurrentIndex(selection.at(0).topLeft(), QItemSelectionModel.SelectionFlag.NoUpdate)

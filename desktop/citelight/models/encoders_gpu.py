@@ -1,0 +1,66 @@
+"""Run the original encoders on a GPU, through sentence-transformers. Only a child process imports this."""
+
+import functools
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from sentence_transformers import CrossEncoder, SentenceTransformer
+
+from citelight.models.catalogue import ORIGINAL
+from citelight.models.tokenizer import PAIR_WINDOW, WINDOW, load_tokenizer
+
+Array = NDArray[np.float32]
+
+_BATCH = 64
+
+
+def device_name() -> str:
+    """Empty if torch sees no GPU."""
+    if not (device := torch.accelerator.current_accelerator(check_available=True)):
+        return ""
+    return "Apple GPU" if device.type == "mps" else str(torch.get_device_module(device).get_device_name())
+
+
+def _loaded(kind: Any, folder: Path) -> Any:
+    return kind(str(folder / ORIGINAL), local_files_only=True, model_kwargs={"dtype": torch.float32}).eval()
+
+
+def _batches(tokenizer: Any, inputs: Sequence[Any], device: Any) -> Any:
+    """Tokenized as on the processor, where a special token's spelling in a document stays text."""
+    tokenizer.enable_padding()
+    fields = {"input_ids": "ids", "token_type_ids": "type_ids", "attention_mask": "attention_mask"}
+    for start in range(0, len(inputs), _BATCH):
+        batch = tokenizer.encode_batch_fast(inputs[start : start + _BATCH])
+        yield {name: torch.tensor([getattr(e, field) for e in batch], device=device) for name, field in fields.items()}
+
+
+class Embedder:
+    def __init__(self, folder: Path) -> None:
+        self._model = _loaded(SentenceTransformer, folder)
+        self._tokenizer = load_tokenizer(folder, WINDOW)
+
+    def embed(self, texts: Sequence[str]) -> Array:
+        with torch.inference_mode():
+            batches = _batches(self._tokenizer, texts, self._model.device)
+            vectors = torch.cat([self._model(batch)["sentence_embedding"] for batch in batches])
+        return np.array(torch.nn.functional.normalize(vectors).cpu().numpy(), np.float32)
+
+
+class Reranker:
+    def __init__(self, folder: Path) -> None:
+        self._model = _loaded(CrossEncoder, folder).model
+        self._tokenizer = load_tokenizer(folder, PAIR_WINDOW)
+
+    def scores(self, question: str, texts: Sequence[str]) -> Array:
+        with torch.inference_mode():
+            batches = _batches(self._tokenizer, [(question, text) for text in texts], self._model.device)
+            logits = torch.cat([self._model(**batch).logits[:, 0] for batch in batches])
+        return np.array(logits.cpu().numpy(), np.float32)
+
+
+embedder = functools.cache(Embedder)
+reranker = functools.cache(Reranker)

@@ -1,0 +1,65 @@
+"""Decide, from the memory that is free, how long a chat model's context is and how much of it goes on the GPU."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+_CONTEXTS = (8192, 4096, 2048)
+_LONGEST_ON_PROCESSOR = 4096
+"""A processor takes so long to read more that no prompt is that long."""
+_WORKING_BYTES = 600 * 2**20
+"""Besides weights and cache: llama.cpp's buffers, and room for other programs."""
+
+
+@dataclass(frozen=True)
+class Shape:
+    weight_bytes: int
+    layers: int
+    """With the output layer, as llama.cpp counts them."""
+    cache_bytes_a_token: int
+    trained_context: int
+
+    @classmethod
+    def of(cls, metadata: Mapping[str, str], weight_bytes: int) -> "Shape":
+        def number(key: str, otherwise: int) -> int:
+            value = metadata.get(f"{metadata.get('general.architecture')}.{key}", "")
+            return (value.isdecimal() and int(value)) or otherwise
+
+        blocks, heads = number("block_count", 32), number("attention.head_count", 32)
+        key = number("attention.key_length", number("embedding_length", 4096) // heads)
+        width = (key + number("attention.value_length", key)) * number("attention.head_count_kv", heads)
+        return cls(weight_bytes, blocks + 1, 2 * width * blocks, number("context_length", _CONTEXTS[0]))
+
+    def bytes_with(self, context: int) -> int:
+        return self.weight_bytes + context * self.cache_bytes_a_token
+
+
+@dataclass(frozen=True)
+class Gpu:
+    name: str
+    free_bytes: int
+
+
+@dataclass(frozen=True)
+class Placement:
+    context: int
+    layers: int
+    gpu_layers: int = 0
+    gpu: str = ""
+
+    @property
+    def device(self) -> str:
+        if 0 < self.gpu_layers < self.layers:
+            return f"{self.gpu} for {self.gpu_layers} of {self.layers} layers, and the processor"
+        return self.gpu or "Processor"
+
+
+def place(shape: Shape, free_bytes: int, gpu: Gpu | None) -> Placement:
+    """The whole model on the GPU comes before a long context, since every layer left out slows every word."""
+    contexts = [min(context, shape.trained_context) for context in _CONTEXTS]
+    on_gpu = max(gpu.free_bytes - _WORKING_BYTES, 0) if gpu else 0
+    if gpu and (fitting := [context for context in contexts if shape.bytes_with(context) <= on_gpu]):
+        return Placement(fitting[0], shape.layers, shape.layers, gpu.name)
+    room = free_bytes - _WORKING_BYTES + on_gpu
+    context = next((c for c in contexts if c <= _LONGEST_ON_PROCESSOR and shape.bytes_with(c) <= room), contexts[-1])
+    layers = on_gpu * shape.layers // shape.bytes_with(context)
+    return Placement(context, shape.layers, layers, gpu.name if gpu and layers else "")

@@ -1,0 +1,93 @@
+"""The documents that a search looks in. They are kept between questions, until any file changes."""
+
+import functools
+import unicodedata
+from collections.abc import Iterable
+from datetime import date
+from pathlib import Path
+
+import regex
+
+from citelight.errors import QuestionError
+from citelight.folders import printable
+from citelight.language.terms import ENGLISH_FUNCTION_WORDS, terms
+from citelight.library.documents import Source
+from citelight.library.store import Library
+from citelight.search.question import Scope
+
+NAME_PART = regex.compile(r"(?V1)\p{Lu}?[\p{L}--\p{Lu}]+|\p{Lu}+(?!\p{Ll})|\d+")
+
+
+class Sources(dict[int, Source]):
+    """By document. Never changed once made."""
+
+    @functools.cached_property
+    def languages(self) -> list[str]:
+        return sorted({source.language for source in self.values()})
+
+    @functools.cached_property
+    def collections(self) -> set[int]:
+        return {source.collection for source in self.values()}
+
+    @functools.cached_property
+    def passages(self) -> int:
+        return sum(source.passages for source in self.values())
+
+    @functools.cached_property
+    def by_name(self) -> dict[str, list[int]]:
+        """For each word, year or code in the file names, its documents."""
+        found: dict[str, list[int]] = {}
+        for document, source in self.items():
+            for key in _name_keys(source.title):
+                found.setdefault(key, []).append(document)
+        return found
+
+    def only(self, documents: Iterable[int]) -> "Sources":
+        return Sources({document: self[document] for document in documents})
+
+
+def sources_in(library: Library, scope: Scope) -> Sources:
+    """Identical copies count once."""
+    return _sources_in(library, scope, library.collections.revisions())
+
+
+@functools.lru_cache(maxsize=2)
+def _sources_in(library: Library, scope: Scope, _revisions: object) -> Sources:
+    sources = [source for collection in scope.collections for source in library.documents.sources(collection)]
+    if scope.documents:
+        paths = [file.path for file in library.files.of(scope.collections[0])]
+        chosen = {path for wanted in scope.documents for path in _meant(wanted, paths)}
+        sources = [source for source in sources if source.path in chosen or source.collection != scope.collections[0]]
+    types = {kind.lower().lstrip(".") for kind in scope.types}
+    distinct: dict[str, Source] = {}
+    for source in sources:
+        if (not types or source.path.suffix.lower()[1:] in types) and _is_in_dates(source, scope):
+            distinct.setdefault(source.digest, source)
+    return Sources({source.document: source for source in distinct.values()})
+
+
+def _is_in_dates(source: Source, scope: Scope) -> bool:
+    if not (scope.changed_from or scope.changed_to):
+        return True
+    return (scope.changed_from or date.min) <= source.stamp.day <= (scope.changed_to or date.max)
+
+
+def _meant(wanted: str, paths: list[Path]) -> list[Path]:
+    def folded(parts: tuple[str, ...]) -> list[str]:
+        return [unicodedata.normalize("NFC", part).casefold() for part in parts]
+
+    tail = Path(wanted).parts
+    whole = Path(wanted).expanduser().resolve() if len(tail) > 1 else None
+    found = [path for path in paths if path == whole or Path(printable(path)).parts[-len(tail) :] == tail]
+    found = found or [path for path in paths if folded(path.parts[-len(tail) :]) == folded(tail)]
+    if not found:
+        raise QuestionError(f"There is no document “{printable(wanted)}” in this collection.")
+    return found
+
+
+@functools.lru_cache(maxsize=50_000)
+def _name_keys(title: str) -> frozenset[str]:
+    parts = [part.casefold() for part in NAME_PART.findall(title)]
+    words = [part for part in parts if len(part) > 2 and part not in ENGLISH_FUNCTION_WORDS]
+    codes = regex.findall(r"(?<![a-z])[a-z]\d(?!\d)|(?<!\d)\d{1,2}[a-z](?![a-z\d])", title.casefold())  # Q2, 10K
+    return frozenset([*(term for word in words for term in terms(word, "en")[:1]), *codes])

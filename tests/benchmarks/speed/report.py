@@ -1,0 +1,54 @@
+"""The parts' results as Markdown."""
+
+import math
+from collections import defaultdict
+from statistics import fmean
+
+
+def table(results):
+    """A part that has not been run shows as nan."""
+    ours, stock, peer, window = (_figures(results.get(part, {})) for part in ("citelight", "stock", "peer", "window"))
+    small, large = (_figures(results.get("scale", {}).get(size, {})) for size in ("small", "large"))
+
+    def race(name, key, rivals_key):
+        rivals = [f"{rival[rivals_key]:.1f} s | {rival[rivals_key] / ours[key]:.1f}" for rival in (stock, peer)]
+        return f"| {name} | {ours[key]:.2f} s | {' | '.join(rivals)} |"
+
+    def growth(name, *keys):
+        low, high = (sum(size[key] for key in keys) for size in (small, large))
+        return f"| {name} | {low:.2f} s | {high:.2f} s | {high / low:.2f} |"
+
+    launch = window["launch_citelight"] / window["launch_empty"]
+    answered = len(results.get("citelight", {}).get("first_token", ()))
+    return f"""
+| | Citelight | Stock | Ratio | LlamaIndex {peer["version"]} | Ratio |
+|---|---|---|---|---|---|
+{race("Indexing", "indexing", "indexing")}
+{race("Searchable by keyword", "keywords", "indexing")}
+{race("First token", "first_token", "first_token")}
+{race("First quote", "first_quote", "first_token")}
+
+| | Result |
+|---|---|
+| Answered, and prompt tokens for each | {answered} of {ours["asked"]}; {ours["prompt_tokens"]:.0f} |
+| Launch | {window["launch_citelight"]:.2f} s, {launch:.1f} times an empty window |
+| Memory besides the chat model | {window["memory"]:.0f} MB at most, {window["memory_at_rest"]:.0f} MB at rest |
+| Syncing, unchanged | {ours["sync"]:.2f} s, {ours["sync"] / ours["indexing"]:.1%} of indexing |
+| Passages embedded after an edit | {ours["embedded_edit"]} of {ours["embedded_new"]} |
+| After a rename and a copy | {ours["embedded_rename_and_copy"]} |
+| Longest stall, indexing and answering | {window["stall"] * 1000:.0f} ms |
+| Longest stall, 20,000 files | {window["list_stall"] * 1000:.0f} ms |
+| A citation in 2,000 pages, and in 2 | {window["pdf_long"]:.2f} s and {window["pdf_short"]:.2f} s |
+
+| Generated library | {small["pages"]:,} pages | {large["pages"]:,} pages | Ratio |
+|---|---|---|---|
+{growth("Search", "search")}
+{growth("Indexing, with the encoder's time projected", "indexing", "encoding")}
+{growth("Indexing, without the encoder", "indexing")}
+| Memory | {small["memory"]:.0f} MB | {large["memory"]:.0f} MB | |
+"""
+
+
+def _figures(result):
+    means = {key: fmean(value) if isinstance(value, list) else value for key, value in result.items()}
+    return defaultdict(lambda: math.nan, means)
