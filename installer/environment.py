@@ -79,6 +79,7 @@ def ensure(*, for_tests: bool) -> None:
     _require(any(map(_install_llama, builds)))
     say("3/3 Installing the rest")
     _require(_pip("--editable", f"{ROOT}[dev]" if for_tests else str(ROOT)))
+    subprocess.run([program("python"), "-m", "compileall", "-q", ROOT / "desktop"], check=False)
     for old in FOLDER.glob("ready-*"):
         old.unlink()
     (FOLDER / f"ready-{enough[-1]}-{fingerprint}").touch()

@@ -1,5 +1,6 @@
 """Run functions in a child process, so that a crash or a hang there cannot take the app down."""
 
+import importlib
 import multiprocessing
 import os
 import signal
@@ -10,7 +11,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.process import BaseProcess
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import psutil
 
@@ -40,6 +41,16 @@ class Stopped(Exception):
 class Limits:
     seconds: float
     memory_bytes: int
+
+
+class Remote(NamedTuple):
+    """A function by name, so that only the child imports its module."""
+
+    module: str
+    name: str
+
+    def __call__(self, *arguments: object) -> Any:
+        return getattr(importlib.import_module(self.module), self.name)(*arguments)
 
 
 class Child:

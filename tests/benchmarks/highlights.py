@@ -14,6 +14,7 @@ from citelight.errors import UnreadableError
 from citelight.language.sentences import sentence_spans
 from citelight.language.terms import squeezed
 from citelight.reading import formats, pdf_page
+from citelight.reading.page import characters_of
 from making import text_under
 
 
@@ -33,7 +34,7 @@ def main():
         ]
     right = 0
     for path, block, (start, end) in random.Random(0).sample(sentences, options.sentences):
-        characters = pdf_page.characters_of([block], block.start + start, block.start + end)
+        characters = characters_of([block], block.start + start, block.start + end)
         under = text_under(path, block.page, pdf_page.boxes_of(path, block.page, characters))
         if sorted(squeezed(under)) == sorted(squeezed(block.text[start:end])):
             right += 1

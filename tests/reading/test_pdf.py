@@ -10,6 +10,7 @@ from citelight.language.terms import squeezed
 from citelight.reading import pdf_page
 from citelight.reading.blocks import Kind
 from citelight.reading.formats import read
+from citelight.reading.page import characters_of
 from making import LEASE, filler, text_under, write_pdf
 
 
@@ -20,7 +21,7 @@ def texts(document, *kinds):
 def under_highlight(path, document, sentence):
     start = document.text.index(sentence)
     page = next(block.page for block in document.blocks if block.end > start)
-    characters = pdf_page.characters_of(document.blocks, start, start + len(sentence))
+    characters = characters_of(document.blocks, start, start + len(sentence))
     return squeezed(text_under(path, page, pdf_page.boxes_of(path, page, characters)))
 
 

@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import dataclass
+from typing import Any
 
 from citelight.answering.answer import Quote
 from citelight.errors import CitelightError
@@ -11,10 +12,9 @@ from citelight.language.sentences import Span
 from citelight.library.documents import Source
 from citelight.library.files import File, Stamp
 from citelight.library.store import Library
-from citelight.process import Child
-from citelight.reading import pdf_page
+from citelight.process import Child, Remote
 from citelight.reading.blocks import Block
-from citelight.reading.pdf_page import Box, Picture, characters_of
+from citelight.reading.page import Box, Picture, characters_of
 
 _PART = 30_000
 """Characters of a document without pages that are shown at a time."""
@@ -78,16 +78,20 @@ class Viewer:
 
     def picture(self, source: Source, page: int, width: int) -> Picture:
         _require_current(source)
-        return reader.guarded(self._child, pdf_page.render, source.path, page, width, stop=self._stop)
+        picture: Picture = self._call("render", source.path, page, width)
+        return picture
 
     def close(self) -> None:
         self._child.close()
 
     def _pdf(self, source: Source, page: int, characters: list[range]) -> PdfPlace:
         _require_current(source)
-        sizes = reader.guarded(self._child, pdf_page.page_sizes, source.path, stop=self._stop)
-        boxes = reader.guarded(self._child, pdf_page.boxes_of, source.path, page, characters, stop=self._stop)
+        sizes = self._call("page_sizes", source.path)
+        boxes = self._call("boxes_of", source.path, page, characters)
         return PdfPlace(source, sizes, page, boxes)
+
+    def _call(self, name: str, *arguments: object) -> Any:
+        return reader.guarded(self._child, Remote("citelight.reading.pdf_page", name), *arguments, stop=self._stop)
 
 
 def _is_current(source: Source) -> bool:

@@ -19,7 +19,7 @@ from citelight.cli import output
 from citelight.cli.output import ProgressLine, say, say_json
 from citelight.errors import CitelightError, QuestionError, SkippedError, UnreadableError
 from citelight.folders import printable
-from citelight.indexing import parsing, reader
+from citelight.indexing import reader
 from citelight.library.files import File, Status
 from citelight.models import catalogue
 from citelight.models.install import UnavailableError
@@ -105,7 +105,7 @@ def _read(options: Namespace) -> None:
         try:
             if options.file.is_dir():
                 raise SkippedError("This is a folder, not a file.")
-            text = reader.guarded(child, parsing.text_of, options.file.absolute())
+            text = reader.text_of(child, options.file.absolute())
         except UnreadableError as error:
             raise CitelightError(f"{printable(options.file)}: {error}") from error
     sys.stdout.buffer.write(f"{text}\n".encode())  # as bytes, or Windows would add to the line ends

@@ -4,17 +4,17 @@ import hashlib
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from citelight.errors import UnreadableError
-from citelight.indexing import parsing
 from citelight.language.detect import language_of
 from citelight.library.documents import Content
-from citelight.process import Child, ChildError, LimitError, Limits
+from citelight.process import Child, ChildError, LimitError, Limits, Remote
 
 T = TypeVar("T")
 
 LIMITS = Limits(seconds=600, memory_bytes=3 * 2**30)
+_PARSING = "citelight.indexing.parsing"
 
 
 def digest(path: Path) -> str:
@@ -32,6 +32,10 @@ def guarded(child: Child, function: Callable[..., T], *arguments: object, stop: 
         raise UnreadableError("It could not be read, and may be damaged. Save a new copy of it.") from error
 
 
+def text_of(child: Child, path: Path) -> str:
+    return str(guarded(child, Remote(_PARSING, "text_of"), path))
+
+
 def content_of(child: Child, path: Path, tokenizer: Path, stop: threading.Event | None = None) -> Content:
-    sample = guarded(child, parsing.begin, path, stop=stop)
-    return guarded(child, parsing.finish, language_of(sample), tokenizer, stop=stop)
+    sample = guarded(child, Remote(_PARSING, "begin"), path, stop=stop)
+    return cast(Content, guarded(child, Remote(_PARSING, "finish"), language_of(sample), tokenizer, stop=stop))

@@ -1,7 +1,6 @@
 """The encoder and the reranker as the rest of the app sees them. They run in child processes."""
 
 import importlib
-import importlib.metadata
 import sys
 import threading
 from collections.abc import Callable, Sequence
@@ -106,9 +105,11 @@ class SearchModels:
 
 def _torch_may_see_a_gpu() -> bool:
     """From the name of its build, which costs nothing to read."""
+    from importlib import metadata
+
     try:
-        build = importlib.metadata.version("torch").partition("+")[2]
-    except importlib.metadata.PackageNotFoundError:
+        build = metadata.version("torch").partition("+")[2]
+    except metadata.PackageNotFoundError:
         return False
     return build != "cpu" and (bool(build) or sys.platform != "win32")
 

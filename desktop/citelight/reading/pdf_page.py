@@ -1,49 +1,17 @@
 """Draw a PDF page, and find where characters lie on it."""
 
 import ctypes
-from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from pypdfium2 import raw as pdfium
 
-from citelight.reading.blocks import Block
+from citelight.reading.page import Box, Picture
 from citelight.reading.pdf import opened
 from citelight.reading.pdf_lines import upright_text
 
 _GRID = 100_000
 _MOST_PIXELS = 24_000_000
-
-
-class Box(NamedTuple):
-    """Fractions of the page as it is shown, from its top left corner, so good at any zoom."""
-
-    left: float
-    top: float
-    right: float
-    bottom: float
-
-
-@dataclass(frozen=True)
-class Picture:
-    """Four bytes a pixel: blue, green, red and one unused."""
-
-    width: int
-    height: int
-    pixels: bytes
-
-
-def characters_of(blocks: Iterable[Block], start: int, end: int) -> list[range]:
-    """The page's character numbers for a span of the document's text."""
-    found = []
-    for block in blocks:
-        for offset, character, length in block.anchors:
-            origin = block.start + offset
-            low, high = max(start, origin), min(end, origin + length)
-            if low < high:
-                found.append(range(character + low - origin, character + high - origin))
-    return found
 
 
 def page_sizes(path: Path) -> list[tuple[float, float]]:

@@ -18,7 +18,7 @@ _VECTOR = 1.2
 _VECTOR_OUTSIDE_ITS_LANGUAGE = 0.5
 _VECTOR_WITHOUT_RERANKER = 2.0
 _NAMED = 1.3
-_POINTED_AT = 1.0
+"""A document, or a place in one, that the question names."""
 _LIKENESS_AS_RELEVANCE = 30
 _EVEN_ODDS_LIKENESS = 0.4
 
@@ -47,7 +47,7 @@ class Ranker:
         best_named = found[-1][1].best
         pointed = pointed_at(self.library, wordings[0].text, self.sources.only(best_named) or self.sources)
         passages = self.library.passages.get(pointed.union(*(by_id for by_id, _ in found)))
-        fused = {id_: _POINTED_AT * (id_ in pointed) for id_ in passages}
+        fused = {id_: _NAMED * (id_ in pointed) for id_ in passages}
         for wording, (by_id, named) in zip(wordings, found, strict=True):
             floor = Match(0, min((match.vector for match in by_id.values()), default=0))
             for id_, passage in passages.items():

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractScrollArea
 
 from citelight.api.viewer import PdfPlace
 from citelight.library.documents import Source
-from citelight.reading.pdf_page import Picture
+from citelight.reading.page import Picture
 from citelight.ui import theme
 from citelight.ui.worker import Worker
 
