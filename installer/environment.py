@@ -54,21 +54,21 @@ def ensure(*, for_tests: bool) -> None:
     inputs = PINS.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
     fingerprint = hashlib.sha256(inputs).hexdigest()
     enough = ["tests"] if for_tests else ["tests", "app"]
-    # The build that worked before is kept, so that one that failed is not tried again at every update.
     built = next((path.name.removeprefix("build-") for path in FOLDER.glob("build-*")), "")
-    choice = os.environ.get(hardware.CHOICE, "").lower() or built
+    choice = os.environ.get(hardware.CHOICE, "").lower()
     is_ready = any((FOLDER / f"ready-{kind}-{fingerprint}").exists() for kind in enough)
-    if program("python").exists() and is_ready and choice == built:
+    if program("python").exists() and is_ready and choice in ("", built):
         return
     computer = hardware.this_computer()
-    builds = hardware.llama_builds(computer, choice)
+    # The build that worked before goes first, so that one that failed is not tried again at every update.
+    builds = sorted(hardware.llama_builds(computer, choice), key=lambda build: build.name != built)
     say("Setting up Citelight. The first time takes about ten minutes.")
     if platform.system() == "Linux":
-        _install_system_packages(_missing_on_linux())
+        _install_system_packages(_missing_on_linux(for_tests=for_tests))
     # An environment holds its own path and its Python's, so it survives neither a move nor an upgrade.
     origin = FOLDER / "origin"
     here = f"{ROOT} {platform.python_version()}"
-    if not origin.exists() or origin.read_text("utf-8") != here or built not in ("", choice):
+    if not origin.exists() or origin.read_text("utf-8") != here or (choice and built not in ("", choice)):
         try:
             venv.create(FOLDER, with_pip=True, clear=True, symlinks=os.name != "nt")
         except (subprocess.CalledProcessError, SystemExit):
@@ -87,9 +87,9 @@ def ensure(*, for_tests: bool) -> None:
 
 def _install_llama(build: hardware.Build) -> bool:
     earlier = (FOLDER / f"build-{build.name}").exists()
-    say(f"2/3 Building llama.cpp ({build.name})")
-    if platform.system() == "Linux" and not earlier:
-        _install_system_packages(list(build.packages))
+    say(f"2/3 Building or fetching llama.cpp ({build.name})")
+    for marker in FOLDER.glob("build-*"):
+        marker.unlink()
     afresh = [] if earlier else ["--force-reinstall"]
     loads = [str(program("python")), "-c", "import llama_cpp; llama_cpp.llama_backend_init()"]
     is_built = _pip("--verbose", *afresh, *build.pip, "llama-cpp-python", cmake=build.cmake)
@@ -106,12 +106,14 @@ def _require(has_worked: bool) -> None:
         sys.exit(f"Setting up failed; all of the output is in {_LOG}. It needs a C++ compiler and the internet.")
 
 
-def _missing_on_linux() -> list[tuple[str, str]]:
+def _missing_on_linux(*, for_tests: bool) -> list[tuple[str, str]]:
     missing = [packages for name, packages in _QT_LIBRARIES.items() if not ctypes.util.find_library(name)]
     if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
         missing.append(("fonts-dejavu-core", "dejavu-sans-fonts"))
     if not importlib.util.find_spec("ensurepip"):
         missing.append((f"python3.{sys.version_info.minor}-venv", "python3-pip"))
+    if for_tests and not shutil.which("strace"):
+        missing.append(("strace", "strace"))
     return missing
 
 

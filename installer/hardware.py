@@ -30,8 +30,6 @@ class Build:
     name: str
     cmake: str = ""
     pip: tuple[str, ...] = ()
-    packages: tuple[tuple[str, str], ...] = ()
-    """What Linux needs for it, each named for Debian and for Fedora."""
 
 
 # pip's cache would hand back a wheel that was built with other options.
@@ -39,12 +37,7 @@ _AFRESH = ("--no-cache-dir",)
 _CPU = Build("cpu")
 _METAL = Build("metal")
 _CUDA = Build("cuda", "-DGGML_CUDA=ON -DCMAKE_CUDA_ARCHITECTURES=native", _AFRESH)
-_VULKAN = Build(
-    "vulkan",
-    "-DGGML_VULKAN=ON",
-    _AFRESH,
-    (("glslc", "glslc"), ("libvulkan-dev", "vulkan-loader-devel"), ("spirv-headers", "spirv-headers-devel")),
-)
+_VULKAN = Build("vulkan", "-DGGML_VULKAN=ON", _AFRESH)
 _VULKAN_WHEEL = Build("vulkan", pip=("--only-binary", "llama-cpp-python", "--extra-index-url", _READY_MADE_VULKAN))
 
 
@@ -60,12 +53,14 @@ def this_computer() -> Computer:
 
 def llama_builds(computer: Computer, choice: str = "") -> list[Build]:
     """Best first. Each is tried until one works."""
-    vulkan = _VULKAN if computer.has_vulkan_sdk or computer.system == "Linux" else _VULKAN_WHEEL
-    suits = {_CUDA: computer.has_nvidia and computer.has_nvcc, vulkan: computer.has_gpu, _CPU: True}
+    suits = {_CUDA: computer.has_nvidia and computer.has_nvcc, _VULKAN: computer.has_gpu}
+    if not computer.has_vulkan_sdk:
+        del suits[_VULKAN]
+    suits |= {_VULKAN_WHEEL: computer.has_gpu, _CPU: True}  # an SDK can be too old, as Debian 12's is
     if computer.system == "Darwin":
         suits = {_METAL: True}
     builds = [build for build in suits if (build.name == choice if choice else suits[build])]
-    return builds or sys.exit(f"{CHOICE} must be one of: {', '.join(build.name for build in suits)}.")
+    return builds or sys.exit(f"{CHOICE} must be one of: {', '.join(dict.fromkeys(build.name for build in suits))}.")
 
 
 def torch_options(computer: Computer, choice: str = "") -> list[str]:

@@ -1,5 +1,6 @@
 import os
 import shutil
+import tempfile
 import threading
 from contextlib import closing
 from http.server import ThreadingHTTPServer
@@ -10,6 +11,7 @@ from hypothesis import HealthCheck, settings
 
 from citelight.api.app import Citelight
 from citelight.models import catalogue, install
+from citelight.models.searchers import SearchModels
 from hub import Hub
 from making import Shelf
 
@@ -36,6 +38,8 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("profile")
     monkeypatch.setenv("CITELIGHT_HOME", str(folder / "library"))
     monkeypatch.setenv("CITELIGHT_MODELS", str(folder / "models"))
+    (folder / "temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(folder / "temporary"))  # or every test's files would count as such
     return folder / "library"
 
 
@@ -63,6 +67,20 @@ def app(models):
 @pytest.fixture
 def shelf(app, tmp_path):
     return Shelf(app, tmp_path / "documents")
+
+
+@pytest.fixture
+def embedded(monkeypatch):
+    """The passages that are given to the encoder."""
+    texts = []
+    real = SearchModels.embed_passages
+
+    def embed(self, batch, cores):
+        texts.extend(batch)
+        return real(self, batch, cores)
+
+    monkeypatch.setattr(SearchModels, "embed_passages", embed)
+    return texts
 
 
 @pytest.fixture(scope="module")

@@ -42,7 +42,7 @@ class Driver:
         return drop.dropAction()
 
     def documents(self):
-        return {file.path.name: file for file in self.sidebar.documents.items}
+        return {file.name: file for file in self.sidebar.documents.items}
 
     def add(self, *paths):
         self.drop(*paths)

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import time
 from pathlib import Path
 
 import pypdf
@@ -73,6 +74,37 @@ def text_under(path, page_number, boxes):
         return found.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
+def contents(library, collection):
+    """All that a search can see of a collection, without the numbers that depend on the order of events."""
+    found = {}
+    for file in library.files.of(collection):
+        passages = library.passages.of(file.document or 0)
+        sql = "SELECT name, heading, body FROM keywords WHERE rowid = ?"
+        keywords = [library.database.rows(sql, passage.id) for passage in passages]
+        _, vectors = library.vectors.of_documents("english", [file.document or 0])
+        found[file.path] = (file.status, file.reason, [p.text for p in passages], keywords, sorted(vectors.tolist()))
+    return found
+
+
+def assert_consistent(library, collection):
+    """Nothing is left over, and Chroma holds exactly the collection's passages."""
+    value = library.database.value
+    assert value("PRAGMA integrity_check") == "ok"
+    assert value("SELECT count(*) FROM documents WHERE id NOT IN (SELECT coalesce(document_id, 0) FROM files)") == 0
+    assert value("SELECT count(*) FROM keywords") == value("SELECT count(*) FROM passages") == library.passages.count()
+    assert value("SELECT count(*) FROM vectors WHERE key NOT IN (SELECT key FROM passages)") == 0
+    ids, vectors = library.vectors.of_documents("english", [s.document for s in library.documents.sources(collection)])
+    if ids:
+        assert sorted(id_ for id_, _ in library.index.nearest(collection, vectors[0], len(ids) + 50)) == sorted(ids)
+
+
+def until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
 class Shelf:
     """A collection with a linked folder."""
 
@@ -88,9 +120,18 @@ class Shelf:
             path = self.folder / name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content.encode() if isinstance(content, str) else content)
-        self.app.add(self.id, [self.folder])
+        self.app.contents.add(self.id, [self.folder])
         list(self.app.index(self.id))
         return self
+
+    def sync(self):
+        """Returns each file's status."""
+        self.app.contents.sync(self.id)
+        list(self.app.index(self.id))
+        return self.statuses()
+
+    def statuses(self):
+        return {name: file.status for name, file in self.files().items()}
 
     def files(self):
         return {file.path.relative_to(self.folder).as_posix(): file for file in self.app.library.files.of(self.id)}

@@ -13,6 +13,7 @@ NVIDIA = {"has_gpu": True, "has_nvidia": True}
         (Computer("Linux", has_gpu=True), "vulkan cpu", "/cpu"),
         (Computer("Linux", **NVIDIA), "vulkan cpu", ""),
         (Computer("Linux", **NVIDIA, has_nvcc=True), "cuda vulkan cpu", ""),
+        (Computer("Linux", has_gpu=True, has_vulkan_sdk=True), "vulkan vulkan cpu", "/cpu"),
         (Computer("Windows"), "cpu", ""),
         (Computer("Windows", **NVIDIA), "vulkan cpu", "/cu130"),
         (Computer("Darwin"), "metal", ""),

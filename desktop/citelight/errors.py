@@ -13,6 +13,10 @@ class SkippedError(UnreadableError):
     """A file holds nothing that Citelight reads: it is empty, too large, or of another kind."""
 
 
+class InaccessibleError(UnreadableError):
+    """A file could not be opened, which is no fault of its content."""
+
+
 class QuestionError(CitelightError):
     """This question cannot be asked, though others can."""
 

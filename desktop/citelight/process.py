@@ -8,10 +8,10 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Generator, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing.process import BaseProcess
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import psutil
 
@@ -43,7 +43,19 @@ class Limits:
     memory_bytes: int
 
 
-class Remote(NamedTuple):
+@contextmanager
+def waited_for(lock: "threading.Lock", stop: threading.Event | None) -> Iterator[None]:
+    while not lock.acquire(timeout=_POLL_SECONDS):
+        if stop and stop.is_set():
+            raise Stopped
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@dataclass(frozen=True)
+class Remote:
     """A function by name, so that only the child imports its module."""
 
     module: str
@@ -86,9 +98,12 @@ class Child:
     ) -> Generator[T, None, None]:
         """Yield what the function yields. Stopping returns at once; the child gives up at its next yield."""
         stop = stop or threading.Event()
-        while not self._turn.acquire(timeout=_POLL_SECONDS):
-            if stop.is_set():
-                raise Stopped
+        with waited_for(self._turn, stop):
+            yield from self._stream(function, arguments, stop, limits)
+
+    def _stream(
+        self, function: Callable[..., Iterator[T]], arguments: object, stop: threading.Event, limits: Limits | None
+    ) -> Iterator[T]:
         try:
             process, pipe = self._start()
             self._request += 1
@@ -116,7 +131,6 @@ class Child:
             with suppress(OSError):
                 if self._pipe:
                     self._pipe.send(None)
-            self._turn.release()
 
     def close(self) -> None:
         process, self._process = self._process, None

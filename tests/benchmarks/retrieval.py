@@ -40,7 +40,7 @@ def score(folder, ways, encoder):
     with closing(Citelight()) as app:
         app.use_model(encoder)
         collection = app.library.collections.find(folder.name) or app.library.collections.create(folder.name)
-        app.add(collection, [folder / "documents"])
+        app.contents.add(collection, [folder / "documents"])
         list(app.index(collection))
         cases = [case for case in read_cases(folder / "questions.jsonl") if case.evidence]
         for way in ways:

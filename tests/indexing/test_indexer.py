@@ -4,24 +4,10 @@ import pytest
 
 from citelight.errors import CitelightError
 from citelight.indexing import reader
-from citelight.models.searchers import SearchModels
 from citelight.process import Limits
 from making import LEASE, filler
 
 NOTE = "The spare key is under the blue flowerpot."
-
-
-@pytest.fixture
-def embedded(monkeypatch):
-    texts = []
-    real = SearchModels.embed_passages
-
-    def embed(self, batch, cores):
-        texts.extend(batch)
-        return real(self, batch, cores)
-
-    monkeypatch.setattr(SearchModels, "embed_passages", embed)
-    return texts
 
 
 def test_bad_files_get_a_reason_and_the_others_go_on(shelf):
@@ -52,7 +38,7 @@ def test_a_file_that_exhausts_the_reader_is_stopped(shelf, monkeypatch):
 
 def test_keywords_find_a_document_before_its_vectors_are_made(shelf, embedded):
     (shelf.folder / "note.txt").write_text(NOTE)
-    shelf.app.add(shelf.id, [shelf.folder])
+    shelf.app.contents.add(shelf.id, [shelf.folder])
     steps = shelf.app.index(shelf.id)
     next(step for step in steps if step.stage == "embedding")
     steps.close()
@@ -82,38 +68,9 @@ def test_a_changed_file_replaces_its_old_text(shelf):
 
 def test_removing_forgets_the_text_and_leaves_the_file(shelf):
     shelf.put({"note.txt": NOTE, "lease.pdf": LEASE.read_bytes()})
-    shelf.app.remove(shelf.id, [shelf.folder / "note.txt"])
+    shelf.app.contents.remove(shelf.id, [shelf.folder / "note.txt"])
     assert "note.txt" not in shelf.found("Where is the spare key?")
     assert list(shelf.files()) == ["lease.pdf"]
     assert (shelf.folder / "note.txt").read_text() == NOTE
     with pytest.raises(CitelightError, match="not in this collection"):
-        shelf.app.remove(shelf.id, [shelf.folder / "other.txt"])
-
-
-def synced(shelf):
-    shelf.app.sync(shelf.id)
-    list(shelf.app.index(shelf.id))
-    return {name: file.status for name, file in shelf.files().items()}
-
-
-def test_sync_follows_the_folder_but_leaves_out_what_was_removed(shelf, embedded):
-    shelf.put({"note.txt": NOTE, "gone.txt": "The cellar floods in spring.", "private.txt": "The safe code is 4471."})
-    shelf.app.remove(shelf.id, [shelf.folder / "private.txt"])
-    (shelf.folder / "gone.txt").unlink()
-    (shelf.folder / "note.txt").rename(shelf.folder / "keys.txt")
-    embedded.clear()
-    assert synced(shelf) == {"keys.txt": "ready"}
-    assert embedded == []
-    assert shelf.found("cellar floods, safe code") == ["keys.txt"]
-
-
-def test_a_missing_or_empty_folder_is_no_mass_deletion(shelf, tmp_path):
-    shelf.put({"note.txt": NOTE})
-    away = shelf.folder.rename(tmp_path / "away")
-    assert synced(shelf) == {"note.txt": "unavailable"}
-    shelf.folder.mkdir()
-    assert synced(shelf) == {"note.txt": "unavailable"}
-    assert shelf.found("spare key") == ["note.txt"]
-    shelf.folder.rmdir()
-    away.rename(shelf.folder)
-    assert synced(shelf) == {"note.txt": "ready"}
+        shelf.app.contents.remove(shelf.id, [shelf.folder / "other.txt"])

@@ -1,3 +1,4 @@
+import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -9,7 +10,7 @@ from citelight.errors import CitelightError
 from citelight.library.database import MIGRATIONS, Database
 from citelight.library.store import Library
 from citelight.models.searchers import SearchModels
-from making import Shelf
+from making import Shelf, assert_consistent, filler
 
 
 @pytest.fixture
@@ -48,7 +49,7 @@ def test_a_second_process_may_look_but_not_open(library, home):
 def test_a_migration_is_all_or_nothing_and_follows_a_backup(tmp_path):
     path = tmp_path / "library.sqlite3"
     with closing(Database(path)) as database:
-        database.run("INSERT INTO collections VALUES (1, 'Home', 'home')")
+        database.run("INSERT INTO collections (name, folded_name) VALUES ('Home', 'home')")
         version = database.value("PRAGMA user_version")
     later = shutil.copytree(MIGRATIONS, tmp_path / "migrations")
     (later / "9998_next.sql").write_text("ALTER TABLE collections ADD colour TEXT; NONSENSE;")
@@ -63,20 +64,27 @@ def test_a_migration_is_all_or_nothing_and_follows_a_backup(tmp_path):
         Database(path)
 
 
-@pytest.mark.parametrize("harm", ["none", "deleted", "garbled", "unsealed"])
+@pytest.mark.parametrize("harm", ["none", "deleted", "garbled", "unsealed", "a file", "garbled under its seal"])
 def test_chroma_is_kept_or_rebuilt_without_embedding_again(models, home, tmp_path, monkeypatch, harm):
     with closing(Citelight()) as app:
         shelf = Shelf(app, tmp_path).put({"pets.txt": "Dogs are welcome.", "car.txt": "Parking costs extra."})
         vector = app.models.search.embed(["a puppy"])[0]
     if harm == "deleted":
         shutil.rmtree(home / "chroma")
-    elif harm == "garbled":
-        for file in (home / "chroma").rglob("*.*"):
-            file.write_bytes(b"rubbish" * 99)
+    elif harm == "a file":
+        shutil.rmtree(home / "chroma")
+        (home / "chroma").touch()
+    elif harm.startswith("garbled"):
+        for file in (home / "chroma" / str(shelf.id)).rglob("*.*"):
+            about = file.stat()
+            file.write_bytes(b"\xfe" * about.st_size)
+            if harm.endswith("seal"):
+                os.utime(file, ns=(about.st_atime_ns, about.st_mtime_ns))
     elif harm == "unsealed":
-        (home / "chroma.seal").unlink()
+        (home / "chroma" / f"{shelf.id}.seal").unlink()
     monkeypatch.delattr(SearchModels, "embed_passages")
     with closing(Citelight()) as app:
+        app.library.index.nearest(shelf.id, vector, 5)
         assert bool(list(app.index(shelf.id))) == (harm != "none")
         (nearest, _), _ = app.library.index.nearest(shelf.id, vector, 5)
         assert app.library.passages.get([nearest])[nearest].text == "Dogs are welcome."
@@ -89,3 +97,42 @@ def test_a_crash_of_chroma_costs_no_search_and_no_vector(shelf, monkeypatch):
     assert shelf.found("Are dogs welcome?")[0] == "pets.txt"
     list(shelf.app.index(shelf.id))
     assert shelf.found("puppy")[0] == "pets.txt"
+
+
+def test_a_full_disk_is_a_message_and_the_work_goes_on_when_there_is_room(shelf, monkeypatch):
+    shelf.put({"pets.txt": "Dogs are welcome."})
+    database = shelf.app.library.database
+    pages = [database.value("PRAGMA page_count") + 4]
+    real = Database._connection.fget
+
+    def limited(self):
+        real(self).execute(f"PRAGMA max_page_count = {pages[0]}")
+        return real(self)
+
+    monkeypatch.setattr(Database, "_connection", property(limited))
+    with pytest.raises(CitelightError, match="disk is full"):
+        shelf.put({"long.txt": "\n\n".join(filler(400))})
+    assert shelf.statuses() == {"long.txt": "waiting", "pets.txt": "ready"}
+    pages[0] = 10**6
+    assert shelf.sync() == {"long.txt": "ready", "pets.txt": "ready"}
+    assert_consistent(shelf.app.library, shelf.id)
+
+
+def test_a_folder_that_cannot_be_written_is_a_message(home, monkeypatch):
+    with closing(Library(home, "english")) as library:
+        library.collections.create("Home")
+    connect = sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda path, **rest: connect(f"{path.as_uri()}?mode=ro", uri=True, **rest))
+    with pytest.raises(CitelightError, match="read-only"):
+        Library(home, "english")
+    monkeypatch.setattr(sqlite3, "connect", connect)
+    with closing(Library(home, "english")) as library:
+        assert library.collections.find("Home")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no modes")
+def test_the_folder_is_made_private_even_if_it_was_there(home):
+    home.mkdir()
+    home.chmod(0o755)
+    Library(home, "english").close()
+    assert home.stat().st_mode & 0o777 == 0o700

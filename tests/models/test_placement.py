@@ -38,6 +38,11 @@ def test_context_and_layers_follow_the_free_memory(free, on_gpu, context, device
     assert (placement.context, placement.device) == (context, device)
 
 
+def test_a_gpu_that_shares_the_computers_memory_has_no_more_than_is_free():
+    placement = place(FOUR_BILLION, 2 * GB, Gpu("Built in", 6 * GB, is_shared=True))
+    assert (placement.context, placement.device) == (2048, "Built in")
+
+
 @given(
     st.builds(Shape, st.integers(1, 40 * GB), st.integers(2, 99), st.integers(1, 2**20), st.integers(512, 2**18)),
     st.integers(0, 64 * GB),

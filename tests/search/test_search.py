@@ -6,7 +6,10 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from citelight.errors import CitelightError
-from making import SAMPLES, Shelf, filler
+from citelight.search import keywords
+from citelight.search.question import Scope
+from citelight.search.sources import sources_in
+from making import SAMPLES, Shelf, filler, write_pdf
 
 
 def report(revenue):
@@ -152,3 +155,25 @@ def test_last_months_invoice_for_something_else_is_no_older_version(shelf):
         }
     )
     assert shelf.found("How much was the boiler repair?")[0] == "Invoice 2024-01.txt"
+
+
+def test_a_page_or_a_caption_that_the_question_names_comes_first(shared_app, tmp_path):
+    paragraphs = [" ".join(filler(5, skip)) for skip in range(0, 200, 5)]
+    paragraphs[3] += " As Table 2 shows, the table for 2 is rarely free."
+    paragraphs[30] = "Table 2: Rainfall by month"
+    write_pdf(tmp_path / "guide.pdf", paragraphs)
+    shelf = Shelf(shared_app, tmp_path).put()
+    assert any("Rainfall" in hit.passage.text for hit in shelf.search("What is in Table 2?", limit=2).hits)
+    assert shelf.search("What was repainted on page 3?").hits[0].passage.page == 3
+
+
+def test_a_large_library_scores_few_passages_and_finds_the_same_best(shared_app, tmp_path, monkeypatch):
+    shelf = Shelf(shared_app, tmp_path).put({f"{n}.txt": " ".join(filler(2, 2 * n)) for n in range(100)})
+    library, sources = shared_app.library, sources_in(shared_app.library, Scope((shelf.id,)))
+    for text in ["orchard district 120 repainted", "bakery bought lamps before the autumn fair", "district", "zzz"]:
+        whole = keywords.by_keyword(library, text, sources, 200)
+        with monkeypatch.context() as small:
+            small.setattr(keywords, "_MOST_SCORED", 10)
+            few = keywords.by_keyword(library, text, sources, 3)
+        assert (len(few), list(few)[:1]) == (min(len(whole), 3), list(whole)[:1])
+        assert few == pytest.approx({id_: whole[id_] for id_ in few})

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QDesktopServices, QTextCursor
@@ -6,6 +8,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit
 from citelight.answering.answer import Answer, Quote, Sentence
 from citelight.api import evaluation
 from citelight.language.terms import squeezed
+from citelight.process import ChildError
 from citelight.ui import theme
 from citelight.ui.chat.turn import TurnView
 from making import LEASE, SAMPLES, filler, text_under, write_pdf
@@ -232,3 +235,36 @@ def test_markup_in_a_question_a_file_name_or_an_answer_stays_text(qtbot, styled)
     assert {style.anchorHref() for style in formats} == {"", "1"}
     assert not any(style.isImageFormat() for style in formats)
     assert {label.textFormat() for label in view.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
+
+
+def test_settings_show_the_device_and_keep_the_choice(models, launch):
+    driver = launch()
+    driver.menu("Settings…")
+    driver.until(lambda: driver.dialog().chat_device.text() == driver.app.models.devices().chat != "")
+    driver.dialog().use_gpu.click()
+    driver.until(lambda: not driver.app.models.use_gpu)
+    driver.press("Done")
+    assert driver.ask("How many days of annual leave do I get?").answer.device == "Processor"
+
+
+def test_a_failure_of_the_gpu_is_told_once_and_the_chat_goes_on(models, launch):
+    driver = launch()
+    driver.ask("How much is the rent?")
+    chat = driver.app.models.chat()
+    chat.placement = replace(chat.placement, gpu="A graphics card")
+    driver.app.models.search.gpu = "A graphics card"
+    driver.app.models.search._on_gpu.call = chat._child.stream = failing_once(chat._child)
+    view = driver.ask("How many days of annual leave do I get?")
+    assert ("27" in view.answer.text, view.answer.origin) == (True, "model")
+    assert "went on with the processor" in view.notice.text()
+    assert not driver.ask("How much is the deposit?").answer.notice
+    assert len(driver.chat.views) == 3
+
+
+def failing_once(child):
+    def fail(*arguments, **options):
+        if options:
+            del child.stream
+        raise ChildError
+
+    return fail

@@ -5,19 +5,22 @@ import time
 from collections.abc import Generator, Iterable
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from citelight import folders
 from citelight.answering import pipeline, prompt
 from citelight.answering.answer import Answer, Event
 from citelight.api import samples
+from citelight.api.contents import Contents
 from citelight.api.models import LEFT_GPU, Models
 from citelight.api.viewer import Viewer
 from citelight.errors import CitelightError
-from citelight.indexing import indexer, scan
-from citelight.indexing.background import BackgroundIndexer
+from citelight.indexing import indexer
+from citelight.indexing.background import BackgroundIndexer, Report
+from citelight.indexing.watcher import Watcher
 from citelight.language.detect import language_of
+from citelight.library.erasure import erase
 from citelight.library.store import Library
+from citelight.models.catalogue import Model
 from citelight.process import Stopped
 from citelight.search.finder import Results, search
 from citelight.search.question import Question, Scope
@@ -32,31 +35,26 @@ class Citelight:
         """Set it to cut short whatever is being loaded, drawn or looked for."""
         self.models = Models(folders.home(), folders.models())
         self.library = Library(folders.home(), self.models.search.encoder, look_only=look_only)
-        self._own_folders = (self.library.home, self.models.folder)
-        self._is_synced = False
         self._has_told_of_gpu = False
         self._asking = threading.Lock()  # the models are not changed under an answer
         self.viewer = Viewer(self.library, self.closing)
         self.background = BackgroundIndexer(self._index_if_possible)
-        if self.library.database.is_new:
+        own_folders = (self.library.home, self.models.folder)
+        self.contents = Contents(self.library, own_folders, self.closing, self._changed)
+        self._watcher = Watcher(self.library, self.contents.sync, own_folders, self.closing)
+        self.library.index_emptied = self.background.wake
+        if not self.library.collections.has_had_any():
             samples.install(self.library)
 
-    def add(self, collection: int, paths: Iterable[Path]) -> None:
-        """Queue files and folders. `index`, or the background indexer, reads them."""
-        scan.add(self.library, collection, paths, self._own_folders, self.closing)
-        self.background.wake()
+    def start(self, report: Report) -> None:
+        """Watch and index in the background, until closed."""
 
-    def sync(self, collection: int) -> None:
-        while not scan.sync(self.library, collection, self._own_folders, self.closing):
-            pass
+        def changed(failure: Exception | None) -> None:
+            if failure or not self.background.is_working:
+                report(failure)
 
-    def remove(self, collection: int, paths: Iterable[Path]) -> None:
-        scan.remove(self.library, collection, paths)
-        self.background.wake()
-
-    def delete_collection(self, collection: int) -> None:
-        self.library.collections.delete(collection)
-        self.background.wake()
+        self.background.start(report)
+        self._watcher.start(changed)
 
     def index(self, collection: int | None = None) -> Generator[indexer.Progress, None, None]:
         self.models.search.require()
@@ -68,7 +66,14 @@ class Citelight:
             before = self.models.search.encoder
             self.models.use(choice)
             if self.models.search.encoder != before:
-                self.library.index.reset(self.models.search.encoder)
+                self.library.index.encoder = self.models.search.encoder
+                self.library.index.drop([collection.id for collection in self.library.collections.all()])
+
+    def discard_damaged(self, wanted: Model | None) -> None:
+        """So that they are downloaded again."""
+        if damaged := self.models.damaged(wanted):
+            with self._asking, self.background.interrupted():
+                self.models.discard(damaged)
 
     def use_gpu(self, use_gpu: bool) -> None:
         with self._asking, self.background.interrupted():
@@ -102,14 +107,19 @@ class Citelight:
 
     def close(self) -> None:
         self.closing.set()
+        self._watcher.close()
         self.background.close()
         self.models.close()
         self.viewer.close()
         try:
             if self.library.is_ours:
-                indexer.tidy(self.library)
+                erase(self.library, closing=True)
         finally:
             self.library.close()
+
+    def _changed(self) -> None:
+        self._watcher.changed.set()
+        self.background.wake()
 
     def _with_news_of_gpu(self, answer: Answer) -> Answer:
         if self._has_told_of_gpu or not self.models.devices().has_left_gpu:
@@ -126,9 +136,7 @@ class Citelight:
                 return
 
     def _index_if_possible(self) -> Generator[indexer.Progress, None, None]:
-        if not self._is_synced:
-            self._is_synced = True
-            for collection in self.library.collections.all():
-                self.sync(collection.id)
         if self.models.search.are_installed():
             yield from self.index()
+        else:
+            erase(self.library)

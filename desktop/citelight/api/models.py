@@ -52,15 +52,18 @@ class Models:
         return [model for model in models.values() if not model.is_installed(self.folder)]
 
     def get(self, wanted: Model | None, stop: threading.Event | None = None) -> Iterator[install.Installing]:
-        """Download a model, after the search models. One that is installed but damaged is fetched again."""
-        self.discard_damaged(wanted)
-        yield from install.install(self.missing(wanted), self.folder, stop)
+        """Download a model, after the search models."""
+        return install.install(self.missing(wanted), self.folder, stop)
 
-    def discard_damaged(self, wanted: Model | None) -> None:
-        for model in filter(None, [*self.search.needed, wanted]):
-            if model.is_installed(self.folder) and not install.is_whole(model, self.folder):
-                self._unload()
-                install.remove(model, self.folder)
+    def damaged(self, wanted: Model | None) -> list[Model]:
+        installed = (model for model in [*self.search.needed, wanted] if model and model.is_installed(self.folder))
+        return [model for model in installed if not install.is_whole(model, self.folder)]
+
+    def discard(self, models: list[Model]) -> None:
+        """Nothing may be using them."""
+        self._unload()
+        for model in models:
+            install.remove(model, self.folder)
 
     @property
     def wants_chat_model(self) -> bool:

@@ -4,7 +4,7 @@ import shutil
 import tomllib
 
 from citelight import folders
-from citelight.indexing import scan
+from citelight.indexing import linking
 from citelight.library.store import Library
 
 NAME = "Samples"
@@ -19,4 +19,5 @@ def install(library: Library) -> None:
     for copy in copies:
         shutil.copyfile(folders.resources() / "samples" / copy.name, copy)
     with library.database.transaction():
-        scan.add(library, library.collections.create(NAME), copies)
+        if not library.collections.has_had_any():
+            linking.add(library, library.collections.create(NAME), copies)

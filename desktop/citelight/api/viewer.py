@@ -14,6 +14,7 @@ from citelight.library.files import File, Stamp
 from citelight.library.store import Library
 from citelight.process import Child, Remote
 from citelight.reading.blocks import Block
+from citelight.reading.cloud import is_placeholder
 from citelight.reading.page import Box, Picture, characters_of
 
 _PART = 30_000
@@ -96,7 +97,10 @@ class Viewer:
 
 def _is_current(source: Source) -> bool:
     try:
-        return Stamp.of(source.path.stat()) == source.stamp or reader.digest(source.path) == source.digest
+        about = source.path.stat()
+        return not is_placeholder(about) and (
+            Stamp.of(about) == source.stamp or reader.digest(source.path) == source.digest
+        )
     except OSError:
         return False
 
@@ -104,4 +108,4 @@ def _is_current(source: Source) -> bool:
 def _require_current(source: Source) -> None:
     """A page is drawn from the file itself, which must still be the one that was read."""
     if not _is_current(source):
-        raise SourceGoneError("The file has changed, moved or gone since it was read.")
+        raise SourceGoneError("The file has changed since it was read, or is no longer here.")

@@ -10,6 +10,7 @@ COMMANDS = {
     "sync": "Bring linked files and folders up to date now",
     "list": "Show the collections, or the files of one",
     "remove": "Forget some paths, or a whole collection; the originals are never touched",
+    "relink": "Tell a collection where one of its folders has moved to",
     "read": "Print a file's text as Citelight sees it",
     "search": "Show the passages that match a question, best first",
     "ask": "Answer a question, with citations",
@@ -44,12 +45,15 @@ def parser() -> argparse.ArgumentParser:
     )
     choices = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
     commands = {name: choices.add_parser(name, help=text, description=text) for name, text in COMMANDS.items()}
-    for name in ("add", "remove", "search", "ask", "eval"):
+    for name in ("add", "remove", "relink", "search", "ask", "eval"):
         commands[name].add_argument("collection")
     for name in ("sync", "list"):
         commands[name].add_argument("collection", nargs="?")
     commands["add"].add_argument("paths", nargs="+", type=Path, metavar="path")
     commands["remove"].add_argument("paths", nargs="*", type=Path, metavar="path")
+    commands["remove"].add_argument("--chats", action="store_true", help="also delete the chats that quote them")
+    commands["relink"].add_argument("old", type=Path)
+    commands["relink"].add_argument("new", type=Path)
     commands["read"].add_argument("file", type=Path)
     commands["eval"].add_argument(
         "questions", nargs="?", type=Path, help="a JSON lines file; without it, the answers marked in the window"

@@ -19,7 +19,8 @@ from citelight.cli import output
 from citelight.cli.output import ProgressLine, say, say_json
 from citelight.errors import CitelightError, QuestionError, SkippedError, UnreadableError
 from citelight.folders import printable
-from citelight.indexing import reader
+from citelight.indexing import linking, reader
+from citelight.indexing.walk import is_under
 from citelight.library.files import File, Status
 from citelight.models import catalogue
 from citelight.models.install import UnavailableError
@@ -40,13 +41,18 @@ def run(options: Namespace) -> None:
 def _add(app: Citelight, options: Namespace) -> None:
     app.models.search.require()
     collections = app.library.collections
-    with app.library.database.transaction():
-        collection = collections.find(options.collection) or collections.create(options.collection)
-        app.add(collection, options.paths)
+    paths = linking.existing(options.paths)
+    collection = collections.find(options.collection) or collections.create(options.collection)
+    roots = set(map(str, app.contents.add(collection, paths)))
     _index(app, collection)
-    roots = [path.expanduser().resolve() for path in options.paths]
-    files = [file for file in app.library.files.of(collection) if any(map(file.path.is_relative_to, roots))]
-    _report(files)
+    _report([file for file in app.library.files.of(collection) if is_under(str(file.path), roots)])
+
+
+def _relink(app: Citelight, options: Namespace) -> None:
+    app.models.search.require()
+    app.contents.relink(collection := app.library.collections.named(options.collection), options.old, options.new)
+    _index(app, collection)
+    _report(app.library.files.of(collection))
 
 
 def _sync(app: Citelight, options: Namespace) -> None:
@@ -54,7 +60,7 @@ def _sync(app: Citelight, options: Namespace) -> None:
     collections = app.library.collections
     chosen = [collections.named(options.collection)] if options.collection else [c.id for c in collections.all()]
     for collection in chosen:
-        app.sync(collection)
+        app.contents.sync(collection)
         _index(app, collection)
     _report([file for collection in chosen for file in app.library.files.of(collection)])
 
@@ -95,9 +101,14 @@ def _list(app: Citelight, options: Namespace) -> None:
 def _remove(app: Citelight, options: Namespace) -> None:
     collection = app.library.collections.named(options.collection)
     if options.paths:
-        app.remove(collection, options.paths)
+        kept = 0 if options.chats else len(app.contents.chats_quoting(collection, options.paths))
+        app.contents.remove(collection, options.paths, with_chats=options.chats)
+        if kept:
+            say(f"Saved chats that still quote it: {kept}. They can be deleted in the window.", aside=True)
+        if app.models.search.are_installed():
+            _index(app, collection)  # erasing empties its search index
     else:
-        app.delete_collection(collection)
+        app.contents.delete_collection(collection)
 
 
 def _read(options: Namespace) -> None:
@@ -169,11 +180,12 @@ def _eval(app: Citelight, options: Namespace) -> None:
 
 
 def _prepare(app: Citelight, collections: list[int], options: Namespace) -> None:
-    """Finish what an interrupted run left, and load the models, before the first question's clock starts."""
+    """Catch up with the disk, and load the models, before the first question's clock starts."""
     writes = options.command != "search"
     if writes and options.model and (chosen := app.models.chat(options.model)):
         chosen.reading_speed(prompt.OPENING)  # one asked for by name must work; the usual one may give way to quotes
     for collection in collections:
+        app.contents.sync(collection)
         _index(app, collection)
     app.warm_up(collections, options.model if writes else None, chat=writes)
 
@@ -229,6 +241,7 @@ def _models(options: Namespace) -> None:
 
 
 def _get(models: Models, wanted: catalogue.Model) -> None:
+    models.discard(models.damaged(wanted))
     try:
         with closing(ProgressLine()) as line:
             for step in models.get(wanted):
@@ -252,6 +265,7 @@ _IN_LIBRARY: dict[str, Callable[[Citelight, Namespace], None]] = {
     "sync": _sync,
     "list": _list,
     "remove": _remove,
+    "relink": _relink,
     "search": _search,
     "ask": _ask,
     "eval": _eval,

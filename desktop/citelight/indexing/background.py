@@ -19,11 +19,12 @@ class BackgroundIndexer:
         self._holds = 0
         self._restart = False
         self._closing = False
+        self.is_paused = False
         self._thread: threading.Thread | None = None
 
     @property
     def is_working(self) -> bool:
-        return self._thread is not None and (self._wanted or self._busy)
+        return self._thread is not None and not self.is_paused and (self._wanted or self._busy)
 
     def start(self, report: Report) -> None:
         self._thread = threading.Thread(target=self._run, args=(report,), name="indexing", daemon=True)
@@ -33,6 +34,12 @@ class BackgroundIndexer:
     def wake(self) -> None:
         with self._change:
             self._wanted = True
+            self._change.notify_all()
+
+    def pause(self, is_paused: bool) -> None:
+        """Pausing drops the work under way, readers and all."""
+        with self._change:
+            self.is_paused, self._wanted = is_paused, True
             self._change.notify_all()
 
     @contextmanager
@@ -71,7 +78,9 @@ class BackgroundIndexer:
     def _run(self, report: Report) -> None:
         while True:
             with self._change:
-                self._change.wait_for(lambda: self._closing or (self._wanted and not self._holds))
+                self._change.wait_for(
+                    lambda: self._closing or (self._wanted and not self._holds and not self.is_paused)
+                )
                 if self._closing:
                     return
                 self._wanted, self._busy = False, True
@@ -91,5 +100,8 @@ class BackgroundIndexer:
 
     def _may_go_on(self) -> bool:
         with self._change:
-            self._change.wait_for(lambda: self._closing or self._restart or not self._holds)
-            return not (self._closing or self._restart)
+            self._change.wait_for(lambda: self._must_stop() or not self._holds)
+            return not self._must_stop()
+
+    def _must_stop(self) -> bool:
+        return self._closing or self._restart or self.is_paused

@@ -27,6 +27,7 @@ class Embedding:
 
     def has_work(self) -> bool:
         if self._steps is None and (waiting := self._library.vectors.unindexed(self._collection)):
+            self.total = self.done + sum(document.passages for document in waiting)
             self._steps = self._work(waiting)
         return self._steps is not None
 
@@ -54,8 +55,8 @@ class Embedding:
         generation = self._library.index_generation
         indexing: Future[None] | None = None
         for collection, passages, finished in self._batches(waiting):
-            missing = vectors.missing(models.encoder, passages)
-            self.total = self.done + sum(document.passages for document in vectors.unindexed(self._collection))
+            # A GPU pads each batch to its longest text.
+            missing = sorted(vectors.missing(models.encoder, passages), key=lambda passage: len(passage.in_context))
             self.done += len(passages) - len(missing)
             while missing:
                 if self.total > _WORTH_A_GPU:

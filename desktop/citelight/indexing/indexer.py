@@ -4,7 +4,7 @@ All state is in SQLite, so the work can be dropped after any step and taken up a
 """
 
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from typing import Literal
 
 from citelight.indexing.embedding import Embedding
 from citelight.indexing.intake import Intake
+from citelight.library.erasure import erase, is_removal_due
 from citelight.library.store import Library
 from citelight.models.searchers import SearchModels
 from citelight.process import CORES
@@ -29,6 +30,15 @@ class Progress:
 
 def index(library: Library, models: SearchModels, collection: int | None = None) -> Generator[Progress, None, None]:
     """Work until nothing is waiting, in one collection or in all. Nothing new starts while the caller holds a step."""
+    while True:
+        # Erasing waits until all is read, since a moved or edited file may want the same vectors again.
+        yield from _work(library, models, collection, wants_vectors=not is_removal_due(library))
+        erase(library)
+        if not library.vectors.unindexed(collection):
+            return
+
+
+def _work(library: Library, models: SearchModels, collection: int | None, *, wants_vectors: bool) -> Iterator[Progress]:
     with (
         closing(Intake(library, models.tokenizer_folder(), collection)) as intake,
         closing(Embedding(library, models, collection)) as embedding,
@@ -41,7 +51,7 @@ def index(library: Library, models: SearchModels, collection: int | None = None)
                 batch.result()
                 batch = None
             reading = intake.start_more()
-            wants_batch = not batch and len(reading) < CORES and embedding.has_work()
+            wants_batch = wants_vectors and not batch and len(reading) < CORES and embedding.has_work()
             if not (reading or batch or wants_batch):
                 break
             if reading:
@@ -54,10 +64,3 @@ def index(library: Library, models: SearchModels, collection: int | None = None)
             if wants_batch:
                 batch = pool.submit(embedding.step, CORES - len(reading))
             wait([*reading, *filter(None, [batch])], _REPORT_SECONDS, FIRST_COMPLETED)
-    tidy(library)
-
-
-def tidy(library: Library) -> None:
-    if deleted := library.vectors.deleted():
-        library.index.tidy([collection.id for collection in library.collections.all()], deleted)
-        library.vectors.drop_unused(deleted)

@@ -4,7 +4,7 @@ import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from citelight.errors import SkippedError, UnreadableError
+from citelight.errors import InaccessibleError, SkippedError, UnreadableError
 from citelight.indexing import reader
 from citelight.library.documents import Content
 from citelight.library.files import File, Stamp
@@ -13,6 +13,7 @@ from citelight.process import CORES, Child
 from citelight.reading import formats
 
 _READERS = min(CORES, 3)
+_UNFINISHED = "It is still being written, and will be read once it is complete."
 
 
 class Intake:
@@ -52,17 +53,23 @@ class Intake:
     def _take_in(self, file: File, child: Child) -> None:
         library = self._library
         try:
-            formats.check(file.path)
-            digest = reader.digest(file.path)
-            if not _store(library, file, digest, None):
-                content = reader.content_of(child, file.path, self._tokenizer, self._stop)
-                if Stamp.of(file.path.stat()) != file.stamp and reader.digest(file.path) != digest:
-                    raise UnreadableError("It was still being written. Add it again once it is complete.")
-                _store(library, file, digest, content)
+            try:
+                formats.check(file.path)
+                stamp, digest = Stamp.of(file.path.stat()), reader.digest(file.path)
+                if not _store(library, file, digest, None):
+                    content = reader.content_of(child, file.path, self._tokenizer, self._stop)
+                    if Stamp.of(file.path.stat()) != stamp:
+                        return library.files.put_off(file, "unfinished", _UNFINISHED)
+                    _store(library, file, digest, content)
+            except InaccessibleError as error:
+                library.files.put_off(file, "failed", str(error))
+            except UnreadableError as error:
+                # Half a file is not a damaged one, and neither is one whose drive has just gone.
+                if file.stamp.size >= 0 and Stamp.of(file.path.stat()) != file.stamp:
+                    return library.files.put_off(file, "unfinished", _UNFINISHED)
+                _give_up(library, file, error)
         except OSError as error:
-            library.files.put_off(file, str(formats.inaccessible(error)))
-        except UnreadableError as error:
-            _give_up(library, file, error)
+            library.files.put_off(file, "failed", str(formats.inaccessible(error)))
 
 
 def _store(library: Library, file: File, digest: str, content: Content | None) -> bool:
@@ -75,7 +82,7 @@ def _store(library: Library, file: File, digest: str, content: Content | None) -
                     return False
                 document = library.documents.add(file.collection, digest, file.path, content)
             library.files.attach(file, document)
-            library.documents.release([file.document])
+            library.documents.release([file.document, document])
     return True
 
 
@@ -83,4 +90,5 @@ def _give_up(library: Library, file: File, error: UnreadableError) -> None:
     with library.database.transaction():
         if library.files.is_unread(file):
             library.files.give_up(file, "skipped" if isinstance(error, SkippedError) else "failed", str(error))
-            library.documents.release([file.document])
+            if file.document:
+                library.release(file.collection, [file.document])

@@ -10,6 +10,7 @@ from citelight.errors import UnreadableError
 from citelight.language.detect import language_of
 from citelight.library.documents import Content
 from citelight.process import Child, ChildError, LimitError, Limits, Remote
+from citelight.reading.formats import READERS
 
 T = TypeVar("T")
 
@@ -18,8 +19,11 @@ _PARSING = "citelight.indexing.parsing"
 
 
 def digest(path: Path) -> str:
+    """Of its bytes and its format, since the same bytes read differently as text and as Markdown."""
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        found = hashlib.file_digest(file, "sha256")
+    found.update(READERS.get(path.suffix.lower(), "").encode())
+    return found.hexdigest()
 
 
 def guarded(child: Child, function: Callable[..., T], *arguments: object, stop: threading.Event | None = None) -> T:

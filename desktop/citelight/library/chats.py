@@ -1,5 +1,7 @@
 """Saved conversations. An answer is kept whole, as JSON, so that it outlives its sources."""
 
+import json
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from citelight.library.database import Database
@@ -56,6 +58,19 @@ class Chats:
 
     def mark(self, turn: int, is_right: bool | None) -> None:
         self._database.run("UPDATE turns SET is_right = ? WHERE id = ?", is_right, turn)
+
+    def quoting(self, collection: int, digests: Collection[str], paths: Collection[str]) -> list[int]:
+        """The chats that looked in a collection, and keep words of some version of these documents."""
+        rows = self._database.rows(
+            """SELECT DISTINCT chat_id FROM turns
+            WHERE ? IN (SELECT value FROM json_each(answer, '$.trace.scope.collections')) AND EXISTS (
+                SELECT 1 FROM json_tree(answer)
+                WHERE key IN ('digest', 'document') AND value IN (SELECT value FROM json_each(?))
+            )""",
+            collection,
+            json.dumps([*digests, *paths]),
+        )
+        return [chat for (chat,) in rows]
 
     def delete(self, chat: int) -> None:
         self._database.run("DELETE FROM chats WHERE id = ?", chat)

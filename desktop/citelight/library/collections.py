@@ -32,6 +32,9 @@ class Collections:
         )
         return [Collection(*row) for row in rows]
 
+    def has_had_any(self) -> bool:
+        return bool(self._database.value("SELECT 1 FROM sqlite_sequence WHERE name = 'collections'"))
+
     def revisions(self) -> tuple[tuple[int, int], ...]:
         """Differs after any change to any collection's files."""
         return tuple(self._database.rows("SELECT id, revision FROM collections"))

@@ -37,7 +37,7 @@ class Database:
         self._connections: WeakSet[_Connection] = WeakSet()
         self._writing = threading.RLock()
         try:
-            self.is_new = self._migrate(migrations) == 0
+            self._migrate(migrations)
         except BaseException:
             self.close()
             raise
@@ -71,6 +71,24 @@ class Database:
             with connection:
                 yield
 
+    def backups(self) -> list[Path]:
+        return list(self.path.parent.glob(f"{self.path.stem}.v*.backup*"))
+
+    def rewrite(self) -> bool:
+        """Leave no trace of deleted rows in the file or its log. False if a reader held the log, so call again.
+
+        Zeroing what is deleted is not enough: SQLite leaves old copies of rows in the gaps of pages that it rebuilds.
+        """
+        with self._writing, self._explained():
+            # The working copy is as large as the library, and must not be left on some other disk.
+            folder = str(self.path.parent).replace("'", "''")
+            self._connection.executescript(f"PRAGMA temp_store = FILE; PRAGMA temp_store_directory = '{folder}';")
+            try:
+                self._connection.execute("VACUUM")
+            finally:
+                self._connection.executescript("PRAGMA temp_store_directory = ''; PRAGMA temp_store = MEMORY;")
+            return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def close(self) -> None:
         for connection in list(self._connections):
             connection.close()
@@ -90,8 +108,7 @@ class Database:
         current: sqlite3.Connection = self._local.connection
         return current
 
-    def _migrate(self, folder: Path) -> int:
-        """Returns the version that was found."""
+    def _migrate(self, folder: Path) -> None:
         scripts = sorted(folder.glob("[0-9]*.sql"))
         found: int = self.value("PRAGMA user_version")
         if found > len(scripts):
@@ -105,7 +122,6 @@ class Database:
                 with self._connection as connection:
                     sql = script.read_text("utf-8")
                     connection.executescript(f"BEGIN IMMEDIATE; {sql}\n; PRAGMA user_version = {number};")
-        return found
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -47,6 +47,7 @@ class Source:
     passages: int
     path: Path
     stamp: Stamp
+    """Its size is -1 where the file may have changed since this was read from it."""
 
     @property
     def name(self) -> str:
@@ -95,7 +96,9 @@ class Documents:
         """After files have left these: delete those that no file holds, and keep the others' names true."""
         with self._database.transaction():
             for document in set(documents) - {None}:
-                paths = self._database.rows("SELECT path FROM files WHERE document_id = ? ORDER BY id", document)
+                paths = self._database.rows(
+                    "SELECT path FROM files WHERE document_id = ? ORDER BY path LIMIT 1", document
+                )
                 if not paths:
                     self._database.run("DELETE FROM documents WHERE id = ?", document)
                     continue
@@ -113,6 +116,13 @@ class Documents:
 
     def sources(self, collection: int) -> list[Source]:
         return self._sources("documents.collection_id = ?", collection)
+
+    def deletions(self) -> int:
+        """Grows whenever anything is deleted."""
+        return self._database.value("SELECT seq FROM sqlite_sequence WHERE name = 'erasures'") or 0
+
+    def exists(self, document: int | None) -> bool:
+        return bool(self._database.value("SELECT 1 FROM documents WHERE id = ?", document))
 
     def sources_of(self, document: int) -> list[Source]:
         return self._sources("documents.id = ?", document)
@@ -156,8 +166,8 @@ class Documents:
     def _sources(self, condition: str, value: object) -> list[Source]:
         rows = self._database.rows(
             f"""SELECT documents.id, documents.collection_id, digest, language, opening, pages, passages,
-            path, size, modified_ns FROM documents JOIN files ON document_id = documents.id
-            WHERE {condition} ORDER BY available DESC, files.id""",
+            path, iif(state = 'read', size, -1), modified_ns FROM documents JOIN files ON document_id = documents.id
+            WHERE {condition} ORDER BY absence IS NOT NULL, path""",
             value,
         )
         return list(map(_source, rows))

@@ -1,6 +1,7 @@
 """The files and linked folders of each collection, and how far each file has come."""
 
 import functools
+import json
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 from citelight.folders import printable
 from citelight.library.database import Database
+from citelight.reading.cloud import ONLY_ONLINE
 
 
 class Status(StrEnum):
@@ -36,20 +38,55 @@ class Stamp(NamedTuple):
         return date.fromtimestamp(max(self.modified_ns / 1e9, 86_400))  # Windows refuses times before 1970
 
 
+class Ground(NamedTuple):
+    """Where a file lay, by which its deletion can be told from its drive's absence."""
+
+    root_device: int
+    root_inode: int
+    """Of its outermost linked folder, or else of its own."""
+    device: int
+    """Of its own folder."""
+
+    @property
+    def root(self) -> tuple[int, int]:
+        return self.root_device, self.root_inode
+
+    @property
+    def stored(self) -> str:
+        return " ".join(map(str, self))  # Windows' numbers can be too large for SQLite
+
+
+Absence = Literal["unreachable", "online"]
+
+
+class Sighting(NamedTuple):
+    stamp: Stamp
+    ground: Ground
+    is_placeholder: bool
+
+    @property
+    def absence(self) -> Absence | None:
+        return "online" if self.is_placeholder else None
+
+
 @dataclass(frozen=True, slots=True)
 class File:
     id: int
     collection: int
     path: Path
+    name: str
     stamp: Stamp
+    ground: Ground
     status: Status
     reason: str | None
+    absence: Absence | None
     document: int | None
-    name: str
 
 
-_SELECT = """SELECT files.id, files.collection_id, path, size, modified_ns, state, reason, available,
+_SELECT = """SELECT files.id, files.collection_id, path, size, modified_ns, ground, state, reason, absence,
     document_id, indexed FROM files LEFT JOIN documents ON documents.id = document_id"""
+_STILL_UNREAD = "id = ? AND path = ? AND size = ? AND modified_ns = ? AND state = 'unread'"
+_ABSENCES = {"unreachable": "Its folder or drive is not there.", "online": ONLY_ONLINE}
 
 
 def stored_path(stored: bytes) -> Path:
@@ -58,15 +95,27 @@ def stored_path(stored: bytes) -> Path:
 
 @functools.lru_cache(maxsize=50_000)  # the window lists them all again and again while they are read
 def _file(row: Any) -> File:
-    number, collection, path, size, modified, state, reason, available, document, indexed = row
-    if not available:
-        status, reason = (Status.UNAVAILABLE, "Its folder or drive is not there. What was read can still be searched.")
-    elif state in ("read", "unread"):
+    number, collection, stored, size, modified, ground, state, reason, absence, document, indexed = row
+    if absence:
+        status = Status.UNAVAILABLE
+        reason = _ABSENCES[absence] + " What was read can still be searched." * bool(document)
+    elif state in ("read", "unread", "unfinished"):
         status = Status.READY if state == "read" and indexed else Status.WAITING
     else:
         status = Status(state)
-    path = stored_path(path)
-    return File(number, collection, path, Stamp(size, modified), status, reason, document, printable(path.name))
+    path, stamp = stored_path(stored), Stamp(size, modified)
+    return File(
+        number, collection, path, printable(path.name), stamp, _ground(ground), status, reason, absence, document
+    )
+
+
+@functools.lru_cache(maxsize=1000)
+def _ground(stored: str) -> Ground:
+    return Ground(*map(int, stored.split()))
+
+
+def _as_it_was(file: File) -> tuple[object, ...]:
+    return file.id, os.fsencode(file.path), *file.stamp
 
 
 class Files:
@@ -79,7 +128,7 @@ class Files:
 
     def unread(self, collection: int | None, limit: int, *, largest_first: bool = False) -> list[File]:
         rows = self._database.rows(
-            f"""{_SELECT} WHERE state = 'unread' AND available
+            f"""{_SELECT} WHERE state = 'unread' AND absence IS NULL
             AND files.collection_id = coalesce(?, files.collection_id)
             ORDER BY size {"DESC" * largest_first} LIMIT ?""",
             collection,
@@ -90,7 +139,7 @@ class Files:
     def count_unread(self, collection: int | None) -> int:
         count: int = self._database.value(
             """SELECT count(*) FROM files
-            WHERE state = 'unread' AND available AND collection_id = coalesce(?, collection_id)""",
+            WHERE state = 'unread' AND absence IS NULL AND collection_id = coalesce(?, collection_id)""",
             collection,
         )
         return count
@@ -101,18 +150,27 @@ class Files:
         return count
 
     def is_unread(self, file: File) -> bool:
-        """False if it was removed, or changed again, while it was being read."""
-        sql = "SELECT 1 FROM files WHERE id = ? AND size = ? AND modified_ns = ? AND state = 'unread'"
-        return bool(self._database.value(sql, file.id, *file.stamp))
+        """False if it was removed, moved or changed again while it was being read."""
+        return bool(self._database.value(f"SELECT 1 FROM files WHERE {_STILL_UNREAD}", *_as_it_was(file)))
 
-    def queue(self, collection: int, found: Mapping[Path, Stamp]) -> None:
+    def queue(self, collection: int, found: Mapping[str, Sighting]) -> None:
         """Have these read. A changed file keeps its old document until the new one replaces it."""
         self._database.run_many(
-            """INSERT INTO files (collection_id, path, size, modified_ns, state) VALUES (?, ?, ?, ?, 'unread')
+            """INSERT INTO files (collection_id, path, size, modified_ns, ground, absence, state)
+            SELECT id, ?, ?, ?, ?, ?, 'unread' FROM collections WHERE id = ?
             ON CONFLICT DO UPDATE SET size = excluded.size, modified_ns = excluded.modified_ns,
-            state = 'unread', reason = NULL, available = 1""",
-            ((collection, os.fsencode(path), *stamp) for path, stamp in found.items()),
+            ground = excluded.ground, absence = excluded.absence, state = 'unread', reason = NULL""",
+            ((os.fsencode(p), *seen.stamp, seen.ground.stored, seen.absence, collection) for p, seen in found.items()),
         )
+
+    def retry(self, files: Iterable[File]) -> None:
+        sql = "UPDATE files SET state = 'unread', reason = NULL WHERE id = ?"
+        self._database.run_many(sql, ((file.id,) for file in files))
+
+    def move(self, moves: Iterable[tuple[File, str]]) -> None:
+        """Each keeps its document, and is compared with it."""
+        sql = "UPDATE files SET path = ?, state = 'unread', reason = NULL WHERE id = ?"
+        self._database.run_many(sql, ((os.fsencode(path), file.id) for file, path in moves))
 
     def attach(self, file: File, document: int) -> None:
         self._database.run("UPDATE files SET state = 'read', document_id = ? WHERE id = ?", document, file.id)
@@ -121,33 +179,16 @@ class Files:
         sql = "UPDATE files SET state = ?, reason = ?, document_id = NULL WHERE id = ?"
         self._database.run(sql, state, reason, file.id)
 
-    def put_off(self, file: File, reason: str) -> None:
-        """It could not be opened just now. Its old text stays, and the impossible size has a sync try again."""
-        self._database.run("UPDATE files SET state = 'failed', reason = ?, size = -1 WHERE id = ?", reason, file.id)
+    def put_off(self, file: File, state: Literal["unfinished", "failed"], reason: str) -> None:
+        """It cannot be read just now. Its old text stays, and the impossible size has a sync try again."""
+        sql = f"UPDATE files SET state = ?, reason = ?, size = -1 WHERE {_STILL_UNREAD}"
+        self._database.run(sql, state, reason, *_as_it_was(file))
 
-    def set_available(self, files: Iterable[File], available: bool) -> None:
-        self._database.run_many("UPDATE files SET available = ? WHERE id = ?", ((available, f.id) for f in files))
+    def set_ground(self, files: Iterable[tuple[File, Ground, Absence | None]]) -> None:
+        sql = "UPDATE files SET ground = ?, absence = ? WHERE id = ?"
+        self._database.run_many(sql, ((ground.stored, absence, file.id) for file, ground, absence in files))
 
-    def forget(self, files: Iterable[File]) -> None:
-        self._database.run_many("DELETE FROM files WHERE id = ?", ((file.id,) for file in files))
-
-
-class PathSet:
-    """A collection's linked folders, or its exclusions."""
-
-    def __init__(self, database: Database, table: Literal["folders", "exclusions"]) -> None:
-        self._database = database
-        self._table = table
-
-    def of(self, collection: int) -> list[Path]:
-        rows = self._database.rows(f"SELECT path FROM {self._table} WHERE collection_id = ?", collection)
-        return [stored_path(path) for (path,) in rows]
-
-    def add(self, collection: int, path: Path) -> None:
-        self._database.run(f"INSERT OR IGNORE INTO {self._table} VALUES (?, ?)", collection, os.fsencode(path))
-
-    def discard_under(self, collection: int, root: Path) -> None:
-        self._database.run_many(
-            f"DELETE FROM {self._table} WHERE collection_id = ? AND path = ?",
-            [(collection, os.fsencode(path)) for path in self.of(collection) if path.is_relative_to(root)],
-        )
+    def forget(self, files: Iterable[File]) -> set[int]:
+        """Returns the documents that they held just now, which may be newer than these rows say."""
+        sql = "DELETE FROM files WHERE id IN (SELECT value FROM json_each(?)) RETURNING document_id"
+        return {document for (document,) in self._database.rows(sql, json.dumps([f.id for f in files])) if document}

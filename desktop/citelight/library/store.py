@@ -1,5 +1,8 @@
 """One library folder, opened."""
 
+import os
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -8,10 +11,12 @@ from citelight.errors import CitelightError
 from citelight.library.chats import Chats
 from citelight.library.chroma import ChromaIndex
 from citelight.library.collections import Collections
+from citelight.library.copies import Copies
 from citelight.library.database import Database
 from citelight.library.documents import Documents
-from citelight.library.files import Files, PathSet
+from citelight.library.files import File, Files
 from citelight.library.passages import Passages
+from citelight.library.paths import Exclusions, PathSet
 from citelight.library.vectors import VectorStore
 
 
@@ -23,27 +28,35 @@ class Library:
     def __init__(self, home: Path, encoder: str, *, look_only: bool = False) -> None:
         """Only one process may have it open, since Chroma is not safe for two. Any number may look."""
         self.home = home
+        self.edits = 0
+        """Grows, inside a transaction, whenever the user changes a collection's files or folders."""
         self.index_generation = 0
-        """Grows each time that the Chroma index starts empty."""
+        """Grows each time that a part of the Chroma index starts empty."""
+        self.index_emptied: Callable[[], None] = lambda: None
         self._lock = FileLock(home / "library.lock", blocking=False, thread_local=False)
         try:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            _make_private(home)
             if not look_only:
                 self._lock.acquire()
             self.database = Database(home / "library.sqlite3")
             self.collections = Collections(self.database)
             self.files = Files(self.database)
             self.folders = PathSet(self.database, "folders")
-            self.exclusions = PathSet(self.database, "exclusions")
+            self.exclusions = Exclusions(self.database)
             self.passages = Passages(self.database)
             self.documents = Documents(self.database, self.passages)
             self.vectors = VectorStore(self.database)
+            self.copies = Copies(self.database, home / "copies")
             self.chats = Chats(self.database)
             self.index = ChromaIndex(home / "chroma", encoder, self._index_emptied)
-            if not look_only and not self.index.is_sound():
-                self.index.reset()
+            if not look_only:
+                self.index.keep_sound([collection.id for collection in self.collections.all()])
         except Timeout as error:
-            raise BusyError("The library is busy: Citelight is already open. Close it and try again.") from error
+            self._lock.release()
+            raise BusyError(
+                "The library is busy: Citelight's window or another command has it open. Try again when that is closed."
+            ) from error
         except OSError as error:
             self._lock.release()
             raise CitelightError(f"The library in {home} cannot be opened: {error.strerror}.") from error
@@ -55,11 +68,31 @@ class Library:
     def is_ours(self) -> bool:
         return self._lock.is_locked
 
+    def forget(self, files: Sequence[File]) -> None:
+        """Take files of one collection off its list."""
+        if files:
+            with self.database.transaction():
+                self.release(files[0].collection, self.files.forget(files))
+
+    def release(self, collection: int, documents: Collection[int]) -> None:
+        """Delete those that no file holds any more, and have them erased."""
+        self.documents.release(documents)
+        reason = "edited" if all(map(self.documents.exists, documents)) else "removed"
+        self.database.run("INSERT INTO erasures (reason, collection_id) VALUES (?, ?)", reason, collection)
+
     def close(self) -> None:
         self.index.close()
         self.database.close()
         self._lock.release()
 
-    def _index_emptied(self) -> None:
+    def _index_emptied(self, collection: int) -> None:
         self.index_generation += 1
-        self.vectors.mark_all_unindexed()
+        self.vectors.mark_unindexed(collection)
+        self.index_emptied()
+
+
+def _make_private(folder: Path) -> None:
+    """Windows has no such modes, and keeps other users out of the profile that the folder is in."""
+    if os.name == "posix" and (mode := folder.stat().st_mode) & 0o077:
+        with suppress(OSError):  # a drive that has no owners
+            folder.chmod(mode & 0o700)

@@ -53,11 +53,15 @@ class VectorStore:
     def mark_indexed(self, documents: Collection[int]) -> None:
         self._database.run_many("UPDATE documents SET indexed = 1 WHERE id = ?", ((d,) for d in documents))
 
-    def mark_all_unindexed(self) -> None:
-        self._database.run("UPDATE documents SET indexed = 0 WHERE indexed")
+    def mark_unindexed(self, collection: int) -> None:
+        self._database.run("UPDATE documents SET indexed = 0 WHERE indexed AND collection_id = ?", collection)
 
-    def deleted(self) -> list[int]:
-        return [number for (number,) in self._database.rows("SELECT id FROM deleted_passages")]
+    def deleted(self) -> dict[int, list[int]]:
+        """Passages, by collection."""
+        found: dict[int, list[int]] = {}
+        for collection, passage in self._database.rows("SELECT collection_id, id FROM deleted_passages"):
+            found.setdefault(collection, []).append(passage)
+        return found
 
     def drop_unused(self, deleted: Collection[int]) -> None:
         among = "id IN (SELECT value FROM json_each(?))"

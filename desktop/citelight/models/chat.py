@@ -10,10 +10,15 @@ from citelight.errors import LoadError, ModelError
 from citelight.models.leaning import Sources
 from citelight.models.message import Message
 from citelight.models.placement import Placement
-from citelight.process import Child, ChildError
+from citelight.process import Child, ChildError, Stopped, waited_for
 
 # llama.cpp starts every driver that it finds even for no layers, and the driver may be what crashed.
-_NO_GPU = {"CUDA_VISIBLE_DEVICES": "-1", "HIP_VISIBLE_DEVICES": "-1", "GGML_DISABLE_VULKAN": "1"}
+_NO_GPU = {
+    "CUDA_VISIBLE_DEVICES": "-1",
+    "HIP_VISIBLE_DEVICES": "-1",
+    "GGML_DISABLE_VULKAN": "1",
+    "GGML_METAL_DEVICES": "0",
+}
 
 
 class ChatModel:
@@ -24,6 +29,8 @@ class ChatModel:
         self.has_left_gpu = False
         self._use_gpu = use_gpu
         self._child = Child()
+        self._turn = threading.Lock()
+        self._is_closed = False
         self._speed: float | None = None
 
     def reading_speed(self, opening: Sequence[Message], stop: threading.Event | None = None) -> float:
@@ -49,12 +56,19 @@ class ChatModel:
             yield piece
 
     def close(self) -> None:
+        self._is_closed = True
         self._child.close()
 
     def _ask(self, request: Callable[[], tuple[Any, ...]], stop: threading.Event | None) -> Iterator[Any]:
+        with waited_for(self._turn, stop):
+            yield from self._with_fallback(request, stop)
+
+    def _with_fallback(self, request: Callable[[], tuple[Any, ...]], stop: threading.Event | None) -> Iterator[Any]:
         """If the GPU fails, the request is made again, as it then stands, on the processor."""
         while True:
             use_gpu = self._use_gpu
+            if self._is_closed:
+                raise Stopped
             try:
                 for item in self._child.stream(_serve, self.path, use_gpu, *request(), stop=stop):
                     if isinstance(item, Placement):

@@ -18,6 +18,7 @@ from citelight.models.catalogue import ORIGINAL, Model
 from citelight.models.encoders import Embedder, Reranker
 
 _LEAST_AGREEMENT = 0.98
+_LEAST_AGREEMENT_FOLDED = 0.9
 _QUESTION = "How much notice must the tenant give?"
 _TEXTS = [
     "The tenant may end this agreement with two months' written notice.",
@@ -61,7 +62,10 @@ def export(model: Model, source: Path) -> Path:
             _write(bert.MeanEmbedding(network), ["ids", "groups"], target)
         else:
             _write(_Embedding(encoder), ["ids"], target)
-        agreement = (expected * Embedder(target).embed(_TEXTS)).sum(axis=1).min()
+        prepared = Embedder(target)
+        agreement = (expected * prepared.embed(_TEXTS)).sum(axis=1).min()
+        folded = (expected * prepared.embed(_TEXTS, fold_repeats=True)).sum(axis=1).mean()
+        agreement = agreement if folded >= _LEAST_AGREEMENT_FOLDED else folded
     if not agreement >= _LEAST_AGREEMENT:
         raise ModelError(f"The prepared {model.name} model does not match its original ({agreement:.2f}).")
     for name in model.files:

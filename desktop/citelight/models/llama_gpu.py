@@ -1,6 +1,7 @@
 """The GPUs that this build of llama.cpp can use. llama-cpp-python has no binding for ggml's list of devices."""
 
 import ctypes
+import platform
 from ctypes import POINTER, c_char_p, c_int, c_size_t, c_void_p
 from pathlib import Path
 from typing import Any
@@ -36,4 +37,5 @@ def find() -> Gpu | None:
     devices = [device(i) for i in range(count())]
     used = [d for d in devices if kind(d) == _DISCRETE] or [d for d in devices if kind(d) == _INTEGRATED][:1]
     names = dict.fromkeys(description(d).decode(errors="replace").strip() for d in used)
-    return Gpu(" and ".join(names), sum(map(free_bytes, used))) if used else None
+    is_shared = platform.machine() == "arm64" or any(kind(d) == _INTEGRATED for d in used)  # Apple's says discrete
+    return Gpu(" and ".join(names), sum(map(free_bytes, used)), is_shared) if used else None

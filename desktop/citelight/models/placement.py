@@ -37,6 +37,8 @@ class Shape:
 class Gpu:
     name: str
     free_bytes: int
+    is_shared: bool = False
+    """Its memory is the computer's own, and what it reports as free ignores other programs."""
 
 
 @dataclass(frozen=True)
@@ -57,9 +59,10 @@ def place(shape: Shape, free_bytes: int, gpu: Gpu | None) -> Placement:
     """The whole model on the GPU comes before a long context, since every layer left out slows every word."""
     contexts = [min(context, shape.trained_context) for context in _CONTEXTS]
     on_gpu = max(gpu.free_bytes - _WORKING_BYTES, 0) if gpu else 0
-    if gpu and (fitting := [context for context in contexts if shape.bytes_with(context) <= on_gpu]):
-        return Placement(fitting[0], shape.layers, shape.layers, gpu.name)
-    room = free_bytes - _WORKING_BYTES + on_gpu
+    room = max(free_bytes - _WORKING_BYTES, 0) + (0 if gpu and gpu.is_shared else on_gpu)
+    if gpu and shape.bytes_with(contexts[-1]) <= on_gpu:
+        context = next((c for c in contexts if shape.bytes_with(c) <= min(on_gpu, room)), contexts[-1])
+        return Placement(context, shape.layers, shape.layers, gpu.name)
     context = next((c for c in contexts if c <= _LONGEST_ON_PROCESSOR and shape.bytes_with(c) <= room), contexts[-1])
     layers = on_gpu * shape.layers // shape.bytes_with(context)
     return Placement(context, shape.layers, layers, gpu.name if gpu and layers else "")

@@ -3,8 +3,9 @@
 import importlib
 from pathlib import Path
 
-from citelight.errors import SkippedError, UnreadableError
+from citelight.errors import InaccessibleError, SkippedError
 from citelight.reading.blocks import Document
+from citelight.reading.cloud import ONLY_ONLINE, is_placeholder
 
 READERS = {
     ".pdf": "pdf",
@@ -31,7 +32,9 @@ def check(path: Path) -> None:
     suffix = path.suffix.lower()
     if suffix not in READERS:
         raise SkippedError(_ADVICE.get(suffix, "Citelight reads PDF, Word, Markdown and text files only."))
-    size = path.stat().st_size
+    size = (about := path.stat()).st_size
+    if is_placeholder(about):
+        raise InaccessibleError(ONLY_ONLINE)
     if not path.is_file():
         raise SkippedError("This is not an ordinary file.")
     if size == 0:
@@ -52,9 +55,9 @@ def read(path: Path) -> Document:
     return document
 
 
-def inaccessible(error: OSError) -> UnreadableError:
+def inaccessible(error: OSError) -> InaccessibleError:
     if isinstance(error, FileNotFoundError):
-        return UnreadableError("The file is no longer there.")
+        return InaccessibleError("The file is no longer there.")
     if isinstance(error, PermissionError):
-        return UnreadableError("Citelight is not allowed to open it, or another program has it locked.")
-    return UnreadableError(f"The file could not be opened ({error.strerror or 'read error'}).")
+        return InaccessibleError("Citelight is not allowed to open it, or another program has it locked.")
+    return InaccessibleError(f"The file could not be opened ({error.strerror or 'read error'}).")

@@ -13,6 +13,8 @@ from citelight.search.sources import Sources
 _DEPTH = 60
 _EXACT_UP_TO = 5000
 """Passages. Comparing so few directly is as quick as asking Chroma, whose filters are slow."""
+_EXACT_AT_NEED = 30_000
+"""And where too few of Chroma's nearest are in the chosen documents."""
 
 
 @dataclass(frozen=True)
@@ -41,13 +43,11 @@ def matches(library: Library, models: SearchModels, text: str, sources: Sources,
 def _nearest(
     library: Library, encoder: str, vector: Vectors, sources: Sources, is_all: bool
 ) -> Sequence[tuple[int, float]]:
-    if is_all or sources.passages > _EXACT_UP_TO:
+    if sources.passages > _EXACT_UP_TO or (is_all and not any(map(library.vectors.unindexed, sources.collections))):
         depth = _DEPTH * (1 if is_all else 10)
-        found = [
-            pair for collection in sources.collections for pair in library.index.nearest(collection, vector, depth)
-        ]
-        found = [pair for pair in found if document_of(pair[0]) in sources]
-    else:
-        ids, vectors = library.vectors.of_documents(encoder, sources.keys())
-        found = list(zip(ids, (vectors @ vector).tolist() if ids else [], strict=True))
-    return sorted(found, key=lambda pair: -pair[1])[:_DEPTH]
+        found = (pair for id_ in sources.collections for pair in library.index.nearest(id_, vector, depth))
+        within = [pair for pair in found if document_of(pair[0]) in sources]
+        if is_all or len(within) >= _DEPTH or sources.passages > _EXACT_AT_NEED:
+            return sorted(within, key=lambda pair: -pair[1])[:_DEPTH]
+    ids, vectors = library.vectors.of_documents(encoder, sources.keys())
+    return sorted(zip(ids, (vectors @ vector).tolist() if ids else [], strict=True), key=lambda pair: -pair[1])[:_DEPTH]

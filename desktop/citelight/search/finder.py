@@ -22,6 +22,7 @@ _WEAK_COVERAGE = 0.3
 _SECOND_DEPTH = 15
 """Passages reranked where that is done twice."""
 _PART_DEPTH = 10
+_TRIES = 3
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,16 @@ class Results:
 
 
 def search(library: Library, models: SearchModels, question: Question, limit: int) -> Results:
+    """If a document is replaced meanwhile, neither of its versions would be found, so the search is made again."""
+    for _ in range(_TRIES):
+        deletions = library.documents.deletions()
+        results = _search(library, models, question, limit)
+        if library.documents.deletions() == deletions:
+            break
+    return results
+
+
+def _search(library: Library, models: SearchModels, question: Question, limit: int) -> Results:
     sources = sources_in(library, question.scope)
     weights = weights_in(library)
     text = question.text

@@ -15,14 +15,15 @@ _MOST_SCORED = 10_000
 def by_keyword(library: Library, text: str, sources: Sources, limit: int) -> dict[int, float]:
     """Passage -> its BM25 score, best first. The text is stemmed for each language that the documents are in."""
     terms = list(dict.fromkeys(term for language in sources.languages for term in content_terms(text, language)))
-    queries = [[terms]]
     if sources.passages > _MOST_SCORED:
         weights = weights_in(library)
         shares = {term: count / weights.total for term in terms if (count := weights.frequency(term))}
         queries = _likeliest(shares, _MOST_SCORED / sources.passages)
-    found = (pair for needs in queries for pair in library.passages.matching(needs, sources.keys(), limit))
-    scores = dict(sorted(found, key=lambda pair: pair[1]))  # a passage's best score is the one with all its terms
-    return dict(sorted(scores.items(), key=lambda pair: (-pair[1], pair[0]))[:limit])
+        found = (pair for needs in queries for pair in library.passages.matching(needs, sources.keys(), limit))
+        scores = dict(sorted(found, key=lambda pair: pair[1]))  # a passage's best score is the one with all its terms
+        if len(scores) >= limit or len(queries) == 1:
+            return dict(sorted(scores.items(), key=lambda pair: (-pair[1], pair[0]))[:limit])
+    return dict(library.passages.matching([terms], sources.keys(), limit))
 
 
 def _likeliest(shares: Mapping[str, float], room: float) -> list[list[list[str]]]:

@@ -56,7 +56,8 @@ def _sources_in(library: Library, scope: Scope, _revisions: object) -> Sources:
     sources = [source for collection in scope.collections for source in library.documents.sources(collection)]
     if scope.documents:
         paths = [file.path for file in library.files.of(scope.collections[0])]
-        chosen = {path for wanted in scope.documents for path in _meant(wanted, paths)}
+        whole = {printable(path): [path] for path in paths}
+        chosen = {path for wanted in scope.documents for path in whole.get(wanted) or _meant(wanted, paths)}
         sources = [source for source in sources if source.path in chosen or source.collection != scope.collections[0]]
     types = {kind.lower().lstrip(".") for kind in scope.types}
     distinct: dict[str, Source] = {}

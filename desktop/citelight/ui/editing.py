@@ -5,9 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QInputDialog
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QInputDialog
 
 from citelight.api import samples
+from citelight.folders import printable
+from citelight.indexing.linking import lost_folder
+from citelight.library.files import File
 from citelight.reading.formats import READERS
 from citelight.ui.widgets import confirm
 
@@ -33,7 +36,7 @@ class Editing:
             target = collection or 0
             if not any(other.id == target and other.name != samples.NAME for other in collections.all()):
                 target = collections.find(OWN_DOCUMENTS) or collections.create(OWN_DOCUMENTS)
-            self._app.add(target, paths)
+            self._app.contents.add(target, paths, dropped=True)
             return target
 
         if paths:
@@ -71,20 +74,46 @@ class Editing:
         if chosen := self._window.sidebar.collections.selected():
             detail = f"Its chats are deleted with it. {_ORIGINALS_STAY}"
             self._confirm(
-                f"Delete “{chosen[0].name}”?", detail, "Delete", lambda: self._app.delete_collection(chosen[0].id)
+                f"Delete “{chosen[0].name}”?",
+                detail,
+                "Delete",
+                lambda: self._app.contents.delete_collection(chosen[0].id),
             )
 
     def read_again(self) -> None:
         if files := self._window.sidebar.documents.selected():
-            self._change(lambda: self._app.add(files[0].collection, [file.path for file in files]))
+            self._change(lambda: self._app.contents.read_again(files))
+
+    def relink(self) -> None:
+        def choose(old: Path) -> None:
+            if new := QFileDialog.getExistingDirectory(self._window, f"Where is “{printable(old.name)}” now?"):
+                self._change(lambda: self._app.contents.relink(files[0].collection, old, Path(new)))
+
+        if files := self._window.sidebar.documents.selected():
+            self._window.library.run(lambda: lost_folder(self._library, files[0]), choose)
 
     def remove_documents(self) -> None:
         if files := self._window.sidebar.documents.selected():
-            what = f"{len(files)} documents" if files[1:] else f"“{files[0].name}”"
             paths = [file.path for file in files]
-            self._confirm(
-                f"Remove {what}?", _ORIGINALS_STAY, "Remove", lambda: self._app.remove(files[0].collection, paths)
+            self._window.library.run(
+                lambda: self._app.contents.chats_quoting(files[0].collection, paths),
+                lambda chats: self._remove(files, len(chats)),
             )
+
+    def _remove(self, files: list[File], chats: int) -> None:
+        what, them = (f"{len(files):,} documents", "them") if files[1:] else (f"“{files[0].name}”", "it")
+        detail = f"What Citelight has read of {them} is erased. {_ORIGINALS_STAY}"
+        if any(file.path.parent.parent == self._library.copies.folder for file in files[:1000]):
+            detail += " A copy that Citelight made of a temporary file is deleted."
+        with_chats = QCheckBox(
+            f"Also delete the {f'{chats} chats that quote' if chats > 1 else 'chat that quotes'} {them}"
+        )
+
+        def remove() -> None:
+            paths, is_ticked = [file.path for file in files], with_chats.isChecked()
+            self._change(lambda: self._app.contents.remove(files[0].collection, paths, with_chats=is_ticked))
+
+        confirm(self._window, f"Remove {what}?", detail, "Remove", remove, with_chats if chats else None)
 
     def delete_chat(self) -> None:
         if chats := self._window.sidebar.chats.selected():
@@ -92,7 +121,7 @@ class Editing:
                 "Delete this chat?",
                 f"{chats[0].title}\n\nYour right and wrong marks in it go too.",
                 "Delete",
-                lambda: self._library.chats.delete(chats[0].id),
+                lambda: self._app.contents.delete_chat(chats[0].id),
             )
 
     def _confirm(self, question: str, detail: str, verb: str, change: Callable[[], object]) -> None:

@@ -40,6 +40,7 @@ def build(window: "Window") -> None:
     _add(files, "Quit", window.close, Key.Quit).setMenuRole(QAction.MenuRole.QuitRole)
     offer(sidebar.documents, "Ask about these only", window.limit_to_selection)
     offer(sidebar.documents, "Read again", edit.read_again)
+    offer(sidebar.documents, "Find its folder…", edit.relink)
     offer(sidebar.documents, "Remove from collection…", edit.remove_documents, "Del")
     offer(sidebar.chats, "Delete chat…", edit.delete_chat, "Del")
 

@@ -5,7 +5,8 @@ import time
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from citelight.indexing.indexer import Progress
-from citelight.ui.widgets import ElidedLabel, Picture, frame, label, row
+from citelight.ui import theme
+from citelight.ui.widgets import ElidedLabel, Picture, frame, label, row, tool
 
 _ESTIMATE_AFTER_SECONDS = 3
 
@@ -18,16 +19,22 @@ class StatusBar(QStatusBar):
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedWidth(120)
         self._began: tuple[Progress, float] | None = None
+        self.pause = tool("pause", "Pause", lambda: None, named=True)
         private = label("On this computer only", "small", wrap=False)
         self.addWidget(
-            frame(row(self.bar, self.text, Picture("lock", 14), private, spacing=6, margins=(16, 2, 14, 2))), 1
+            frame(
+                row(self.bar, self.pause, self.text, Picture("lock", 14), private, spacing=6, margins=(16, 2, 14, 2))
+            ),
+            1,
         )
+        self.setMinimumHeight(self.pause.sizeHint().height() + 10)  # the same with and without the button
         self.show_idle("")
 
-    def show_idle(self, text: str) -> None:
+    def show_idle(self, text: str, *, is_paused: bool = False) -> None:
         self._began = None
         self.bar.hide()
-        self.text.setText(text)
+        self._offer("Resume", is_paused)
+        self.text.setText(f"Reading is paused. {text}" if is_paused else text)
 
     def show_progress(self, progress: Progress) -> None:
         if self._began is None or self._began[0].stage != progress.stage:
@@ -42,7 +49,14 @@ class StatusBar(QStatusBar):
         self.bar.setRange(0, max(progress.total, 1))
         self.bar.setValue(progress.done)
         self.bar.show()
+        self._offer("Pause", True)
         self.text.setText(text)
+
+    def _offer(self, name: str, is_shown: bool) -> None:
+        self.pause.setText(name)
+        self.pause.setAccessibleName(f"{name} reading")
+        self.pause.setIcon(theme.icon(name.lower()))
+        self.pause.setVisible(is_shown)
 
 
 def _time_left(seconds: float) -> str:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QFrame,
     QLabel,
     QLayout,
@@ -150,8 +151,17 @@ def message(parent: QWidget | None, text: str, detail: str = "") -> QMessageBox:
     return box
 
 
-def confirm(parent: QWidget, question: str, detail: str, verb: str, confirmed: Callable[[], object]) -> None:
+def confirm(
+    parent: QWidget,
+    question: str,
+    detail: str,
+    verb: str,
+    confirmed: Callable[[], object],
+    option: QCheckBox | None = None,
+) -> None:
     box = message(parent, question, detail)
+    if option:
+        box.setCheckBox(option)
     box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: confirmed())
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
     box.open()

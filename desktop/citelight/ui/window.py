@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QSignalBlocker, QSize, QTimer
+from PySide6.QtCore import QByteArray, QSettings, QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
@@ -94,6 +95,7 @@ class Window(QMainWindow):
         self.chat.add_wanted.connect(self.edit.choose_files)
         self.chat.composer.scope_wanted.connect(self.choose_scope)
         self.chat.setup.changed.connect(self._models_changed)
+        self.status.pause.clicked.connect(self.toggle_pause)
         self.source.moved.connect(self.chat.show_current)
 
     def show_collection(self, collection: int) -> None:
@@ -117,6 +119,18 @@ class Window(QMainWindow):
 
     def use_model(self, choice: str) -> None:
         self._change_models(lambda: self.app.use_model(choice))
+
+    def toggle_pause(self) -> None:
+        self.app.background.pause(not self.app.background.is_paused)
+        self._is_indexing = False
+        self.refresh()
+
+    def take(self, paths: list[Path]) -> None:
+        """From a second launch."""
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.raise_()
+        self.activateWindow()
+        self.edit.add(paths)
 
     def open_settings(self) -> None:
         SettingsDialog(self, self.app.models, lambda is_on: self._change_models(lambda: self.app.use_gpu(is_on))).open()
@@ -148,7 +162,7 @@ class Window(QMainWindow):
             self.chat.open_chat(chat)
 
     def _start_behind(self) -> None:
-        self.app.background.start(lambda news: self.library.post(self._show_indexing, news))
+        self.app.start(lambda news: self.library.post(self._show_indexing, news))
         self.library.run(lambda: None, lambda _: self._warm_up())  # once the collection in view is known
 
     def _warm_up(self) -> None:
@@ -191,7 +205,7 @@ class Window(QMainWindow):
             self.sidebar.chats.show_items(contents.chats)
             self.sidebar.chats.select({self.chat.chat or 0})
         if not self._is_indexing:
-            self.status.show_idle(self._trouble or contents.summary)
+            self.status.show_idle(self._trouble or contents.summary, is_paused=self.app.background.is_paused)
 
     def _forget_what_is_gone(self, contents: _Contents) -> None:
         """A limit to documents that have all been removed stays, and says so, rather than widen unasked."""
@@ -202,6 +216,7 @@ class Window(QMainWindow):
         self.chat.set_scope(replace(scope, documents=documents, collections=collections))
 
     def _show_indexing(self, news: Progress | Exception | None) -> None:
+        news = None if self.app.background.is_paused and isinstance(news, Progress) else news
         self._is_indexing = isinstance(news, Progress)
         self._trouble = f"Reading has stopped. {explain(news)}" if isinstance(news, Exception) else ""
         if isinstance(news, Progress):
@@ -217,5 +232,6 @@ def _summary(files: list[File]) -> str:
     waiting = sum(file.status is Status.WAITING for file in files)
     parts = [f"{ready:,} document{'' if ready == 1 else 's'} ready"] if ready else []
     parts += [f"{waiting:,} waiting to be read"] if waiting else []
-    parts += [f"{others:,} not read"] if (others := len(files) - ready - waiting) else []
+    parts += [f"{absent:,} unavailable"] if (absent := sum(bool(file.absence) for file in files)) else []
+    parts += [f"{others:,} not read"] if (others := len(files) - ready - waiting - absent) else []
     return ", ".join(parts)

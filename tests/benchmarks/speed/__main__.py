@@ -1,4 +1,4 @@
-"""Measure Citelight beside the usual pipeline and LlamaIndex, on the same documents and models, in one run.
+"""Measure Citelight beside the usual pipeline and LlamaIndex, on the same documents, models and processor, in one run.
 
     python tests/benchmarks/speed SET
 

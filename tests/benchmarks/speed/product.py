@@ -20,7 +20,8 @@ def measure(task):
     folder.chmod(0o700)
     started = time.perf_counter()
     with closing(Citelight()) as app:
-        app.add(collection := app.library.collections.create("Set"), [folder])
+        app.use_gpu(False)
+        app.contents.add(collection := app.library.collections.create("Set"), [folder])
         read = [time.perf_counter() for step in app.index(collection) if step.stage == "embedding"]
     yield "indexing", time.perf_counter() - started
     yield "keywords", read[0] - started
@@ -36,13 +37,13 @@ def measure(task):
             started, seen = time.perf_counter(), {}
             for event in app.ask(Question(question, Scope((collection,))), model=task.model):
                 seen.setdefault(type(event), time.perf_counter() - started)
-            # A refusal is quick, and would flatter the figures.
-            if event.found:
-                quotes.append(seen[Evidence])
-                tokens.append(seen.get(Token, seen[Answer]))
-                prompts.append(event.prompt_tokens)
+            assert event.origin != "quotes", event.notice
+            # A refusal without the model is quick, and would flatter the figures: the report leaves it out for all.
+            was_read = Evidence in seen
+            quotes.append(seen[Evidence] if was_read else None)
+            tokens.append(seen.get(Token, seen[Answer]) if was_read else None)
+            prompts.append(event.prompt_tokens if was_read else None)
         yield from {"first_quote": quotes, "first_token": tokens, "prompt_tokens": prompts}.items()
-        yield "asked", len(task.questions)
         yield from changes(app, collection, folder)
 
 
@@ -54,7 +55,7 @@ def changes(app, collection, folder):
 
     def count():
         embedded.clear()
-        app.sync(collection)
+        app.contents.sync(collection)
         list(app.index(collection))
         return len(embedded)
 

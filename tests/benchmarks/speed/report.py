@@ -7,7 +7,10 @@ from statistics import fmean
 
 def table(results):
     """A part that has not been run shows as nan."""
-    ours, stock, peer, window = (_figures(results.get(part, {})) for part in ("citelight", "stock", "peer", "window"))
+    asked = results.get("citelight", {}).get("first_token", [])
+    answered = [number for number, seconds in enumerate(asked) if seconds is not None]
+    ours, stock, peer = (_figures(results.get(part, {}), answered) for part in ("citelight", "stock", "peer"))
+    window = _figures(results.get("window", {}))
     small, large = (_figures(results.get("scale", {}).get(size, {})) for size in ("small", "large"))
 
     def race(name, key, rivals_key):
@@ -19,7 +22,6 @@ def table(results):
         return f"| {name} | {low:.2f} s | {high:.2f} s | {high / low:.2f} |"
 
     launch = window["launch_citelight"] / window["launch_empty"]
-    answered = len(results.get("citelight", {}).get("first_token", ()))
     return f"""
 | | Citelight | Stock | Ratio | LlamaIndex {peer["version"]} | Ratio |
 |---|---|---|---|---|---|
@@ -30,7 +32,7 @@ def table(results):
 
 | | Result |
 |---|---|
-| Answered, and prompt tokens for each | {answered} of {ours["asked"]}; {ours["prompt_tokens"]:.0f} |
+| Questions that the model read, and tokens for each | {len(answered)} of {len(asked)}; {ours["prompt_tokens"]:.0f} |
 | Launch | {window["launch_citelight"]:.2f} s, {launch:.1f} times an empty window |
 | Memory besides the chat model | {window["memory"]:.0f} MB at most, {window["memory_at_rest"]:.0f} MB at rest |
 | Syncing, unchanged | {ours["sync"]:.2f} s, {ours["sync"] / ours["indexing"]:.1%} of indexing |
@@ -49,6 +51,8 @@ def table(results):
 """
 
 
-def _figures(result):
-    means = {key: fmean(value) if isinstance(value, list) else value for key, value in result.items()}
-    return defaultdict(lambda: math.nan, means)
+def _figures(result, questions=()):
+    def mean(values):
+        return fmean([values[number] for number in questions] or values)
+
+    return defaultdict(lambda: math.nan, {key: mean(v) if isinstance(v, list) else v for key, v in result.items()})

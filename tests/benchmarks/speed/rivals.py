@@ -14,7 +14,7 @@ def stock(task):
     import pypdf
     from sentence_transformers import SentenceTransformer
 
-    encoder = SentenceTransformer(task.encoder)
+    encoder = SentenceTransformer(task.encoder, device="cpu")
     client = chromadb.PersistentClient("chroma")
     index = client.create_collection("documents", embedding_function=None)
     started = time.perf_counter()
@@ -23,6 +23,7 @@ def stock(task):
         for path in sorted(task.documents.glob("*.pdf"))
     ]
     chunks = [text[start : start + 1000] for text in texts for start in range(0, len(text), 1000)]
+    assert chunks, "The stock pipeline reads PDF files only."
     vectors = encoder.encode(chunks)
     for start in range(0, len(chunks), size := client.get_max_batch_size()):
         part = range(start, min(start + size, len(chunks)))
@@ -46,8 +47,8 @@ def peer(task):
     from llama_index.llms.llama_cpp import LlamaCPP
 
     yield "version", importlib.metadata.version("llama-index-core")
-    Settings.embed_model = HuggingFaceEmbedding(task.encoder)
-    threads = {"n_threads": task.cores, "n_threads_batch": task.cores}
+    Settings.embed_model = HuggingFaceEmbedding(task.encoder, device="cpu")
+    threads = {"n_gpu_layers": 0, "n_threads": task.cores, "n_threads_batch": task.cores}
     Settings.llm = LlamaCPP(model_path=task.model, model_kwargs=threads, verbose=False)
     started = time.perf_counter()
     index = VectorStoreIndex.from_documents(SimpleDirectoryReader(task.documents).load_data())

@@ -1,7 +1,7 @@
 """One library, grown to a tenth of its size and then to the whole.
 
 The text is generated: the set's own sentences, shuffled into pages. So are the passages' vectors, since the encoder
-would take hours; its time is measured on a sample at each size, and added. Everything else is real.
+would take hours; its time is measured on a sample at each size, and added. Everything else is real, without a window.
 """
 
 import random
@@ -63,12 +63,14 @@ def measure(task):
             write(folder, number, names, sentences)
         written = files
         with closing(Citelight()) as app, memory.watched() as sizes:
+            app.use_gpu(False)
             library, models = app.library, app.models.search
             collection = library.collections.find("Set") or library.collections.create("Set")
             app.warm_up([collection], chat=False)
+            models.embed_passages(["Its process stays, and its memory counts."], task.cores)
             models.embed_passages = embed
             started = time.perf_counter()
-            app.add(collection, [folder])
+            app.contents.add(collection, [folder])
             list(app.index(collection))
             indexing += time.perf_counter() - started
             del models.embed_passages

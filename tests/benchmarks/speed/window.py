@@ -55,6 +55,7 @@ def opened(task, watch):
 
     app = Citelight()
     app.models.use(task.model)
+    app.use_gpu(False)
     window = Window(app)
     window.show()
     watch.until(lambda: window.sidebar.collections.items)
@@ -114,7 +115,7 @@ def long_pdf(task, watch):
         canvas.save()
     with opened(task, watch) as window:
         library, pane = window.app.library, window.source
-        window.app.add(collection := library.collections.create("Long"), [folder])
+        window.app.contents.add(collection := library.collections.create("Long"), [folder])
         watch.until(lambda: not window.app.background.is_working)
         short, long = sorted(library.documents.sources(collection), key=lambda source: source.pages)
         for name, source, place in (("pdf_first", short, 0), ("pdf_short", short, -1), ("pdf_long", long, -1)):

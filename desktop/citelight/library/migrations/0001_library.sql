@@ -18,8 +18,13 @@ CREATE TABLE folders (
 CREATE TABLE exclusions (
     collection_id INTEGER NOT NULL REFERENCES collections ON DELETE CASCADE,
     path BLOB NOT NULL,
+    size INTEGER,
+    modified_ns INTEGER,
     PRIMARY KEY (collection_id, path)
 ) WITHOUT ROWID;
+
+-- The copies that Citelight made of temporary files. It deletes nothing else from their folder.
+CREATE TABLE copies (path BLOB PRIMARY KEY) WITHOUT ROWID;
 
 -- The content of one or more identical files.
 CREATE TABLE documents (
@@ -43,13 +48,14 @@ CREATE TABLE files (
     path BLOB NOT NULL,
     size INTEGER NOT NULL,
     modified_ns INTEGER NOT NULL,
-    state TEXT NOT NULL CHECK (state IN ('unread', 'read', 'skipped', 'failed')),
+    state TEXT NOT NULL CHECK (state IN ('unread', 'read', 'unfinished', 'skipped', 'failed')),
     reason TEXT,
-    available INTEGER NOT NULL DEFAULT 1,
+    absence TEXT CHECK (absence IN ('unreachable', 'online')),
+    ground TEXT NOT NULL,               -- the drive and folder where it was last seen
     document_id INTEGER REFERENCES documents ON DELETE SET NULL,
     UNIQUE (collection_id, path)
 );
-CREATE INDEX files_by_document ON files (document_id);
+CREATE INDEX files_by_document ON files (document_id, path);
 CREATE INDEX files_unread ON files (size) WHERE state = 'unread';
 
 CREATE TRIGGER file_added AFTER INSERT ON files BEGIN
@@ -104,12 +110,17 @@ CREATE TABLE vectors (
 -- Deleted passages, until Chroma and the vectors have been tidied.
 CREATE TABLE deleted_passages (
     id INTEGER PRIMARY KEY,
-    key BLOB NOT NULL
+    key BLOB NOT NULL,
+    collection_id INTEGER NOT NULL
 );
 
 CREATE TRIGGER passage_deleted AFTER DELETE ON passages BEGIN
     DELETE FROM keywords WHERE rowid = old.id;
-    INSERT INTO deleted_passages VALUES (old.id, old.key);
+END;
+
+CREATE TRIGGER document_deleted BEFORE DELETE ON documents BEGIN
+    INSERT INTO deleted_passages SELECT id, key, old.collection_id FROM passages WHERE document_id = old.id;
+    INSERT INTO erasures (reason, collection_id) VALUES ('edited', old.collection_id);
 END;
 
 CREATE TABLE chats (
@@ -126,3 +137,18 @@ CREATE TABLE turns (
     is_right INTEGER                    -- the user's own mark, if any
 );
 CREATE INDEX turns_by_chat ON turns (chat_id);
+
+-- Why the library's files may hold something that was deleted: a document was 'removed', and then 'unindexed' from
+-- Chroma; or a document or a list of files was 'edited'; or a chat was 'deleted'.
+CREATE TABLE erasures (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    reason TEXT NOT NULL CHECK (reason IN ('removed', 'unindexed', 'edited', 'deleted')),
+    collection_id INTEGER NOT NULL
+);
+
+CREATE TRIGGER collection_deleted AFTER DELETE ON collections BEGIN
+    INSERT INTO erasures (reason, collection_id) VALUES ('removed', old.id);
+END;
+CREATE TRIGGER chat_deleted AFTER DELETE ON chats BEGIN
+    INSERT INTO erasures (reason, collection_id) VALUES ('deleted', old.collection_id);
+END;

@@ -72,7 +72,7 @@ class SetupCard(QFrame):
                 message(self.window(), "The models are as they were downloaded.").open()
 
         chosen = self._app.models.chosen_from_catalogue
-        self._worker.run(lambda: self._app.models.discard_damaged(chosen), checked, self._finish)
+        self._worker.run(lambda: self._app.discard_damaged(chosen), checked, self._finish)
 
     def close_down(self) -> None:
         if self._stop:
@@ -101,6 +101,7 @@ class SetupCard(QFrame):
         wanted = self._wanted
 
         def download() -> None:
+            self._app.discard_damaged(wanted)
             for step in self._app.models.get(wanted, stop):
                 self._worker.post(self._show_progress, step)
             if wanted and not stop.is_set():
