@@ -1,7 +1,9 @@
-"""Run functions in a child process, so that a crash or a hang there cannot take the app down."""
+"""Run functions in a child process, so that a crash or a hang there cannot take the app down.
+
+The window imports this before it opens, so the heavier modules are imported where they are used.
+"""
 
 import importlib
-import multiprocessing
 import os
 import signal
 import threading
@@ -10,17 +12,15 @@ import traceback
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from multiprocessing.process import BaseProcess
-from typing import Any, TypeVar, cast
-
-import psutil
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from citelight.errors import CitelightError
+from citelight.processor import lower_thread_priority
+
+if TYPE_CHECKING:
+    from multiprocessing.process import BaseProcess
 
 T = TypeVar("T")
-
-CORES = min(psutil.cpu_count(logical=False) or 2, len(getattr(os, "sched_getaffinity", range)(0)) or 64)
-"""Physical cores that this process may use."""
 
 _POLL_SECONDS = 0.03
 
@@ -138,7 +138,9 @@ class Child:
             process.kill()
             process.join()
 
-    def _start(self) -> tuple[BaseProcess, Any]:
+    def _start(self) -> tuple["BaseProcess", Any]:
+        import multiprocessing
+
         process = self._process
         if not (process and process.is_alive()):
             context = multiprocessing.get_context("spawn")
@@ -150,7 +152,9 @@ class Child:
         return process, self._pipe
 
 
-def _exceeds(process: BaseProcess, limits: Limits, started: float) -> bool:
+def _exceeds(process: "BaseProcess", limits: Limits, started: float) -> bool:
+    import psutil
+
     try:
         memory = psutil.Process(process.pid).memory_info().rss
     except psutil.Error:
@@ -169,8 +173,7 @@ def _serve(pipe: Any, low_priority: bool) -> None:
     os.dup2(silence, 1)
     os.dup2(silence, 2)
     if low_priority:
-        with suppress(psutil.Error):
-            psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19))
+        lower_thread_priority()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     while True:
         if (message := pipe.recv()) is None:
@@ -191,6 +194,8 @@ def _serve(pipe: Any, low_priority: bool) -> None:
 
 
 def _end_with_parent() -> None:
+    import multiprocessing
+
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(0)

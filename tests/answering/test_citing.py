@@ -29,10 +29,11 @@ def citer(real_models):
 
     def make(text, question="What does it say?", language="en", columns="", spans=None):
         passage = Passage(0, None, "", columns, tuple(spans or sentence_spans(text, language)), text)
-        hit = Hit(Source(1, 1, "digest", language, "", None, Path("a.txt"), Stamp(0, 0)), passage, 0, 0, 0)
+        hit = Hit(Source(1, 1, "digest", language, "", None, 1, Path("a.txt"), Stamp(0, 0)), passage, 0, 0, 0)
         return Citer(question, language, [Excerpt(hit, i) for i in range(len(passage.sentences))], models)
 
-    return make
+    yield make
+    models.close()
 
 
 @pytest.mark.parametrize(
@@ -229,3 +230,12 @@ def test_chinese_numerals_are_figures(citer):
 def test_no_sentence_breaks_the_check(citer, figures, anything):
     checked = citer(f"The total was {figures} in all.".replace("\n", " ")).cite(f"The total {anything} {figures}", 0)
     assert checked.supported or not checked.citations
+
+
+@pytest.mark.parametrize(("pressure", "supported"), [("1.5", True), ("2.5", False)])
+def test_a_row_may_be_repeated_with_the_names_of_its_columns(citer, pressure, supported):
+    row = "E4\tThe water pressure is too low\tOpen the valve until the gauge shows 1.5 bar"
+    said = (
+        f"E4 means the water pressure is too low (Meaning), Open the valve until the gauge shows {pressure} bar (Cure)."
+    )
+    assert citer(row, columns="Code\tMeaning\tCure", spans=[(0, len(row))]).cite(said, 0).supported == supported

@@ -1,10 +1,8 @@
 import subprocess
 import sys
-from contextlib import closing
 
 from PySide6.QtWidgets import QFileDialog
 
-from citelight.ui import handover
 from making import filler
 
 FERRY = "The night ferry to the island leaves from pier nine."
@@ -73,13 +71,12 @@ def test_pause_and_resume(encoders_only, launch, tmp_path):
     driver.until(lambda: statuses(driver) == {"long.txt": "ready"} and status.pause.isHidden())
 
 
-def test_a_second_launch_hands_its_files_over_and_a_command_says_busy(encoders_only, launch, tmp_path, home):
+def test_a_second_launch_hands_its_files_over_and_a_command_says_busy(encoders_only, launch, tmp_path):
     (tmp_path / "é ferry.txt").write_text(FERRY)
     driver = launch()
     citelight = [sys.executable, "-m", "citelight"]
-    with closing(handover.Listener(home, driver.window.take)):
-        second = subprocess.Popen([*citelight, "é ferry.txt"], cwd=tmp_path)
-        driver.until(lambda: second.poll() is not None)
+    second = subprocess.Popen([*citelight, "é ferry.txt"], cwd=tmp_path)
+    driver.until(lambda: second.poll() is not None)
     assert second.returncode == 0
     driver.until(lambda: statuses(driver) == {"é ferry.txt": "ready"})
     refused = subprocess.run([*citelight, "sync"], capture_output=True, text=True)

@@ -93,7 +93,7 @@ class Citer:
         if sources := [ground.text for ground in grounds if ground.language == language]:
             if names := checking.missing_names(claim, language, grounds, self._question, self._context):
                 return doubted(f"The sources do not mention “{names[0]}” in this connection.")
-            if not (workings and len(cited) > 1) and (words := swapped(claim, sources, language)):
+            if not (workings and len(cited) > 1) and (words := swapped(_unlabelled(claim, cited), sources, language)):
                 return doubted(f"Where this says “{words[0]}”, the source says something else.")
             premise = self._question if self._question.lower().startswith("why") else ""
             if contradicts(claim, " ; ".join(sources), language, premise):
@@ -207,6 +207,13 @@ class Citer:
             if working := calculation(figure, claim, known):
                 return working, used
         return "", cited
+
+
+def _unlabelled(claim: str, cited: Sequence[Excerpt]) -> str:
+    """The model reads a row with the column's name after each value, and may repeat those."""
+    for name in (name for excerpt in cited for name in excerpt.column_names if name):
+        claim = claim.replace(f" ({name})", "")
+    return claim
 
 
 def _ground(excerpt: Excerpt, language: str) -> Ground:

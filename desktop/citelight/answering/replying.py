@@ -20,7 +20,9 @@ from citelight.search.finder import Results
 from citelight.search.question import Question
 
 _READING_SECONDS = 1.0
-_CHARACTERS_A_TOKEN = 4
+_BYTES_A_TOKEN = 4
+_LEEWAY = 1.4
+"""The sources may come to so many times the budget's tokens, with their labels or for an explanation."""
 _BUDGET = (900, 4500)
 """The least and the most source text for a prompt, in bytes, however slow or fast the model reads."""
 _LONGEST_ANSWER = 400
@@ -46,16 +48,18 @@ def reply(
 def _prompt(
     writer: ChatModel, question: Question, results: Results, excerpts: Sequence[Excerpt], stop: threading.Event
 ) -> tuple[list[Excerpt], list[Message]]:
-    """What the model can read in the time, and has room for. Figures can take a token for each byte."""
-    budget = writer.reading_speed(prompt.OPENING, stop) * _READING_SECONDS * _CHARACTERS_A_TOKEN
-    budget = min(max(budget, _BUDGET[0]), _BUDGET[1])
+    """What the model can read in the time, and has room for. Figures and tables take many tokens for their bytes."""
+    tokens = writer.reading_speed(prompt.OPENING, stop) * _READING_SECONDS
+    budget = min(max(tokens * _BYTES_A_TOKEN, _BUDGET[0]), _BUDGET[1])
     earlier = results.thread.subject if results.thread.is_needed else ""
+    room = writer.room_after(prompt.messages(question.text, earlier, results.language, []), stop)
+    to_spare = max(room - _LEEWAY * budget / _BYTES_A_TOKEN, _LONGEST_ANSWER)
     while True:
         context = choosing.within_budget(excerpts, results, int(budget))
         messages = prompt.messages(question.text, earlier, results.language, context)
-        if len(context) == 1 or writer.room_after(messages, stop) >= _LONGEST_ANSWER:
+        if len(context) == 1 or writer.room_after(messages, stop) >= to_spare:
             return context, messages
-        budget *= 0.7
+        budget *= 0.85
 
 
 def _written(

@@ -1,13 +1,13 @@
-"""One open library with its models."""
+"""One open library with its models. Search and answering are imported when needed, so the window opens sooner."""
 
 import threading
 import time
 from collections.abc import Generator, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from citelight import folders
-from citelight.answering import pipeline, prompt
 from citelight.answering.answer import Answer, Event
 from citelight.api import samples
 from citelight.api.contents import Contents
@@ -17,14 +17,14 @@ from citelight.errors import CitelightError
 from citelight.indexing import indexer
 from citelight.indexing.background import BackgroundIndexer, Report
 from citelight.indexing.watcher import Watcher
-from citelight.language.detect import language_of
 from citelight.library.erasure import erase
 from citelight.library.store import Library
 from citelight.models.catalogue import Model
 from citelight.process import Stopped
-from citelight.search.finder import Results, search
 from citelight.search.question import Question, Scope
-from citelight.search.sources import sources_in
+
+if TYPE_CHECKING:
+    from citelight.search.finder import Results
 
 _PATIENCE_SECONDS = 5
 
@@ -80,13 +80,17 @@ class Citelight:
             self.models.set_use_gpu(use_gpu)
             self._has_told_of_gpu = False
 
-    def search(self, question: Question, limit: int) -> Results:
+    def search(self, question: Question, limit: int) -> "Results":
+        from citelight.search.finder import search
+
         with self.background.held():
             return search(self.library, self.models.search, question, limit)
 
     def ask(
         self, question: Question, *, model: str | None = None, stop: threading.Event | None = None
     ) -> Generator[Event, None, None]:
+        from citelight.answering import pipeline
+
         stop = stop or threading.Event()
         self._wait_for_reading(question.scope, stop)
         with self._asking, self.background.held():
@@ -95,6 +99,10 @@ class Citelight:
 
     def warm_up(self, collections: Iterable[int], model: str | None = None, *, chat: bool = True) -> None:
         """Load what the first question needs. That question reports whatever is wrong."""
+        from citelight.answering import pipeline, prompt  # noqa: F401
+        from citelight.language.detect import language_of
+        from citelight.search.sources import sources_in
+
         with suppress(CitelightError, Stopped):
             self.models.search.warm_up()
             language_of("")

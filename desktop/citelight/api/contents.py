@@ -44,7 +44,7 @@ class Contents:
 
     def read_again(self, files: Sequence[File]) -> None:
         self._library.files.retry(file for file in files if not file.absence)
-        self.sync(files[0].collection, Focus({str(file.path) for file in files}))
+        self.sync(files[0].collection, Focus({file.location for file in files}))
         self._changed()
 
     def relink(self, collection: int, old: Path, new: Path) -> None:
@@ -56,7 +56,7 @@ class Contents:
         _, files = linking.chosen(self._library, collection, paths)
         documents = {file.document for file in files}
         digests = {s.digest for s in self._library.documents.sources(collection) if s.document in documents}
-        return self._library.chats.quoting(collection, digests, [printable(file.path) for file in files])
+        return self._library.chats.quoting(collection, digests, [printable(file.location) for file in files])
 
     def remove(self, collection: int, paths: Sequence[Path], *, with_chats: bool = False) -> None:
         with self._library.database.transaction():

@@ -4,7 +4,6 @@ Child processes import this module too, so it imports nothing heavy until a comm
 """
 
 import io
-import multiprocessing
 import os
 import sys
 from collections.abc import Sequence
@@ -15,7 +14,10 @@ from citelight.errors import CitelightError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    multiprocessing.freeze_support()
+    if getattr(sys, "frozen", False):
+        from multiprocessing import freeze_support
+
+        freeze_support()
     words = list(sys.argv[1:] if arguments is None else arguments)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -45,7 +45,7 @@ def _add(app: Citelight, options: Namespace) -> None:
     collection = collections.find(options.collection) or collections.create(options.collection)
     roots = set(map(str, app.contents.add(collection, paths)))
     _index(app, collection)
-    _report([file for file in app.library.files.of(collection) if is_under(str(file.path), roots)])
+    _report([file for file in app.library.files.of(collection) if is_under(file.location, roots)])
 
 
 def _relink(app: Citelight, options: Namespace) -> None:
@@ -68,7 +68,7 @@ def _sync(app: Citelight, options: Namespace) -> None:
 def _report(files: list[File]) -> None:
     for file in files:
         if file.reason:
-            say(f"{printable(file.path)}: {file.reason}", aside=True)
+            say(f"{printable(file.location)}: {file.reason}", aside=True)
     counts = Counter(file.status for file in files)
     summary = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
     say(summary or "No files were found.", aside=True)
@@ -93,9 +93,9 @@ def _list(app: Citelight, options: Namespace) -> None:
         return
     for file in app.library.files.of(app.library.collections.named(options.collection)):
         if options.json:
-            say_json({"path": printable(file.path), "status": file.status, "reason": file.reason})
+            say_json({"path": printable(file.location), "status": file.status, "reason": file.reason})
         else:
-            say(f"{file.status:<12}{printable(file.path)}" + (f"  ({file.reason})" if file.reason else ""))
+            say(f"{file.status:<12}{printable(file.location)}" + (f"  ({file.reason})" if file.reason else ""))
 
 
 def _remove(app: Citelight, options: Namespace) -> None:

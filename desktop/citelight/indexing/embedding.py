@@ -47,7 +47,6 @@ class Embedding:
 
     def close(self) -> None:
         self._pool.shutdown()
-        self._models.rest()
 
     def _work(self, waiting: list[Unindexed]) -> Generator[None, None, None]:
         """Chroma takes each batch in while the next is embedded."""
@@ -55,16 +54,17 @@ class Embedding:
         generation = self._library.index_generation
         indexing: Future[None] | None = None
         for collection, passages, finished in self._batches(waiting):
-            # A GPU pads each batch to its longest text.
-            missing = sorted(vectors.missing(models.encoder, passages), key=lambda passage: len(passage.in_context))
+            # So the cores finish a batch together, and a GPU pads little.
+            missing = sorted(vectors.missing(models.encoder, passages), key=lambda passage: -len(passage.in_context))
             self.done += len(passages) - len(missing)
             while missing:
                 if self.total > _WORTH_A_GPU:
                     models.try_gpu()
                 size = _INDEXED_AT_ONCE if models.gpu else _FOR_EACH_CORE * self._cores
-                part, missing = missing[:size], missing[size:]
-                vectors.add(models.encoder, part, models.embed_passages([p.in_context for p in part], self._cores))
-                self.done += len(part)
+                made = models.embed_passages([passage.in_context for passage in missing[:size]], self._cores)
+                vectors.add(models.encoder, missing[: len(made)], made)
+                del missing[: len(made)]
+                self.done += len(made)
                 yield
             if indexing:
                 indexing.result()

@@ -15,7 +15,7 @@ from citelight.indexing.intake import Intake
 from citelight.library.erasure import erase, is_removal_due
 from citelight.library.store import Library
 from citelight.models.searchers import SearchModels
-from citelight.process import CORES
+from citelight.processor import cores
 
 _REPORT_SECONDS = 0.2
 
@@ -51,7 +51,7 @@ def _work(library: Library, models: SearchModels, collection: int | None, *, wan
                 batch.result()
                 batch = None
             reading = intake.start_more()
-            wants_batch = wants_vectors and not batch and len(reading) < CORES and embedding.has_work()
+            wants_batch = wants_vectors and not batch and len(reading) < cores() and embedding.has_work()
             if not (reading or batch or wants_batch):
                 break
             if reading:
@@ -62,5 +62,5 @@ def _work(library: Library, models: SearchModels, collection: int | None, *, wan
             else:
                 yield Progress("embedding", embedding.done, embedding.total)
             if wants_batch:
-                batch = pool.submit(embedding.step, CORES - len(reading))
+                batch = pool.submit(embedding.step, cores() - len(reading))
             wait([*reading, *filter(None, [batch])], _REPORT_SECONDS, FIRST_COMPLETED)

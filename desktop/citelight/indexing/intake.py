@@ -9,10 +9,11 @@ from citelight.indexing import reader
 from citelight.library.documents import Content
 from citelight.library.files import File, Stamp
 from citelight.library.store import Library
-from citelight.process import CORES, Child
+from citelight.process import Child
+from citelight.processor import cores
 from citelight.reading import formats
 
-_READERS = min(CORES, 3)
+_READERS = 3
 _UNFINISHED = "It is still being written, and will be read once it is complete."
 
 
@@ -20,7 +21,7 @@ class Intake:
     def __init__(self, library: Library, tokenizer: Path, collection: int | None) -> None:
         self.done = 0
         self._library, self._tokenizer, self._collection = library, tokenizer, collection
-        self._children = [Child(low_priority=True) for _ in range(_READERS)]
+        self._children = [Child(low_priority=True) for _ in range(min(cores(), _READERS))]
         self._running: dict[Child, tuple[File, Future[None]]] = {}
         self._stop = threading.Event()
         self._pool = ThreadPoolExecutor(_READERS)

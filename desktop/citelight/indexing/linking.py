@@ -28,7 +28,7 @@ def add(library: Library, collection: int, paths: Collection[Path]) -> None:
             library.exclusions.discard(collection, path)
             if not seen[str(path)]:
                 library.folders.add(collection, path)
-        files = {str(file.path): file for file in library.files.of(collection)}
+        files = {file.location: file for file in library.files.of(collection)}
         library.files.queue(collection, {path: found for path, found in seen.items() if found and path not in files})
         library.files.retry(
             file
@@ -46,7 +46,7 @@ def chosen(library: Library, collection: int, paths: Iterable[Path]) -> tuple[se
     if strangers := roots - known:
         raise CitelightError(f"{printable(min(strangers))} is not in this collection.")
     names = set(map(str, roots))
-    return roots, [file for file in files if is_under(str(file.path), names)]
+    return roots, [file for file in files if is_under(file.location, names)]
 
 
 def remove(library: Library, collection: int, paths: Iterable[Path]) -> None:

@@ -31,7 +31,7 @@ class Peers:
     def any_left(self, ground: Ground, *, unchanged: bool) -> bool:
         def is_left(file: File) -> bool:
             try:
-                return Stamp.of(os.stat(file.path)) == file.stamp or not unchanged
+                return Stamp.of(os.stat(file.location)) == file.stamp or not unchanged
             except OSError:
                 return False
 
@@ -42,7 +42,7 @@ class Peers:
 
 def fate_of(file: File, root: str, peers: Peers) -> Fate:
     """`root` is its outermost linked folder, or else its own."""
-    path = str(file.path)
+    path = file.location
     try:
         return sighting(path, root) or "deleted"
     except OSError as error:

@@ -26,7 +26,7 @@ def sync(library: Library, collection: int, own: Iterable[Path], stop: Event, fo
     while True:
         with library.database.transaction():  # which waits for a change that is under way
             edits = library.edits
-        known = {str(file.path): file for file in library.files.of(collection)}
+        known = {file.location: file for file in library.files.of(collection)}
         folders = set(map(str, library.folders.of(collection)))
         excluded = library.exclusions.stamps(collection)
         survey = _survey(known, folders, Walk({*excluded, *map(str, own)}, focus, stop))
@@ -58,7 +58,7 @@ def _survey(known: Mapping[str, File], folders: Collection[str], walk: Walk) -> 
             survey.found[path] = fate
         else:
             survey.absent[path] = fate
-    dropped = [file for file in survey.deleted if not root_of(str(file.path))]
+    dropped = [file for file in survey.deleted if not root_of(file.location)]
     stamps = {file.stamp for file in dropped}
     nearby = {path: seen for p in {f.path.parent for f in dropped} for path, seen in renamed_in(str(p), stamps).items()}
     _pair_moves(survey, {path: seen for path, seen in (nearby | survey.found).items() if path not in known})

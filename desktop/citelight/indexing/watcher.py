@@ -91,8 +91,8 @@ class Watcher:
         self._folders, self._dropped = {}, {}
         for collection in (collection.id for collection in self._library.collections.all()):
             linked = self._linked[collection] = set(map(str, self._library.folders.of(collection)))
-            paths = [str(file.path) for file in self._library.files.of(collection)]
-            loose = {folder for folder in map(os.path.dirname, paths) if not is_under(folder, linked)}
+            paths = [file.location for file in self._library.files.of(collection)]
+            loose = {folder for folder in set(map(os.path.dirname, paths)) if not is_under(folder, linked)}
             outermost = (folder for folder in linked if not linked.intersection(list(lineage(folder))[1:]))
             self._folders[collection] = {Folder(f, True) for f in outermost} | {Folder(f, False) for f in loose}
             self._dropped[collection] = loose.union(path for path in paths if os.path.dirname(path) in loose)

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from citelight.folders import printable
-from citelight.language.terms import terms
 from citelight.library.database import Database
 from citelight.library.files import Stamp, stored_path
 from citelight.library.passages import Passage, Passages
@@ -65,6 +64,8 @@ def _source(row: Any) -> Source:
 
 
 def _name_terms(name: str, language: str) -> str:
+    from citelight.language.terms import terms  # which the window opens sooner without
+
     return " ".join(terms(Path(name).stem, language))
 
 

@@ -73,7 +73,8 @@ class Sighting(NamedTuple):
 class File:
     id: int
     collection: int
-    path: Path
+    location: str
+    """Its path. A collection can have so many that making a Path for each shows."""
     name: str
     stamp: Stamp
     ground: Ground
@@ -81,6 +82,10 @@ class File:
     reason: str | None
     absence: Absence | None
     document: int | None
+
+    @property
+    def path(self) -> Path:
+        return Path(self.location)
 
 
 _SELECT = """SELECT files.id, files.collection_id, path, size, modified_ns, ground, state, reason, absence,
@@ -103,9 +108,18 @@ def _file(row: Any) -> File:
         status = Status.READY if state == "read" and indexed else Status.WAITING
     else:
         status = Status(state)
-    path, stamp = stored_path(stored), Stamp(size, modified)
+    path, stamp = os.fsdecode(stored), Stamp(size, modified)
     return File(
-        number, collection, path, printable(path.name), stamp, _ground(ground), status, reason, absence, document
+        number,
+        collection,
+        path,
+        printable(path.rpartition(os.sep)[2]),
+        stamp,
+        _ground(ground),
+        status,
+        reason,
+        absence,
+        document,
     )
 
 
@@ -115,7 +129,7 @@ def _ground(stored: str) -> Ground:
 
 
 def _as_it_was(file: File) -> tuple[object, ...]:
-    return file.id, os.fsencode(file.path), *file.stamp
+    return file.id, os.fsencode(file.location), *file.stamp
 
 
 class Files:

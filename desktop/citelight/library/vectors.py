@@ -29,7 +29,7 @@ class VectorStore:
         sql = "SELECT 1 FROM vectors WHERE key = ? AND encoder = ?"
         return [passage for key, passage in by_key.items() if not self._database.value(sql, key, encoder)]
 
-    def add(self, encoder: str, passages: Sequence[Passage], vectors: Vectors) -> None:
+    def add(self, encoder: str, passages: Sequence[Passage], vectors: Sequence[Vectors]) -> None:
         """A passage that was deleted meanwhile gets none."""
         self._database.run_many(
             "INSERT OR IGNORE INTO vectors SELECT key, ?, ? FROM passages WHERE key = ? LIMIT 1",

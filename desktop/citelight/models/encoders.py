@@ -5,7 +5,7 @@ and a text's result never depends on which others came with it.
 """
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from citelight.models.tokenizer import PAIR_WINDOW, WINDOW, damaged, load_tokenizer
-from citelight.process import CORES
+from citelight.processor import cores, lower_thread_priority
 
 Array = NDArray[np.float32]
 
@@ -24,6 +24,7 @@ class _Network:
     def __init__(self, folder: Path, window: int) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # every text has another length
         options.log_severity_level = 4
         try:
             self._session = onnxruntime.InferenceSession(
@@ -41,10 +42,10 @@ class _Network:
         return self._session.run(None, {name: inputs[name] for name in self._inputs})[0][0]
 
 
-def _each(function: Callable[[str], Any], texts: Sequence[str], cores: int) -> Array:
+def _each(function: Callable[[str], Any], texts: Sequence[str]) -> Array:
     """The longest first, so that the cores finish together."""
     distinct = sorted(set(texts), key=len, reverse=True)
-    with ThreadPoolExecutor(cores) as pool:
+    with ThreadPoolExecutor(cores()) as pool:
         results = dict(zip(distinct, pool.map(function, distinct), strict=True))
     return np.array([results[text] for text in texts], np.float32)
 
@@ -53,15 +54,23 @@ class Embedder(_Network):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder, WINDOW)
 
-    def embed(self, texts: Sequence[str], cores: int = CORES, fold_repeats: bool = False) -> Array:
-        """One row of length 1 for each text. With its repeated tokens read once each, a passage is half the work."""
+    def embed(self, texts: Sequence[str]) -> Array:
+        """One row of length 1 for each text."""
+        return _each(self._vector, texts)
 
-        def vector(text: str) -> Any:
-            ids = np.array([self._tokenizer.encode(text).ids], np.int64)
-            groups = np.unique(ids)[:, None] == ids if fold_repeats else np.eye(ids.size)
-            return self._run(ids=ids, groups=groups.astype(np.float32))
+    def passages(self, texts: Sequence[str], threads: int) -> Iterator[Array]:
+        """At low priority, and dropped at once if the caller stops."""
+        pool = ThreadPoolExecutor(threads, initializer=lower_thread_priority)
+        try:
+            yield from pool.map(functools.partial(self._vector, fold_repeats=True), texts)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
 
-        return _each(vector, texts, cores)
+    def _vector(self, text: str, *, fold_repeats: bool = False) -> Any:
+        """With each distinct token read once, a passage is half the work."""
+        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+        groups = np.unique(ids)[:, None] == ids if fold_repeats else np.eye(ids.size)
+        return self._run(ids=ids, groups=groups.astype(np.float32))
 
 
 class Reranker(_Network):
@@ -75,7 +84,7 @@ class Reranker(_Network):
             pair = self._tokenizer.encode(question, text)
             return self._run(ids=np.array([pair.ids], np.int64), types=np.array([pair.type_ids], np.int64))[0]
 
-        return _each(score, texts, CORES)
+        return _each(score, texts)
 
 
 embedder = functools.cache(Embedder)

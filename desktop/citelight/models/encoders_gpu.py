@@ -1,7 +1,7 @@
 """Run the original encoders on a GPU, through sentence-transformers. Only a child process imports this."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +48,9 @@ class Embedder:
             batches = _batches(self._tokenizer, texts, self._model.device)
             vectors = torch.cat([self._model(batch)["sentence_embedding"] for batch in batches])
         return np.array(torch.nn.functional.normalize(vectors).cpu().numpy(), np.float32)
+
+    def passages(self, texts: Sequence[str], _threads: int) -> Iterator[Array]:
+        return iter(self.embed(texts))
 
 
 class Reranker:

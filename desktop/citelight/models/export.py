@@ -64,7 +64,7 @@ def export(model: Model, source: Path) -> Path:
             _write(_Embedding(encoder), ["ids"], target)
         prepared = Embedder(target)
         agreement = (expected * prepared.embed(_TEXTS)).sum(axis=1).min()
-        folded = (expected * prepared.embed(_TEXTS, fold_repeats=True)).sum(axis=1).mean()
+        folded = (expected * list(prepared.passages(_TEXTS, 1))).sum(axis=1).mean()
         agreement = agreement if folded >= _LEAST_AGREEMENT_FOLDED else folded
     if not agreement >= _LEAST_AGREEMENT:
         raise ModelError(f"The prepared {model.name} model does not match its original ({agreement:.2f}).")

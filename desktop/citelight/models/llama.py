@@ -20,7 +20,7 @@ from citelight.models.leaning import Sources, nudges
 from citelight.models.message import Message
 from citelight.models.placement import Placement, Shape, place
 from citelight.models.template import render
-from citelight.process import CORES
+from citelight.processor import cores
 
 _SLICE = 256
 """Tokens read between two chances to stop."""
@@ -47,8 +47,8 @@ class Llama:
             n_gpu_layers=placement.gpu_layers,
             offload_kqv=bool(placement.gpu),
             op_offload=bool(placement.gpu),
-            n_threads=CORES,
-            n_threads_batch=CORES,
+            n_threads=cores(),
+            n_threads_batch=cores(),
             n_ubatch=_SLICE,
             flash_attn=True,
         )

@@ -3,10 +3,10 @@
 import importlib
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from citelight.errors import ModelError
 from citelight.models.catalogue import ENCODERS, ORIGINAL, RERANKER, Model
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+T = TypeVar("T")
 Vectors: TypeAlias = "NDArray[np.float32]"
 
 
@@ -29,8 +30,8 @@ class SearchModels:
         """Its name, while it is in use."""
         self.has_left_gpu = False
         self._folder = folder
-        self._for_questions = Child()
-        self._for_passages = Child(low_priority=True)
+        self._asked = threading.Event()
+        self._on_processor = Child()
         self._on_gpu = Child()
         self._closed = threading.Event()
         self._gpu_untried = threading.Semaphore(use_gpu)
@@ -48,15 +49,25 @@ class SearchModels:
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """One row of length 1 for each text."""
-        return self._run(self._for_questions, _embed, self._path(ENCODERS[self.encoder]), texts)
+        return self._ask(_embed, self._path(ENCODERS[self.encoder]), texts)
 
-    def embed_passages(self, texts: Sequence[str], cores: int) -> Vectors:
-        """In a process of low priority, which stays until `rest`."""
-        return self._run(self._for_passages, _embed_passages, self._path(ENCODERS[self.encoder]), texts, cores)
+    def embed_passages(self, texts: Sequence[str], threads: int) -> list[Vectors]:
+        """A vector for each text, or only for the first ones if a question comes in between."""
+        vectors: list[Vectors] = []
+
+        def run(child: Child, on_gpu: bool) -> None:
+            folder, rest = self._path(ENCODERS[self.encoder]), texts[len(vectors) :]
+            for vector in child.stream(_passages, on_gpu, folder, rest, threads, stop=self._asked):
+                vectors.append(vector)
+
+        self._asked.clear()
+        with suppress(Stopped):
+            self._somewhere(run)
+        return vectors
 
     def scores(self, question: str, texts: Sequence[str]) -> Vectors:
         """Log-odds that each text answers the question, from about -11 to 11."""
-        return self._run(self._for_questions, _scores, self._path(RERANKER), question, texts)
+        return self._ask(_scores, self._path(RERANKER), question, texts)
 
     def warm_up(self) -> None:
         self.embed([""])
@@ -68,13 +79,10 @@ class SearchModels:
         if has_originals and self._gpu_untried.acquire(blocking=False) and _torch_may_see_a_gpu():
             threading.Thread(target=self._start_gpu, daemon=True).start()
 
-    def rest(self) -> None:
-        self._for_passages.close()
-
     def close(self) -> None:
         self._closed.set()
         self.gpu = ""
-        for child in (self._for_questions, self._for_passages, self._on_gpu):
+        for child in (self._on_processor, self._on_gpu):
             child.close()
 
     def _start_gpu(self) -> None:
@@ -86,15 +94,19 @@ class SearchModels:
         if not self.gpu:
             self._on_gpu.close()
 
-    def _run(self, child: Child, function: Callable[..., Vectors], *arguments: object) -> Vectors:
+    def _ask(self, function: Callable[..., Vectors], *arguments: object) -> Vectors:
+        self._asked.set()
+        return self._somewhere(lambda child, on_gpu: child.call(function, on_gpu, *arguments))
+
+    def _somewhere(self, run: Callable[[Child, bool], T]) -> T:
         if self.gpu:
             try:
-                return self._on_gpu.call(function, True, *arguments)
+                return run(self._on_gpu, True)
             except ChildError:
                 self.gpu, self.has_left_gpu = "", True
                 self._on_gpu.close()
         try:
-            return child.call(function, False, *arguments)
+            return run(self._on_processor, False)
         except ChildError as error:
             raise ModelError("A search model stopped working. Close other programs and try again.") from error
 
@@ -130,8 +142,8 @@ def _embed(on_gpu: bool, folder: Path, texts: Sequence[str]) -> Any:
     return _encoders(on_gpu).embedder(folder).embed(texts)
 
 
-def _embed_passages(on_gpu: bool, folder: Path, texts: Sequence[str], cores: int) -> Any:
-    return _embed(True, folder, texts) if on_gpu else _encoders(False).embedder(folder).embed(texts, cores, True)
+def _passages(on_gpu: bool, folder: Path, texts: Sequence[str], threads: int) -> Iterator[Any]:
+    yield from _encoders(on_gpu).embedder(folder).passages(texts, threads)
 
 
 def _scores(on_gpu: bool, folder: Path, question: str, texts: Sequence[str]) -> Any:

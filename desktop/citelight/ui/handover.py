@@ -31,8 +31,8 @@ def send(home: Path, paths: list[Path]) -> bool:
 
 
 class Listener(QObject):
-    def __init__(self, home: Path, take: Callable[[list[Path]], object]) -> None:
-        super().__init__()
+    def __init__(self, parent: QObject, home: Path, take: Callable[[list[Path]], object]) -> None:
+        super().__init__(parent)
         self._take = take
         self._server = QLocalServer(self)
         self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)

@@ -12,7 +12,7 @@ from citelight import folders
 from citelight.api.app import Citelight
 from citelight.errors import CitelightError
 from citelight.library.store import BusyError
-from citelight.ui import handover, theme
+from citelight.ui import theme
 from citelight.ui.widgets import message
 from citelight.ui.window import Window
 
@@ -34,10 +34,9 @@ def run(paths: list[Path]) -> int:
         return 0
     with closing(app):
         window = Window(app)
-        with closing(handover.Listener(app.library.home, window.take)):
-            window.show()
-            window.edit.add(paths)
-            return application.exec()
+        window.show()
+        window.edit.add(paths)
+        return application.exec()
 
 
 def _open_or_hand_over(paths: list[Path]) -> Citelight | None:
@@ -47,6 +46,8 @@ def _open_or_hand_over(paths: list[Path]) -> Citelight | None:
         try:
             return Citelight()
         except BusyError:
+            from citelight.ui import handover
+
             if handover.send(folders.home(), paths):
                 return None
             if time.monotonic() > deadline:

@@ -1,10 +1,12 @@
 """The main window: three panes, kept in step with the library."""
 
+import gc
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QSignalBlocker, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSettings, QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
@@ -27,6 +29,8 @@ from citelight.ui.widgets import message
 from citelight.ui.worker import Worker, explain, only_if
 
 _REFRESH_MILLISECONDS = 400
+_SETTLING_MILLISECONDS = 100
+"""For the window to be drawn before anything else wants the processor."""
 _TITLE_BAR = 40
 
 
@@ -40,9 +44,12 @@ class _Contents:
 
 
 class Window(QMainWindow):
+    closed = Signal()
+
     def __init__(self, app: Citelight) -> None:
         super().__init__()
         self.setWindowTitle("Citelight")
+        sys.setswitchinterval(0.001)  # drawing takes the interpreter back from a busy thread many times a frame
         self.app = app
         self.library = Worker(self)
         """Every look at the library, and every change, goes through this thread."""
@@ -67,7 +74,6 @@ class Window(QMainWindow):
         self.chat.setup.offer_what_is_missing()
         self.chat.composer.field.setFocus()
         self.refresh()
-        QTimer.singleShot(0, self, self._start_behind)
 
     def _arrange(self) -> None:
         self._panes = QSplitter(childrenCollapsible=False, handleWidth=1)
@@ -113,7 +119,7 @@ class Window(QMainWindow):
         dialog.open()
 
     def limit_to_selection(self) -> None:
-        chosen = tuple(printable(file.path) for file in self.sidebar.documents.selected())
+        chosen = tuple(printable(file.location) for file in self.sidebar.documents.selected())
         self.chat.set_scope(replace(self.chat.scope, documents=chosen))
         self.chat.composer.field.setFocus()
 
@@ -146,6 +152,7 @@ class Window(QMainWindow):
         self._memory.setValue("panes", self._panes.saveState())
         self._memory.sync()
         self.hide()
+        self.closed.emit()
         self._refreshing.stop()
         self.app.closing.set()
         self.chat.close_down()
@@ -162,12 +169,18 @@ class Window(QMainWindow):
             self.chat.open_chat(chat)
 
     def _start_behind(self) -> None:
+        if self.app.closing.is_set():
+            return
+        from citelight.ui.handover import Listener
+
+        self.closed.connect(Listener(self, self.app.library.home, self.take).close)
         self.app.start(lambda news: self.library.post(self._show_indexing, news))
-        self.library.run(lambda: None, lambda _: self._warm_up())  # once the collection in view is known
+        self._warm_up()
 
     def _warm_up(self) -> None:
         collections = [self.collection] if self.collection else []
-        self._loading.run(lambda: self.app.warm_up(collections))
+        # A full collection of garbage stops every thread, and need not look through all that has been loaded.
+        self._loading.run(lambda: self.app.warm_up(collections), lambda _: gc.freeze())
 
     def _change_models(self, change: Callable[[], None]) -> None:
         self._loading.run(change, lambda _: self._models_changed(), self.library.failed.emit)
@@ -186,6 +199,8 @@ class Window(QMainWindow):
         return _Contents(collections, current, files, library.chats.of(current.id), _summary(files))
 
     def _show(self, contents: _Contents) -> None:
+        if self._shown is None:
+            QTimer.singleShot(_SETTLING_MILLISECONDS, self, self._start_behind)
         is_another = contents.current.id != self._shown
         self.collection = self._shown = contents.current.id
         self.chat.show_collection(contents.current)
@@ -210,7 +225,7 @@ class Window(QMainWindow):
     def _forget_what_is_gone(self, contents: _Contents) -> None:
         """A limit to documents that have all been removed stays, and says so, rather than widen unasked."""
         scope = self.chat.scope
-        paths = {printable(file.path) for file in contents.files} if scope.documents else set()
+        paths = {printable(file.location) for file in contents.files} if scope.documents else set()
         documents = tuple(path for path in scope.documents if path in paths) or scope.documents
         collections = tuple(id_ for id_ in scope.collections if any(c.id == id_ for c in contents.collections))
         self.chat.set_scope(replace(scope, documents=documents, collections=collections))

@@ -3,13 +3,14 @@
     python tests/benchmarks/speed SET
 
 A set is a folder with documents/ and questions.jsonl. It needs `citelight models get tiny`, and takes about
-half an hour on two cores. Each part runs in a process of its own; --keep saves their results, so that while
+half an hour on two cores. Each part runs in a process of its own; --keep saves their results and libraries, so that while
 tuning, --parts can run some again.
 """
 
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -19,7 +20,7 @@ from pathlib import Path
 import report
 from citelight import folders
 from citelight.models import catalogue
-from citelight.process import CORES
+from citelight.processor import cores
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
@@ -58,7 +59,7 @@ def main():
         "questions": [json.loads(lines[i * len(lines) // count])["question"] for i in range(count)],
         "model": str(catalogue.chat_file(folders.models(), options.model)),
         "encoder": str(catalogue.ENCODERS["english"].path(folders.models()) / catalogue.ORIGINAL),
-        "cores": CORES,
+        "cores": cores(),
         "pages": options.pages,
     }
     with tempfile.TemporaryDirectory() as scratch:
@@ -66,7 +67,8 @@ def main():
         kept.mkdir(exist_ok=True)
         for part in options.parts:
             print(f"Running {part}", file=sys.stderr, flush=True)
-            (work := Path(scratch, part)).mkdir()
+            shutil.rmtree(work := kept.resolve() / part, ignore_errors=True)
+            work.mkdir()
             result = kept.resolve() / f"{part}.json"
             (work / "task.json").write_text(json.dumps(task | {"part": part, "result": str(result)}))
             python = peer_python() if part == "peer" else sys.executable

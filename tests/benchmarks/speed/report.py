@@ -21,6 +21,9 @@ def table(results):
         low, high = (sum(size[key] for key in keys) for size in (small, large))
         return f"| {name} | {low:.2f} s | {high:.2f} s | {high / low:.2f} |"
 
+    def stall(key):
+        return f"{window[f'{key}_own'] * 1000:.0f} ms; {window[key] * 1000:.0f} ms with the whole machine's freezes"
+
     launch = window["launch_citelight"] / window["launch_empty"]
     return f"""
 | | Citelight | Stock | Ratio | LlamaIndex {peer["version"]} | Ratio |
@@ -38,8 +41,8 @@ def table(results):
 | Syncing, unchanged | {ours["sync"]:.2f} s, {ours["sync"] / ours["indexing"]:.1%} of indexing |
 | Passages embedded after an edit | {ours["embedded_edit"]} of {ours["embedded_new"]} |
 | After a rename and a copy | {ours["embedded_rename_and_copy"]} |
-| Longest stall, indexing and answering | {window["stall"] * 1000:.0f} ms |
-| Longest stall, 20,000 files | {window["list_stall"] * 1000:.0f} ms |
+| Longest stall, indexing and answering | {stall("stall")} |
+| Longest stall, 20,000 files | {stall("list_stall")} |
 | A citation in 2,000 pages, and in 2 | {window["pdf_long"]:.2f} s and {window["pdf_short"]:.2f} s |
 
 | Generated library | {small["pages"]:,} pages | {large["pages"]:,} pages | Ratio |

@@ -46,7 +46,7 @@ def generated_vectors():
 
     def embed(texts, _cores):
         vectors = rng.choice(topics, len(texts)) + rng.standard_normal((len(texts), 384), np.float32)
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        return list(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 
     return embed
 
@@ -67,7 +67,6 @@ def measure(task):
             library, models = app.library, app.models.search
             collection = library.collections.find("Set") or library.collections.create("Set")
             app.warm_up([collection], chat=False)
-            models.embed_passages(["Its process stays, and its memory counts."], task.cores)
             models.embed_passages = embed
             started = time.perf_counter()
             app.contents.add(collection, [folder])
@@ -76,11 +75,9 @@ def measure(task):
             del models.embed_passages
 
             sample = [p.in_context for p in library.passages.of(library.documents.sources(collection)[-1].document)]
-            models.embed_passages(sample[:1], task.cores)
             started = time.perf_counter()
             models.embed_passages(sample, task.cores)
             encoding = (time.perf_counter() - started) / len(sample) * library.passages.count()
-            models.rest()
 
             app.warm_up([collection], chat=False)
             searches = []

@@ -15,6 +15,14 @@ from task import run
 
 _FILES = 20_000
 _PAGES = 2000
+_IDLER = """
+import time
+while True:
+    start = time.monotonic()
+    time.sleep(0.005)
+    if time.monotonic() - start > 0.03:
+        print(start + 0.005, time.monotonic(), flush=True)
+"""
 
 
 class Watch:
@@ -24,16 +32,26 @@ class Watch:
         from PySide6.QtCore import Qt, QTimer
 
         self.stalls = []
-        self._last = time.perf_counter()
+        self._last = time.monotonic()
         self._timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer, timeout=self._beat)
         self._timer.start()
 
     def _beat(self):
-        self.stalls.append(time.perf_counter() - self._last)
-        self._last = time.perf_counter()
+        self.stalls.append((self._last, now := time.monotonic()))
+        self._last = now
+
+    def longest(self, name):
+        """As it was, and less the time in which an idle process could not run either, as on a shared server."""
+        frozen = [tuple(map(float, line.split())) for line in Path("frozen").read_text().splitlines()]
+
+        def own(start, end):
+            return end - start - sum(max(0, min(end, high) - max(start, low)) for low, high in frozen)
+
+        yield name, max(end - start for start, end in self.stalls)
+        yield f"{name}_own", max(own(*stall) for stall in self.stalls)
 
     def restart(self):
-        self.stalls, self._last = [], time.perf_counter()
+        self.stalls, self._last = [], time.monotonic()
 
     def until(self, condition):
         from PySide6.QtCore import QEventLoop, QTimer
@@ -78,7 +96,7 @@ def at_work(task, watch):
             watch.wait(8)
         watch.until(lambda: not window.app.background.is_working)
         watch.wait(2)
-        yield "stall", max(watch.stalls)
+        yield from watch.longest("stall")
     yield "memory", max(sizes)
     yield "memory_at_rest", sizes[-1]
 
@@ -88,7 +106,7 @@ def chat_process(window):
     return process and process.pid
 
 
-def launches():
+def launches(*_):
     seconds = {"empty": [], "citelight": []}
     for kind in list(seconds) * 9:
         started = time.perf_counter()
@@ -140,7 +158,7 @@ def long_list(task, watch):
         for action in (rows.selectAll, window.refresh, window.choose_scope):
             action()
             watch.wait(1)
-        yield "list_stall", max(watch.stalls)
+        yield from watch.longest("list_stall")
 
 
 def measure(task):
@@ -150,10 +168,12 @@ def measure(task):
 
     theme.follow_system(QApplication(["citelight"]))
     watch = Watch()
-    yield from at_work(task, watch)
-    yield from launches()
-    yield from long_pdf(task, watch)
-    yield from long_list(task, watch)
+    with Path("frozen").open("w") as frozen, subprocess.Popen([sys.executable, "-c", _IDLER], stdout=frozen) as idler:
+        try:
+            for part in (at_work, launches, long_pdf, long_list):
+                yield from part(task, watch)
+        finally:
+            idler.kill()
 
 
 if __name__ == "__main__":

@@ -22,9 +22,9 @@ class ScopeDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._home = scope.collections[0]
         chosen = set(scope.documents)
-        self._files = [file for file in files if file.document or (chosen and printable(file.path) in chosen)]
+        self._files = [file for file in files if file.document or (chosen and printable(file.location) in chosen)]
         self._others = [collection for collection in collections if collection.id != self._home]
-        ticked = (i for i, file in enumerate(self._files if chosen else ()) if printable(file.path) in chosen)
+        ticked = (i for i, file in enumerate(self._files if chosen else ()) if printable(file.location) in chosen)
         self.documents = Ticks("Documents", [file.name for file in self._files], ticked)
         ticked = (i for i, collection in enumerate(self._others) if collection.id in scope.collections)
         self.collections = Ticks("Other collections", [collection.name for collection in self._others], ticked)
@@ -73,7 +73,7 @@ class ScopeDialog(QDialog):
         days = sorted(cast(date, field.date().toPython()) for field in (self.first, self.last))
         return Scope(
             collections=(self._home, *(self._others[i].id for i in sorted(self.collections.ticked))),
-            documents=tuple(printable(self._files[i].path) for i in sorted(self.documents.ticked)),
+            documents=tuple(printable(self._files[i].location) for i in sorted(self.documents.ticked)),
             types=(self.kind.currentData(),) if self.kind.currentIndex() else (),
             changed_from=days[0] if self.dated.isChecked() else None,
             changed_to=days[1] if self.dated.isChecked() else None,

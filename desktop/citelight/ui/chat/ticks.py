@@ -2,23 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QStringListModel, Qt
 from PySide6.QtWidgets import QListView
 
-_ROOT = QModelIndex()
 
-
-class _Model(QAbstractListModel):
+class _Model(QStringListModel):
     def __init__(self, names: Sequence[str], ticked: Iterable[int]) -> None:
-        super().__init__()
+        super().__init__(names)
         self.names, self.ticked = names, set(ticked)
         self.shown: Sequence[int] = range(len(names))
 
-    def rowCount(self, parent: QModelIndex | QPersistentModelIndex = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.shown)
-
     def flags(self, index: QModelIndex | QPersistentModelIndex) -> Qt.ItemFlag:
-        return super().flags(index) | Qt.ItemFlag.ItemIsUserCheckable
+        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsUserCheckable
 
     def data(self, index: QModelIndex | QPersistentModelIndex, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         number = self.shown[index.row()]
@@ -41,7 +36,6 @@ class Ticks(QListView):
         self.setProperty("role", "field")
         self.setAccessibleName(name)
         self.setUniformItemSizes(True)
-        self.setLayoutMode(QListView.LayoutMode.Batched)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     @property
@@ -50,6 +44,5 @@ class Ticks(QListView):
 
     def narrow(self, text: str) -> None:
         wanted = text.casefold()
-        self._model.beginResetModel()
         self._model.shown = [i for i, name in enumerate(self._model.names) if wanted in name.casefold()]
-        self._model.endResetModel()
+        self._model.setStringList([self._model.names[i] for i in self._model.shown])

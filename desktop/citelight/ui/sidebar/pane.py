@@ -27,7 +27,7 @@ def _file_row(file: File) -> Row:
     icon, tone = _LOOKS[file.status]
     waiting = "Searchable, still being studied" if file.document else "Waiting to be read"
     detail = file.reason or ("Ready" if file.status is Status.READY else waiting)
-    return Row(icon, file.name, detail, tone=tone, tooltip=f"{detail}\n{printable(file.path)}")
+    return Row(icon, file.name, detail, tone=tone, tooltip=f"{detail}\n{printable(file.location)}")
 
 
 class Sidebar(QFrame):

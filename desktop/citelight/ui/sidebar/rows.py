@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
 from PySide6.QtCore import (
-    QAbstractListModel,
     QItemSelection,
     QItemSelectionModel,
     QItemSelectionRange,
@@ -14,6 +13,7 @@ from PySide6.QtCore import (
     QPersistentModelIndex,
     QRect,
     QSize,
+    QStringListModel,
     Qt,
 )
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
@@ -23,7 +23,6 @@ from citelight.ui import theme
 from citelight.ui.widgets import tip
 
 Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
 
 
 class HasId(Protocol):
@@ -44,14 +43,13 @@ class Row:
     tooltip: str = ""
 
 
-class _Model(QAbstractListModel):
+class _Model(QStringListModel):
+    """Its strings are blank. They let Qt count the rows itself, which it does once for each row."""
+
     def __init__(self, look: Callable[[Any], Row]) -> None:
         super().__init__()
         self.items: Sequence[Any] = ()
         self._look = look
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.items)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         look = self.look(index)
@@ -114,6 +112,7 @@ class RowList(QListView, Generic[T]):
         self.setItemDelegate(_Painter(self._model, lines))
         self.setAccessibleName(name)
         self.setUniformItemSizes(True)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setMouseTracking(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
@@ -136,9 +135,8 @@ class RowList(QListView, Generic[T]):
             self.viewport().update()
             return
         chosen, position = {item.id for item in self.selected()}, self.verticalScrollBar().value()
-        self._model.beginResetModel()
         self._model.items = items
-        self._model.endResetModel()
+        self._model.setStringList([""] * len(items))
         self.select(chosen)
         self.verticalScrollBar().setValue(position)
 

@@ -1,0 +1,28 @@
+"""The processor's cores, and how to leave them to other programs."""
+
+import ctypes
+import functools
+import os
+import sys
+import threading
+from contextlib import suppress
+
+
+@functools.cache
+def cores() -> int:
+    """Physical cores that this process may use."""
+    import psutil
+
+    return min(psutil.cpu_count(logical=False) or 2, len(getattr(os, "sched_getaffinity", range)(0)) or 64)
+
+
+def lower_thread_priority() -> None:
+    if sys.platform == "win32":
+        this_thread, lowest = ctypes.c_void_p(-2), -2
+        ctypes.windll.kernel32.SetThreadPriority(this_thread, lowest)
+    elif sys.platform == "darwin":
+        utility = 0x11
+        ctypes.CDLL(None).pthread_set_qos_class_self_np(utility, 0)
+    else:
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 19)

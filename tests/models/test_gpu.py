@@ -1,0 +1,73 @@
+"""The chat model's tests run where llama.cpp has a GPU. GGML_VK_VISIBLE_DEVICES=0 lets it take a software driver."""
+
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from citelight.models import llama_gpu, searchers
+from citelight.models.catalogue import CHAT, ENCODERS, RERANKER
+from citelight.models.chat import ChatModel
+from citelight.models.llama import Llama, placed
+from citelight.models.message import Message
+from citelight.process import Child
+
+ASKED = [Message("user", "Count from 1 to 9.")]
+TEXTS = ["The rent is due on the first day of each month.", "Pets need consent. [SEP] " * 80, "Rent"]
+
+
+@pytest.fixture(scope="module")
+def tiny(real_models):
+    if not llama_gpu.find():
+        pytest.skip("this build of llama.cpp has no GPU")
+    return CHAT["tiny"].path(real_models)
+
+
+@pytest.fixture(scope="module")
+def expected(tiny):
+    with closing(ChatModel(tiny, use_gpu=False)) as model:
+        text = "".join(words(model))
+        assert model.placement.device == "Processor"
+        return text
+
+
+def words(model):
+    return (piece for piece in model.write(ASKED, longest=8) if isinstance(piece, str))
+
+
+def test_the_whole_model_goes_on_the_gpu_and_after_a_crash_the_processor_goes_on(tiny, expected):
+    with closing(ChatModel(tiny)) as model:
+        assert "".join(words(model)) == expected
+        assert (model.placement.device, model.has_left_gpu) == (llama_gpu.find().name, False)
+        pieces = words(model)
+        begun = next(pieces)
+        model._child._process.kill()
+        assert begun + "".join(pieces) == expected
+        assert (model.placement.device, model.has_left_gpu) == ("Processor", True)
+
+
+def test_some_of_the_layers_on_the_gpu(tiny, expected):
+    model = Llama(tiny, replace(placed(tiny, True), gpu_layers=9))
+    assert "".join(piece for piece in model.write(ASKED, 8, (), "") if isinstance(piece, str)) == expected
+
+
+def test_without_enough_gpu_memory_the_processor_answers(tiny, expected, monkeypatch):
+    monkeypatch.setenv("GGML_VK_FORCE_MAX_BUFFER_SIZE", "1000000")
+    with closing(ChatModel(tiny)) as model:
+        assert "".join(words(model)) == expected
+        if not model.has_left_gpu:
+            pytest.skip("only Vulkan can be told to refuse memory")
+        assert model.placement.device == "Processor"
+
+
+def test_the_encoders_agree_through_torch_and_onnx(real_models):
+    """torch uses a GPU if it sees one."""
+    encoder, reranker = ENCODERS["english"].path(real_models), RERANKER.path(real_models)
+    with closing(Child()) as child:
+        vectors = [child.call(searchers._embed, in_torch, encoder, TEXTS) for in_torch in (True, False)]
+        scores = [child.call(searchers._scores, t, reranker, "When is rent due?", TEXTS) for t in (True, False)]
+        folded = list(child.stream(searchers._passages, False, encoder, TEXTS[::2], 1))
+    assert (vectors[0] * vectors[1]).sum(axis=1).min() > 0.98
+    assert (vectors[0][::2] * folded).sum(axis=1).min() > 0.95
+    assert np.abs(scores[0] - scores[1]).max() < 0.5
