@@ -130,3 +130,13 @@ def test_with_no_chat_model_the_quotes_are_the_answer(encoders_only, tmp_path):
         answer = Shelf(app, tmp_path).put({"a.txt": "The ferry leaves at noon."}).ask("When does the ferry leave?")
     assert (answer.origin, answer.text) == ("quotes", "“The ferry leaves at noon.”")
     assert [quote.text for quote in answer.citations] == ["The ferry leaves at noon."]
+
+
+def test_with_nothing_to_search_or_to_search_for_it_says_so(shelf):
+    assert "no documents to search" in shelf.ask("How much is the rent?").text
+    assert not shelf.put({"note.txt": "The rent is £900."}).ask("???").found
+
+
+def test_a_fiscal_year_and_an_instruction_are_no_missing_names(shelf):
+    shelf.put({"Acme 2023.txt": "Net sales for fiscal 2023 were $412 million, up from $380 million in fiscal 2022."})
+    assert shelf.ask("What were Acme's net sales in FY2023? Answer briefly. Give the figure in millions.").found

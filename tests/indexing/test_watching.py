@@ -17,7 +17,8 @@ NOTE = "The spare key is under the blue flowerpot."
 
 def started(shelf):
     failures = []
-    shelf.app.start(lambda news: isinstance(news, Exception) and failures.append(news))
+    for start in (shelf.app.background.start, shelf.app.watch):
+        start(lambda news: isinstance(news, Exception) and failures.append(news))
 
     def shows(expected):
         until(lambda: failures or shelf.statuses() == expected)

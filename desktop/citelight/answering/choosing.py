@@ -110,7 +110,7 @@ def scored(results: Results, models: SearchModels) -> list[Excerpt]:
 
 
 def _scored(excerpts: list[Excerpt], asked: str, results: Results, models: SearchModels) -> list[Excerpt]:
-    top = max(hit.score for hit in results.hits)
+    top = max((hit.score for hit in results.hits), default=0)
 
     def first_look(excerpt: Excerpt) -> Excerpt:
         coverage = results.weights.coverage(asked, _with_subject(excerpt), excerpt.hit.source.language)

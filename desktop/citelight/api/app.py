@@ -46,14 +46,13 @@ class Citelight:
         if not self.library.collections.has_had_any():
             samples.install(self.library)
 
-    def start(self, report: Report) -> None:
-        """Watch and index in the background, until closed."""
+    def watch(self, report: Report) -> None:
+        """Follow the linked files and folders, until closed."""
 
         def changed(failure: Exception | None) -> None:
             if failure or not self.background.is_working:
                 report(failure)
 
-        self.background.start(report)
         self._watcher.start(changed)
 
     def index(self, collection: int | None = None) -> Generator[indexer.Progress, None, None]:

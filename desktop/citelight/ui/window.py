@@ -3,6 +3,7 @@
 import gc
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -74,6 +75,9 @@ class Window(QMainWindow):
         self.chat.setup.offer_what_is_missing()
         self.chat.composer.field.setFocus()
         self.refresh()
+        self._opening = ExitStack()
+        self._opening.enter_context(app.background.held())
+        app.background.start(self._report)  # already, so that a question at once waits for what is unread
 
     def _arrange(self) -> None:
         self._panes = QSplitter(childrenCollapsible=False, handleWidth=1)
@@ -174,7 +178,8 @@ class Window(QMainWindow):
         from citelight.ui.handover import Listener
 
         self.closed.connect(Listener(self, self.app.library.home, self.take).close)
-        self.app.start(lambda news: self.library.post(self._show_indexing, news))
+        self._opening.close()
+        self.app.watch(self._report)
         self._warm_up()
 
     def _warm_up(self) -> None:
@@ -229,6 +234,9 @@ class Window(QMainWindow):
         documents = tuple(path for path in scope.documents if path in paths) or scope.documents
         collections = tuple(id_ for id_ in scope.collections if any(c.id == id_ for c in contents.collections))
         self.chat.set_scope(replace(scope, documents=documents, collections=collections))
+
+    def _report(self, news: Progress | Exception | None) -> None:
+        self.library.post(self._show_indexing, news)
 
     def _show_indexing(self, news: Progress | Exception | None) -> None:
         news = None if self.app.background.is_paused and isinstance(news, Progress) else news

@@ -3,8 +3,8 @@
     python tests/benchmarks/speed SET
 
 A set is a folder with documents/ and questions.jsonl. It needs `citelight models get tiny`, and takes about
-half an hour on two cores. Each part runs in a process of its own; --keep saves their results and libraries, so that while
-tuning, --parts can run some again.
+an hour on two cores. Each part runs in a process of its own; --keep saves their results and libraries, so
+that while tuning, --parts can run some again.
 """
 
 import argparse
