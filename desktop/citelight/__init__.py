@@ -12,8 +12,4 @@ os.environ.update(
     # Work is already spread over one thread or process for each core.
     TOKENIZERS_PARALLELISM="false",
     OPENBLAS_NUM_THREADS="1",
-    # Or glibc keeps what a child process needed only to load a model.
-    MALLOC_MMAP_THRESHOLD_="1048576",
-    MALLOC_TRIM_THRESHOLD_="4194304",
-    MALLOC_ARENA_MAX="2",
 )

@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from citelight.errors import CitelightError
-from citelight.processor import lower_thread_priority
+from citelight.processor import give_memory_back, lower_thread_priority
 
 if TYPE_CHECKING:
     from multiprocessing.process import BaseProcess
@@ -172,6 +172,7 @@ def _serve(pipe: Any, low_priority: bool) -> None:
     silence = os.open(os.devnull, os.O_WRONLY)
     os.dup2(silence, 1)
     os.dup2(silence, 2)
+    give_memory_back()
     if low_priority:
         lower_thread_priority()
     threading.Thread(target=_end_with_parent, daemon=True).start()

@@ -1,4 +1,4 @@
-"""The processor's cores, and how to leave them to other programs."""
+"""The processor's cores and memory, and how to leave them to other programs."""
 
 import ctypes
 import functools
@@ -26,3 +26,11 @@ def lower_thread_priority() -> None:
     else:
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 19)
+
+
+def give_memory_back() -> None:
+    """Otherwise glibc keeps, for each thread, what it needed only once: to load a model, or to store a long file."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        trim_threshold, mmap_threshold, arenas = -1, -3, -8
+        for option, value in ((trim_threshold, 4 * 2**20), (mmap_threshold, 2**20), (arenas, 2)):
+            mallopt(option, value)

@@ -5,7 +5,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QDesktopServices, QTextCursor
 from PySide6.QtWidgets import QLabel, QLineEdit
 
-from citelight.answering.answer import Answer, Quote, Sentence
+from citelight.answering.answer import Answer, Quote, Sentence, Token
+from citelight.answering.pipeline import _as_draft
 from citelight.api import evaluation
 from citelight.language.terms import squeezed
 from citelight.process import ChildError
@@ -268,3 +269,16 @@ def failing_once(child):
         raise ChildError
 
     return fail
+
+
+def test_a_draft_is_named_as_one_and_leaves_no_word_if_it_is_withdrawn(qtbot, styled):
+    qtbot.addWidget(view := TurnView("Who?"))
+    view.show()
+    drafted = [Token("It was Anna."), Sentence("It was Anna.", 0, False), Answer("It was Anna.", "model")]
+    *events, last = _as_draft(iter(drafted))
+    for event in events:
+        view.show_event(event)
+        assert view.status.isVisible() and "draft" in view.status.text()
+    assert not last.found
+    view.show_event(replace(last, text="I found no answer."))
+    assert (view.text.toPlainText(), view.status.isVisible()) == ("I found no answer.", False)

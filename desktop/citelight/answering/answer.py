@@ -115,6 +115,8 @@ class Evidence:
 @dataclass(frozen=True)
 class Token:
     text: str
+    is_draft: bool = False
+    """The evidence is doubtful: unless a sentence is borne out, all that was written is withdrawn."""
 
 
 Event = Evidence | Token | Sentence | Answer

@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 
 from citelight.answering import choosing
-from citelight.answering.answer import Answer, Event, Evidence, Quote, Seconds, Sentence, Trace
+from citelight.answering.answer import Answer, Event, Evidence, Quote, Seconds, Sentence, Token, Trace
 from citelight.answering.choosing import Excerpt
 from citelight.answering.differing import older_versions
 from citelight.answering.refusing import Strength, refusal, strength
@@ -34,7 +34,7 @@ def answer(
     if found is not Strength.NONE and not result.stopped:
         yield Evidence(excerpts[0].quote)
         events = reply(writer, models, question, results, excerpts, stop)
-        for event in _once_supported(events) if found is Strength.DOUBTFUL else events:
+        for event in _as_draft(events) if found is Strength.DOUBTFUL else events:
             if isinstance(event, Answer):
                 result = event
             else:
@@ -52,17 +52,17 @@ def answer(
     )
 
 
-def _once_supported(events: Iterator[Event]) -> Iterator[Event]:
-    """Hold an answer back until a sentence of it is cited. If none ever is, there is no answer."""
-    held: list[Event] = []
+def _as_draft(events: Iterator[Event]) -> Iterator[Event]:
+    """An answer is a draft until a sentence of it is cited. If none ever is, there is no answer."""
     for event in events:
-        held.append(event)
-        if isinstance(event, Sentence) and event.citations:
-            yield from held
-            yield from events
-        elif isinstance(event, Answer):
-            is_kept = event.citations or event.stopped
-            yield event if is_kept else replace(event, origin="not_found", sentences=())
+        if isinstance(event, Token):
+            yield replace(event, is_draft=True)
+        elif isinstance(event, Answer) and not (event.citations or event.stopped):
+            yield replace(event, origin="not_found", sentences=())
+        else:
+            yield event
+            if isinstance(event, Sentence) and event.citations:
+                yield from events
 
 
 def _with_what_was_unread(result: Answer, library: Library, scope: Scope, results: Results) -> Answer:

@@ -15,7 +15,7 @@ from citelight.search.question import Question
 _PASSAGE, _SENTENCE, _COVERAGE, _MISSING_NAME = 0.14, 0.26, 1.84, -0.2
 _MOST_MISSING = 10
 """About two rare names. The fit saw few with more, and a long question has many that one passage need not hold."""
-# The evidence below which to refuse, and below which an answer must prove itself before it is shown.
+# The evidence below which to refuse, and below which an answer is only a draft until it proves itself.
 _LOOKUP = (0.8, 1.8)
 _OTHERWISE = (-2.5, 0.0)
 _LEAST_COVERAGE = 0.3

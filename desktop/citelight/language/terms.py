@@ -61,7 +61,7 @@ def _function_terms(language: str) -> frozenset[str]:
     return frozenset(terms(" ".join(ENGLISH_FUNCTION_WORDS - {"us"}), language))
 
 
-@functools.lru_cache(maxsize=100_000)
+@functools.lru_cache(maxsize=20_000)
 def _word_terms(word: str, language: str) -> tuple[str, ...]:
     if word[0].isdigit():
         # 1,250.00 and 1.250 meet as 1250, and clause 4.2 stays apart from 42.

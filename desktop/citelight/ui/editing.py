@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6 import QtWidgets
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QInputDialog
 
 from citelight.api import samples
 from citelight.folders import printable
@@ -44,13 +44,13 @@ class Editing:
 
     def choose_files(self) -> None:
         patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in READERS)
-        names, _ = QFileDialog.getOpenFileNames(
+        names, _ = QtWidgets.QFileDialog.getOpenFileNames(
             self._window, "Add files", filter=f"Documents ({patterns});;All files (*)"
         )
         self.add([Path(name) for name in names])
 
     def choose_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self._window, "Add a folder"):
+        if name := QtWidgets.QFileDialog.getExistingDirectory(self._window, "Add a folder"):
             self.add([Path(name)])
 
     def create_collection(self) -> None:
@@ -86,7 +86,9 @@ class Editing:
 
     def relink(self) -> None:
         def choose(old: Path) -> None:
-            if new := QFileDialog.getExistingDirectory(self._window, f"Where is “{printable(old.name)}” now?"):
+            if new := QtWidgets.QFileDialog.getExistingDirectory(
+                self._window, f"Where is “{printable(old.name)}” now?"
+            ):
                 self._change(lambda: self._app.contents.relink(files[0].collection, old, Path(new)))
 
         if files := self._window.sidebar.documents.selected():
@@ -105,7 +107,7 @@ class Editing:
         detail = f"What Citelight has read of {them} is erased. {_ORIGINALS_STAY}"
         if any(file.path.parent.parent == self._library.copies.folder for file in files[:1000]):
             detail += " A copy that Citelight made of a temporary file is deleted."
-        with_chats = QCheckBox(
+        with_chats = QtWidgets.QCheckBox(
             f"Also delete the {f'{chats} chats that quote' if chats > 1 else 'chat that quotes'} {them}"
         )
 
@@ -131,7 +133,7 @@ class Editing:
         self._window.library.run(change, lambda _: self._window.refresh())
 
     def _ask_name(self, title: str, name: str, chosen: Callable[[str], object]) -> None:
-        dialog = QInputDialog(self._window)
+        dialog = QtWidgets.QInputDialog(self._window)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setWindowTitle(title)
         dialog.setLabelText("Name")

@@ -12,6 +12,7 @@ from citelight import folders
 from citelight.api.app import Citelight
 from citelight.errors import CitelightError
 from citelight.library.store import BusyError
+from citelight.processor import give_memory_back
 from citelight.ui import theme
 from citelight.ui.widgets import message
 from citelight.ui.window import Window
@@ -21,6 +22,7 @@ _PATIENCE_SECONDS = 10
 
 def run(paths: list[Path]) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would never run inside Qt's loop
+    give_memory_back()
     application = QApplication(["citelight"])
     application.setApplicationName("Citelight")
     application.setWindowIcon(QIcon(str(folders.resources() / "icons" / "citelight.svg")))

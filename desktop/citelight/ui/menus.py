@@ -5,8 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6 import QtWidgets
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QMenu
 
 from citelight.models import catalogue
 from citelight.ui.chat.setup import size_of
@@ -78,7 +79,7 @@ def _list_models(window: "Window", menu: QMenu) -> None:
         action.setChecked(is_on)
 
     def choose_file() -> None:
-        if path := QFileDialog.getOpenFileName(window, "Choose a model", filter="Models (*.gguf)")[0]:
+        if path := QtWidgets.QFileDialog.getOpenFileName(window, "Choose a model", filter="Models (*.gguf)")[0]:
             window.use_model(path)
 
     menu.clear()

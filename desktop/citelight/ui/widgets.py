@@ -3,15 +3,14 @@
 import html
 from collections.abc import Callable
 
+from PySide6 import QtWidgets
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
-    QCheckBox,
     QFrame,
     QLabel,
     QLayout,
-    QMessageBox,
     QPushButton,
     QSizePolicy,
     QToolButton,
@@ -142,8 +141,8 @@ def set_current(widget: QWidget, current: bool) -> None:
     widget.update()
 
 
-def message(parent: QWidget | None, text: str, detail: str = "") -> QMessageBox:
-    box = QMessageBox(parent)
+def message(parent: QWidget | None, text: str, detail: str = "") -> "QtWidgets.QMessageBox":
+    box = QtWidgets.QMessageBox(parent)
     box.setWindowTitle("Citelight")
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -157,11 +156,11 @@ def confirm(
     detail: str,
     verb: str,
     confirmed: Callable[[], object],
-    option: QCheckBox | None = None,
+    option: "QtWidgets.QCheckBox | None" = None,
 ) -> None:
     box = message(parent, question, detail)
     if option:
         box.setCheckBox(option)
-    box.addButton(verb, QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: confirmed())
-    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.addButton(verb, QtWidgets.QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: confirmed())
+    box.setDefaultButton(box.addButton(QtWidgets.QMessageBox.StandardButton.Cancel))
     box.open()

@@ -1,4 +1,7 @@
-"""The main window: three panes, kept in step with the library."""
+"""The main window: three panes, kept in step with the library.
+
+PySide builds each class when it is first named, so dialogs are named only when they are opened.
+"""
 
 import gc
 import sys
@@ -19,10 +22,8 @@ from citelight.library.collections import Collection
 from citelight.library.files import File, Status
 from citelight.ui import menus
 from citelight.ui.chat.pane import ChatPane
-from citelight.ui.chat.scope import ScopeDialog
 from citelight.ui.drops import DropTarget
 from citelight.ui.editing import OWN_DOCUMENTS, Editing
-from citelight.ui.preferences import SettingsDialog
 from citelight.ui.sidebar.pane import Sidebar
 from citelight.ui.source.pane import SourcePane
 from citelight.ui.status import StatusBar
@@ -118,6 +119,8 @@ class Window(QMainWindow):
         self.chat.composer.field.setFocus()
 
     def choose_scope(self) -> None:
+        from citelight.ui.chat.scope import ScopeDialog
+
         dialog = ScopeDialog(self, self.chat.scope, self.sidebar.documents.items, self.sidebar.collections.items)
         dialog.accepted.connect(lambda: self.chat.set_scope(dialog.scope()))
         dialog.open()
@@ -143,6 +146,8 @@ class Window(QMainWindow):
         self.edit.add(paths)
 
     def open_settings(self) -> None:
+        from citelight.ui.preferences import SettingsDialog
+
         SettingsDialog(self, self.app.models, lambda is_on: self._change_models(lambda: self.app.use_gpu(is_on))).open()
 
     def refresh(self) -> None:

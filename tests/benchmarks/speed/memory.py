@@ -2,22 +2,33 @@
 
 import threading
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 import psutil
 
 
+class Size(NamedTuple):
+    """In MB."""
+
+    resident: float
+    """Counts a shared library once for each process."""
+    shared_once: float
+    """Where the system tells; otherwise the same."""
+
+
 @contextmanager
 def watched(left_out=lambda: None):
-    """Yields a list of sums of resident sizes, in MB, which count a shared library once for each process."""
+    """Yields a list that grows by a Size a few times a second."""
     samples, done = [], threading.Event()
 
     def sample():
-        while not done.wait(0.2):
-            total = 0
-            for process in [psutil.Process(), *psutil.Process().children(recursive=True)]:
+        while not done.wait(0.4):
+            sizes = []
+            for process in [psutil.Process(), *psutil.Process().children()]:
                 with suppress(psutil.Error):
-                    total += process.memory_info().rss * (process.pid != left_out())
-            samples.append(total / 1e6)
+                    if process.pid != left_out():
+                        sizes.append(process.memory_full_info() if psutil.LINUX else process.memory_info())
+            samples.append(Size(sum(s.rss for s in sizes) / 1e6, sum(getattr(s, "pss", s.rss) for s in sizes) / 1e6))
 
     (thread := threading.Thread(target=sample, daemon=True)).start()
     yield samples

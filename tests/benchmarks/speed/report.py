@@ -37,7 +37,7 @@ def table(results):
 |---|---|
 | Questions that the model read, and tokens for each | {len(answered)} of {len(asked)}; {ours["prompt_tokens"]:.0f} |
 | Launch | {window["launch_citelight"]:.2f} s, {launch:.1f} times an empty window |
-| Memory besides the chat model | {window["memory"]:.0f} MB at most, {window["memory_at_rest"]:.0f} MB at rest |
+| Memory besides the chat model | {window["memory"]:.0f} MB; resident sizes add to {window["memory_resident"]:.0f} |
 | Syncing, unchanged | {ours["sync"]:.2f} s, {ours["sync"] / ours["indexing"]:.1%} of indexing |
 | Passages embedded after an edit | {ours["embedded_edit"]} of {ours["embedded_new"]} |
 | After a rename and a copy | {ours["embedded_rename_and_copy"]} |

@@ -93,7 +93,7 @@ def measure(task):
                     "indexing": indexing,
                     "encoding": encoding,
                     "search": statistics.fmean(searches),
-                    "memory": max(sizes),
+                    "memory": max(size.resident for size in sizes),
                 },
             )
 

@@ -7,7 +7,7 @@ import statistics
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import memory
@@ -16,7 +16,9 @@ from task import run
 _FILES = 20_000
 _PAGES = 2000
 _IDLER = """
-import time
+import os, sys, time
+if hasattr(os, "sched_setaffinity"):
+    os.sched_setaffinity(0, [sorted(os.sched_getaffinity(0))[int(sys.argv[1])]])
 while True:
     start = time.monotonic()
     time.sleep(0.005)
@@ -42,10 +44,11 @@ class Watch:
 
     def longest(self, name):
         """As it was, and less the time in which an idle process could not run either, as on a shared server."""
-        frozen = [tuple(map(float, line.split())) for line in Path("frozen").read_text().splitlines()]
+        logs = [path.read_text().splitlines() for path in Path().glob("frozen*")]
+        cores = [[tuple(map(float, line.split())) for line in log] for log in logs]
 
         def own(start, end):
-            return end - start - sum(max(0, min(end, high) - max(start, low)) for low, high in frozen)
+            return end - start - max(sum(max(0, min(end, b) - max(start, a)) for a, b in core) for core in cores)
 
         yield name, max(end - start for start, end in self.stalls)
         yield f"{name}_own", max(own(*stall) for stall in self.stalls)
@@ -97,8 +100,8 @@ def at_work(task, watch):
         watch.until(lambda: not window.app.background.is_working)
         watch.wait(2)
         yield from watch.longest("stall")
-    yield "memory", max(sizes)
-    yield "memory_at_rest", sizes[-1]
+    yield "memory", max(size.shared_once for size in sizes)
+    yield "memory_resident", max(size.resident for size in sizes)
 
 
 def chat_process(window):
@@ -106,7 +109,7 @@ def chat_process(window):
     return process and process.pid
 
 
-def launches(*_):
+def launches():
     seconds = {"empty": [], "citelight": []}
     for kind in list(seconds) * 9:
         started = time.perf_counter()
@@ -164,16 +167,20 @@ def long_list(task, watch):
 def measure(task):
     from PySide6.QtWidgets import QApplication
 
+    from citelight.processor import give_memory_back
     from citelight.ui import theme
 
+    give_memory_back()
     theme.follow_system(QApplication(["citelight"]))
     watch = Watch()
-    with Path("frozen").open("w") as frozen, subprocess.Popen([sys.executable, "-c", _IDLER], stdout=frozen) as idler:
-        try:
-            for part in (at_work, launches, long_pdf, long_list):
-                yield from part(task, watch)
-        finally:
-            idler.kill()
+    with ExitStack() as idlers:
+        for core in range(task.cores):
+            log = idlers.enter_context(Path(f"frozen{core}").open("w"))
+            idlers.callback(subprocess.Popen([sys.executable, "-c", _IDLER, str(core)], stdout=log).kill)
+        for part in (at_work, long_pdf, long_list):
+            yield from part(task, watch)
+            if part is at_work:
+                yield from launches()
 
 
 if __name__ == "__main__":

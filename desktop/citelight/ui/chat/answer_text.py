@@ -51,7 +51,7 @@ class AnswerText(QTextBrowser):
         self._links: list[tuple[int, int]] = []
         self._is_bold = False
 
-    def show_answer(self, text: str, sentences: Sequence[Sentence]) -> None:
+    def show_answer(self, text: str, sentences: Sequence[Sentence], *, is_draft: bool = False) -> None:
         self._shown = text, sentences
         self._quotes, self._links, self._is_bold = [], [], False
         self.clear()
@@ -68,7 +68,10 @@ class AnswerText(QTextBrowser):
                 self._link(cursor, quote)
             if note := "not in the sources" if not sentence.supported else sentence.calculation and "calculated":
                 cursor.insertText(f" ({note})".replace(" ", "\u00a0"), _note(sentence))
-        self._write(cursor, text[written:], _plain())
+        unchecked = _plain()
+        if is_draft:
+            unchecked.setForeground(theme.colour("muted"))
+        self._write(cursor, text[written:], unchecked)
 
     def link_centre(self, number: int) -> QPoint:
         """Where the nth link is, from 0, in the viewport."""

@@ -10,7 +10,6 @@ from citelight.answering.answer import Answer, Event, Evidence, Quote, Sentence,
 from citelight.api.turns import Turn
 from citelight.ui.chat.answer_text import AnswerText
 from citelight.ui.chat.quote_card import QuoteCard
-from citelight.ui.chat.trace import TraceDialog
 from citelight.ui.widgets import clear, column, frame, label, row, set_current, tool
 
 
@@ -26,6 +25,7 @@ class TurnView(QWidget):
         self.answer: Answer | None = None
         self.cards: list[QuoteCard] = []
         self._written = ""
+        self._is_draft = False
         self._sentences: list[Sentence] = []
         self.text = AnswerText()
         self.text.cited.connect(self._cite)
@@ -61,9 +61,11 @@ class TurnView(QWidget):
                 self._written += event.text
             else:
                 self._sentences.append(event)
-            self.status.hide()
+            self._is_draft = event.is_draft if isinstance(event, Token) else self._is_draft and not event.citations
+            self.status.setText("A draft, until the sources bear it out…")
+            self.status.setVisible(self._is_draft)
             self.text.show()
-            self.text.show_answer(self._written, self._sentences)
+            self.text.show_answer(self._written, self._sentences, is_draft=self._is_draft)
 
     def show_saved(self, turn: Turn) -> None:
         self.turn = turn
@@ -123,6 +125,8 @@ class TurnView(QWidget):
         self.cited.emit(quote, quotes if quote in quotes else [quote])
 
     def _explain(self) -> None:
+        from citelight.ui.chat.trace import TraceDialog
+
         if self.answer:
             dialog = TraceDialog(self.window(), self.answer)
             dialog.chosen.connect(self._cite)
