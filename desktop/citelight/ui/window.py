@@ -31,8 +31,7 @@ from citelight.ui.widgets import message
 from citelight.ui.worker import Worker, explain, only_if
 
 _REFRESH_MILLISECONDS = 400
-_SETTLING_MILLISECONDS = 100
-"""For the window to be drawn before anything else wants the processor."""
+_SETTLING_SECONDS = 0.1
 _TITLE_BAR = 40
 
 
@@ -178,8 +177,6 @@ class Window(QMainWindow):
             self.chat.open_chat(chat)
 
     def _start_behind(self) -> None:
-        if self.app.closing.is_set():
-            return
         from citelight.ui.handover import Listener
 
         self.closed.connect(Listener(self, self.app.library.home, self.take).close)
@@ -210,7 +207,8 @@ class Window(QMainWindow):
 
     def _show(self, contents: _Contents) -> None:
         if self._shown is None:
-            QTimer.singleShot(_SETTLING_MILLISECONDS, self, self._start_behind)
+            # The window is drawn before anything else wants the processor, the last chat included.
+            self.library.run(lambda: self.app.closing.wait(_SETTLING_SECONDS), lambda _: self._start_behind())
         is_another = contents.current.id != self._shown
         self.collection = self._shown = contents.current.id
         self.chat.show_collection(contents.current)
