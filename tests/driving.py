@@ -91,7 +91,7 @@ class Driver:
 
     def highlighted_boxes(self):
         """Where the highlight is painted, as fractions of the page on screen."""
-        pdf = self.source.pdf
+        pdf = self.source.pages
         page = pdf.page_area(pdf.place.page)
         return [
             (

@@ -81,7 +81,7 @@ def survive(folder, kills, seed, longest=4.0):
             for name, stamp, document in said[-1]["read"] if said else ():
                 if (path := folder / name).exists() and path.stat().st_mtime_ns == stamp[1]:
                     assert files[name].document == document
-                    assert library.documents.text(document, 0, 10**6) == path.read_text()
+                    assert library.layout.text(document, 0, 10**6) == path.read_text()
     with closing(Citelight()) as app:
         collection = app.library.collections.find("Work") or app.library.collections.create("Work")
         app.contents.add(collection, [folder])

@@ -64,7 +64,7 @@ def use_the_window():
         yield lambda: not window.chat.is_answering
         assert window.chat.views[-1].answer.origin == "model"
         window.chat.views[-1].cards[0].chosen.emit(window.chat.views[-1].cards[0].quote)
-        yield lambda: window.source.pdf.is_drawn
+        yield lambda: window.source.pages.is_drawn
         print("shown")
         window.close()
 

@@ -13,6 +13,10 @@ class SkippedError(UnreadableError):
     """A file holds nothing that Citelight reads: it is empty, too large, or of another kind."""
 
 
+class LockedError(UnreadableError):
+    """A file needs a password, and none was given or it was wrong."""
+
+
 class InaccessibleError(UnreadableError):
     """A file could not be opened, which is no fault of its content."""
 

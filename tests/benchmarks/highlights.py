@@ -13,7 +13,8 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from citelight.errors import UnreadableError
 from citelight.language.sentences import sentence_spans
 from citelight.language.terms import squeezed
-from citelight.reading import formats, pdf_page
+from citelight.reading import formats, pages
+from citelight.reading.original import Address
 from citelight.reading.page import characters_of
 from making import text_under
 
@@ -30,12 +31,16 @@ def main():
         except UnreadableError:
             continue
         sentences += [
-            (path, b, span) for b in blocks for span in sentence_spans(b.text, "en") if span[1] - span[0] > 30
+            (path, b, span)
+            for b in blocks
+            if b.anchors
+            for span in sentence_spans(b.text, "en")
+            if span[1] - span[0] > 30
         ]
     right = 0
     for path, block, (start, end) in random.Random(0).sample(sentences, options.sentences):
         characters = characters_of([block], block.start + start, block.start + end)
-        under = text_under(path, block.page, pdf_page.boxes_of(path, block.page, characters))
+        under = text_under(path, block.page, pages.boxes_of(Address(path), block.page, characters))
         if sorted(squeezed(under)) == sorted(squeezed(block.text[start:end])):
             right += 1
         else:

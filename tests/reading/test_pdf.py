@@ -7,9 +7,10 @@ from reportlab.pdfgen.canvas import Canvas
 from citelight.errors import SkippedError, UnreadableError
 from citelight.language.sentences import sentence_spans
 from citelight.language.terms import squeezed
-from citelight.reading import pdf_page
+from citelight.reading import pages
 from citelight.reading.blocks import Kind
 from citelight.reading.formats import read
+from citelight.reading.original import Address
 from citelight.reading.page import characters_of
 from making import LEASE, filler, text_under, write_pdf
 
@@ -22,7 +23,7 @@ def under_highlight(path, document, sentence):
     start = document.text.index(sentence)
     page = next(block.page for block in document.blocks if block.end > start)
     characters = characters_of(document.blocks, start, start + len(sentence))
-    return squeezed(text_under(path, page, pdf_page.boxes_of(path, page, characters)))
+    return squeezed(text_under(path, page, pages.boxes_of(Address(path), page, characters)))
 
 
 def printed(path, *lines):

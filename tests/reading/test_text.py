@@ -1,9 +1,10 @@
 import textwrap
+from dataclasses import replace
 
 import pytest
 
 from citelight.errors import SkippedError, UnreadableError
-from citelight.reading import formats
+from citelight.reading import limits
 from citelight.reading.blocks import Kind
 from citelight.reading.formats import read
 from making import filler
@@ -68,7 +69,7 @@ def test_markdown_keeps_its_structure_and_loses_its_markup(tmp_path):
         ("a.txt", b"", SkippedError, "empty"),
         ("a.md", b" \n\n ", SkippedError, "no text"),
         ("a.doc", b"x", SkippedError, "save it as .docx"),
-        ("a.exe", b"x", SkippedError, "reads PDF"),
+        ("a.exe", b"x", SkippedError, "does not read this kind"),
         ("a.txt", bytes(range(256)) * 9, UnreadableError, "not a text file"),
     ],
     ids=["empty", "blank", "old word", "program", "binary"],
@@ -79,7 +80,7 @@ def test_what_cannot_be_read_gets_a_reason(tmp_path, name, data, error, reason):
 
 
 def test_a_file_past_the_size_limit_is_refused_unopened(tmp_path, monkeypatch):
-    monkeypatch.setattr(formats, "LARGEST_FILE_MB", 1)
+    monkeypatch.setattr(limits, "FILE", replace(limits.FILE, most=1))
     with pytest.raises(SkippedError, match="larger than 1 MB"):
         from_bytes(tmp_path / "a.pdf", b"x" * (2**20 + 1))
 

@@ -18,7 +18,7 @@ FERRY = "The night ferry to the island leaves from pier nine at a quarter past e
 
 
 def assert_pdf_highlight(driver, path, sentence):
-    pdf = driver.source.pdf
+    pdf = driver.source.pages
     driver.until(lambda: pdf.is_drawn)
     assert squeezed(text_under(path, pdf.place.page, driver.highlighted_boxes())) == squeezed(sentence)
     seen = pdf.highlight_areas()[0].intersected(QRectF(pdf.viewport().rect())).toRect()
@@ -41,11 +41,11 @@ def test_drop_a_pdf_ask_and_click_through_to_the_highlight(models, launch, tmp_p
     assert [quote.text for quote in view.answer.citations] == [FERRY]
 
     driver.click_citation(view)
-    assert driver.source.pdf.place.page > 1
+    assert driver.source.pages.place.page > 1
     assert_pdf_highlight(driver, path, FERRY)
     for _ in range(5):
         driver.click(driver.source.zoom_in)
-    assert driver.source.pdf.zoom > 3
+    assert driver.source.pages.zoom > 3
     assert_pdf_highlight(driver, path, FERRY)
 
 

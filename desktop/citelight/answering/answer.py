@@ -22,12 +22,15 @@ class Quote:
     heading: str
     start: int
     text: str
+    place: str = ""
+    """In words: its page, slide, sheet and row, attachment or heading."""
 
     @classmethod
     def of(cls, source: Source, passage: Passage, span: Span | None = None) -> "Quote":
         low, high = span or (0, len(passage.text))
+        start, place = passage.start + low, passage.place_of(passage.start + low, passage.start + high)
         text = passage.text[low:high]
-        return cls(printable(source.path), source.digest, passage.page, passage.heading, passage.start + low, text)
+        return cls(printable(source.path), source.digest, passage.page, passage.heading, start, text, place)
 
     @property
     def end(self) -> int:

@@ -88,12 +88,13 @@ class Excerpt:
         names = self.column_names
         if len(cells) == 1:
             return " ".join(self.text.split())
+        if self.hit.passage.rows:  # a sheet's cells carry their names
+            return ", ".join(cells) + "."
         if len(cells) - len(names) in (0, 1) and len(names) > 1 and not self.is_label:
             values = zip(names[1 - len(cells) :], cells[1:], strict=True)
-            return (
-                f"{cells[0]}: " + ", ".join(f"{cell} ({name})" if name else cell for name, cell in values if cell) + "."
-            )
-        return " | ".join(cells) + "."
+            named = ", ".join(f"{cell} ({name})" if name else cell for name, cell in values if cell)
+            return f"{cells[0]}: {named}." if cells[0] else f"{named}."
+        return " | ".join(cells).strip(" |") + "."
 
 
 def scored(results: Results, models: SearchModels) -> list[Excerpt]:

@@ -69,7 +69,7 @@ def _with_what_was_unread(result: Answer, library: Library, scope: Scope, result
     if not result.found:
         unread = sum(map(library.files.count_unsearchable, scope.collections))
         return replace(result, text=refusal(results, scope.described(), unread))
-    if not result.notice and (waiting := sum(map(library.files.count_unread, scope.collections))):
+    if not result.notice and (waiting := sum(map(library.files.count_unfinished, scope.collections))):
         return replace(result, notice=f"Files still to be read: {waiting:,}. This answer could not draw on them.")
     return result
 

@@ -3,16 +3,17 @@
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from citelight.errors import CitelightError
 from citelight.folders import printable
-from citelight.indexing import linking, temporary
+from citelight.indexing import linking, reader, temporary
 from citelight.indexing.sync import sync
 from citelight.indexing.walk import Focus
 from citelight.library.files import File
 from citelight.library.store import Library
-from citelight.process import waited_for
+from citelight.process import Child, waited_for
 
 
 class Contents:
@@ -43,9 +44,22 @@ class Contents:
                 self._changed()
 
     def read_again(self, files: Sequence[File]) -> None:
-        self._library.files.retry(file for file in files if not file.absence)
+        """Also those that were held back, and the pages that could not be read."""
+        present = [file for file in files if not file.absence]
+        with self._library.database.transaction():
+            self._library.documents.doubt(file.document for file in present)
+            self._library.scans.forget_failures(file.digest for file in present)
+            self._library.files.retry(present)
         self.sync(files[0].collection, Focus({file.location for file in files}))
         self._changed()
+
+    def unlock(self, collection: int, path: Path, password: str) -> None:
+        """Raises LockedError if it is the wrong one. The right one is remembered until the app closes."""
+        with closing(Child()) as child:
+            reader.require_password(child, path, password, self._stop)
+        self._library.passwords[digest := reader.digest(path)] = password
+        if locked := [file for file in self._library.files.of(collection) if file.is_locked and file.digest == digest]:
+            self.read_again(locked)
 
     def relink(self, collection: int, old: Path, new: Path) -> None:
         linking.relink(self._library, collection, old, new)

@@ -11,7 +11,7 @@ from citelight.api import turns
 from citelight.errors import CitelightError
 from citelight.language.terms import content_terms, squeezed, terms, words
 from citelight.library.store import Library
-from citelight.reading.plain import decoded
+from citelight.reading.original import decoded
 from citelight.search.question import Question, Scope
 
 Stage = Literal["search", "choosing", "refusal", "writing", "citing", "invention", "asking"]
@@ -82,7 +82,7 @@ def read_cases(path: Path) -> list[Case]:
 
     adapter = TypeAdapter(Case)
     cases = []
-    for number, line in enumerate(decoded(path).split("\n"), 1):
+    for number, line in enumerate(decoded(path.read_bytes()).split("\n"), 1):
         try:
             cases += [adapter.validate_json(line)] if line.strip() else []
         except ValidationError as error:

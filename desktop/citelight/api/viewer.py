@@ -1,24 +1,28 @@
 """Open a citation at its place in the source."""
 
 import threading
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from citelight.answering.answer import Quote
-from citelight.errors import CitelightError
+from citelight.errors import CitelightError, LockedError
 from citelight.folders import printable
 from citelight.indexing import reader
 from citelight.language.sentences import Span
 from citelight.library.documents import Source
 from citelight.library.files import File, Stamp
+from citelight.library.layout import Stretch
 from citelight.library.store import Library
 from citelight.process import Child, Remote
-from citelight.reading.blocks import Block
+from citelight.reading.blocks import Block, Box
 from citelight.reading.cloud import is_placeholder
-from citelight.reading.page import Box, Picture, characters_of
+from citelight.reading.original import Address
+from citelight.reading.page import Picture, characters_of, patches_of, turned
 
 _PART = 30_000
 """Characters of a document without pages that are shown at a time."""
+_GONE = "This document has changed or was removed since the answer was written."
 
 
 class SourceGoneError(CitelightError):
@@ -26,11 +30,15 @@ class SourceGoneError(CitelightError):
 
 
 @dataclass(frozen=True)
-class PdfPlace:
+class PagePlace:
+    """Sizes and highlights are those of the pages once they are turned upright."""
+
     source: Source
+    member: tuple[int, ...]
     sizes: list[tuple[float, float]]
     page: int
     highlights: list[Box]
+    turns: Mapping[int, int]
 
 
 @dataclass(frozen=True)
@@ -40,59 +48,116 @@ class TextPlace:
     part: int
     parts: int
     highlight: Span
+    captions: Mapping[int, str] = field(default_factory=dict)
+    """What to say above the block that starts at an offset."""
+    is_locked: bool = False
+    """Its pages cannot be drawn without its password."""
 
 
-Place = PdfPlace | TextPlace
+@dataclass(frozen=True)
+class GridPlace:
+    source: Source
+    sheets: list[Stretch]
+    sheet: Stretch
+    highlights: frozenset[int]
+    """Row numbers."""
+
+
+Place = PagePlace | TextPlace | GridPlace
 
 
 class Viewer:
     def __init__(self, library: Library, stop: threading.Event) -> None:
-        self._library, self._stop = library, stop
+        self._library, self._layout, self._stop = library, library.layout, stop
         self._child = Child()  # PDFium is not thread-safe, and a page can crash it
 
     def at_quote(self, quote: Quote) -> Place:
-        sources = self._library.documents.sources_with(quote.digest)
-        if not sources:
-            raise SourceGoneError("This document has changed or was removed since the answer was written.")
+        if not (sources := self._library.documents.sources_with(quote.digest)):
+            raise SourceGoneError(_GONE)
         source = min(
-            sources, key=lambda s: (s.pages is not None and not _is_current(s), printable(s.path) != quote.document)
+            sources, key=lambda s: (quote.page is not None and not _is_current(s), printable(s.path) != quote.document)
         )
-        blocks = self._library.documents.blocks(source.document, quote.start, quote.end)
-        if self._library.documents.text(source.document, quote.start, quote.end) != quote.text:
-            raise SourceGoneError("This document has been read again since the answer was written.")
-        if quote.page is None:
-            return self.text_part(source, blocks[0].start // _PART + 1, (quote.start, quote.end))
-        return self._pdf(source, quote.page, characters_of(blocks, quote.start, quote.end))
+        start = self._start_of(quote, source)
+        return self._at(source, (start, start + len(quote.text)))
 
     def at_start(self, file: File) -> Place:
         sources = [s for s in self._library.documents.sources_of(file.document or 0) if s.path == file.path]
         if not sources:
             raise SourceGoneError(file.reason or "This document has not been read yet.")
-        return self._pdf(sources[0], 1, []) if sources[0].pages else self.text_part(sources[0], 1, (0, 0))
+        return self._at(sources[0], (0, 0))
 
-    def text_part(self, source: Source, part: int, highlight: Span) -> TextPlace:
-        documents = self._library.documents
+    def text_part(self, source: Source, part: int, highlight: Span, *, is_locked: bool = False) -> TextPlace:
         start, end = (part - 1) * _PART, part * _PART
-        blocks = documents.blocks(source.document, start, max(end, highlight[1] if highlight[0] < end + _PART else 0))
-        parts = max(documents.length(source.document) - 1, 0) // _PART + 1
-        return TextPlace(source, blocks, part, parts, highlight)
+        blocks = self._layout.blocks(
+            source.document, start, max(end, highlight[1] if highlight[0] < end + _PART else 0)
+        )
+        stretches = self._stretches(source)
+        captions = {
+            block.start: f"{'Slide' if _holding(stretches, block.start).part.look == 'slides' else 'Page'} {block.page}"
+            for before, block in zip([None, *blocks], blocks, strict=False)
+            if block.page and (before is None or before.page != block.page)
+        }
+        return TextPlace(source, blocks, part, (stretches[-1].end - 1) // _PART + 1, highlight, captions, is_locked)
 
-    def picture(self, source: Source, page: int, width: int) -> Picture:
-        _require_current(source)
-        picture: Picture = self._call("render", source.path, page, width)
+    def rows(self, place: GridPlace, numbers: range) -> list[Block]:
+        return self._layout.rows(place.source.document, place.sheet, numbers)
+
+    def picture(self, place: PagePlace, page: int, size: tuple[int, int]) -> Picture:
+        picture: Picture = self._call("render", place.source, place.member, page, size, place.turns.get(page, 0))
         return picture
 
     def close(self) -> None:
         self._child.close()
 
-    def _pdf(self, source: Source, page: int, characters: list[range]) -> PdfPlace:
-        _require_current(source)
-        sizes = self._call("page_sizes", source.path)
-        boxes = self._call("boxes_of", source.path, page, characters)
-        return PdfPlace(source, sizes, page, boxes)
+    def _start_of(self, quote: Quote, source: Source) -> int:
+        """A page's text moves along when scanned pages before it have been read."""
+        if self._layout.text(source.document, quote.start, quote.end) == quote.text:
+            return quote.start
+        for stretch in self._stretches(source) if quote.page else ():
+            start, end = self._layout.page_span(source.document, stretch, quote.page or 0)
+            if (text := self._layout.text(source.document, start, end)).count(quote.text) == 1:
+                return start + text.index(quote.text)
+        raise SourceGoneError("This document has been read again since the answer was written.")
 
-    def _call(self, name: str, *arguments: object) -> Any:
-        return reader.guarded(self._child, Remote("citelight.reading.pdf_page", name), *arguments, stop=self._stop)
+    def _stretches(self, source: Source) -> list[Stretch]:
+        if not (stretches := self._layout.stretches(source.document)):
+            raise SourceGoneError(_GONE)
+        return stretches
+
+    def _at(self, source: Source, span: Span) -> Place:
+        stretches = self._stretches(source)
+        stretch = _holding(stretches, span[0])
+        blocks = self._layout.blocks(source.document, *span)
+        if stretch.part.look == "grid":
+            sheets = [s for s in stretches if s.part.look == "grid" and s.part.member == stretch.part.member]
+            return GridPlace(source, sheets, stretch, frozenset(block.row.number for block in blocks if block.row))
+        try:
+            if stretch.part.look == "pages":
+                return self._pages(source, stretch.part.member, blocks, span)
+        except LockedError:
+            return self.text_part(source, span[0] // _PART + 1, span, is_locked=True)
+        return self.text_part(source, span[0] // _PART + 1, span)
+
+    def _pages(self, source: Source, member: tuple[int, ...], blocks: list[Block], span: Span) -> PagePlace:
+        page = (blocks and blocks[0].page) or 1
+        turns = self._library.scans.turns(source.digest, member)
+        sizes = self._call("page_sizes", source, member)
+        sizes = [size[::-1] if turns.get(number, 0) % 2 else size for number, size in enumerate(sizes, 1)]
+        boxes = patches_of(blocks, *span)
+        if characters := characters_of(blocks, *span):
+            boxes += self._call("boxes_of", source, member, page, characters)
+        return PagePlace(source, member, sizes, page, [turned(box, turns.get(page, 0)) for box in boxes], turns)
+
+    def _call(self, name: str, source: Source, member: tuple[int, ...], *arguments: object) -> Any:
+        """A page is drawn from the file itself, which must still be the one that was read."""
+        if not _is_current(source):
+            raise SourceGoneError("The file has changed since it was read, or is no longer here.")
+        address = Address(source.path, member, self._library.passwords.get(source.digest, ""))
+        return reader.guarded(self._child, Remote(reader.PAGES, name), address, *arguments, stop=self._stop)
+
+
+def _holding(stretches: list[Stretch], offset: int) -> Stretch:
+    return next(stretch for stretch in reversed(stretches) if stretch.start <= offset)
 
 
 def _is_current(source: Source) -> bool:
@@ -103,9 +168,3 @@ def _is_current(source: Source) -> bool:
         )
     except OSError:
         return False
-
-
-def _require_current(source: Source) -> None:
-    """A page is drawn from the file itself, which must still be the one that was read."""
-    if not _is_current(source):
-        raise SourceGoneError("The file has changed since it was read, or is no longer here.")

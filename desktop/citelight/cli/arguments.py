@@ -55,6 +55,10 @@ def parser() -> argparse.ArgumentParser:
     commands["relink"].add_argument("old", type=Path)
     commands["relink"].add_argument("new", type=Path)
     commands["read"].add_argument("file", type=Path)
+    for name in ("add", "sync"):
+        commands[name].add_argument("--pictures", action="store_true", help="read pictures, however many there are")
+    for name in ("add", "sync", "read"):
+        commands[name].add_argument("--password-stdin", action="store_true", help="take a PDF's password from input")
     commands["eval"].add_argument(
         "questions", nargs="?", type=Path, help="a JSON lines file; without it, the answers marked in the window"
     )

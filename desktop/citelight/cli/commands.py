@@ -15,9 +15,9 @@ from citelight.answering.answer import Answer, Quote
 from citelight.api import evaluation
 from citelight.api.app import Citelight
 from citelight.api.models import Models
-from citelight.cli import output
+from citelight.cli import consent, output
 from citelight.cli.output import ProgressLine, say, say_json
-from citelight.errors import CitelightError, QuestionError, SkippedError, UnreadableError
+from citelight.errors import CitelightError, LockedError, QuestionError, SkippedError, UnreadableError
 from citelight.folders import printable
 from citelight.indexing import linking, reader
 from citelight.indexing.walk import is_under
@@ -26,6 +26,12 @@ from citelight.models import catalogue
 from citelight.models.install import UnavailableError
 from citelight.process import Child
 from citelight.search.question import Question, Scope
+
+_STAGES = {
+    "reading": ("Reading", "files"),
+    "embedding": ("Indexing", "passages"),
+    "scanning": ("Reading scans:", "pages"),
+}
 
 
 def run(options: Namespace) -> None:
@@ -45,7 +51,13 @@ def _add(app: Citelight, options: Namespace) -> None:
     collection = collections.find(options.collection) or collections.create(options.collection)
     roots = set(map(str, app.contents.add(collection, paths)))
     _index(app, collection)
-    _report([file for file in app.library.files.of(collection) if is_under(file.location, roots)])
+
+    def added() -> list[File]:
+        return [file for file in app.library.files.of(collection) if is_under(file.location, roots)]
+
+    if consent.settle(app, added(), options):
+        _index(app, collection)
+    _report(added())
 
 
 def _relink(app: Citelight, options: Namespace) -> None:
@@ -62,13 +74,18 @@ def _sync(app: Citelight, options: Namespace) -> None:
     for collection in chosen:
         app.contents.sync(collection)
         _index(app, collection)
+        if consent.settle(app, app.library.files.of(collection), options):
+            _index(app, collection)
     _report([file for collection in chosen for file in app.library.files.of(collection)])
 
 
 def _report(files: list[File]) -> None:
     for file in files:
-        if file.reason:
-            say(f"{printable(file.location)}: {file.reason}", aside=True)
+        if file.reason and not file.is_held:
+            hint = " Add it from a terminal, or with --password-stdin." * file.is_locked
+            say(f"{printable(file.location)}: {file.reason}{hint}", aside=True)
+    if held := sum(file.is_held for file in files):
+        say(f"{held} pictures have not been read. To read them, run this again with --pictures.", aside=True)
     counts = Counter(file.status for file in files)
     summary = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
     say(summary or "No files were found.", aside=True)
@@ -77,10 +94,8 @@ def _report(files: list[File]) -> None:
 def _index(app: Citelight, collection: int) -> None:
     with closing(ProgressLine()) as line, closing(app.index(collection)) as steps:
         for step in steps:
-            if step.stage == "reading":
-                line.show("Reading", f"{step.done} of {step.total} files")
-            else:
-                line.show("Indexing", f"{step.done} of {step.total} passages")
+            verb, unit = _STAGES[step.stage]
+            line.show(verb, f"{step.done} of {step.total} {unit}")
 
 
 def _list(app: Citelight, options: Namespace) -> None:
@@ -116,9 +131,16 @@ def _read(options: Namespace) -> None:
         try:
             if options.file.is_dir():
                 raise SkippedError("This is a folder, not a file.")
-            text = reader.text_of(child, options.file.absolute())
+            try:
+                text, gaps = reader.text_of(child, options.file.absolute(), consent.piped_password(options))
+            except LockedError:
+                if not (password := consent.typed_password(options.file)):
+                    raise
+                text, gaps = reader.text_of(child, options.file.absolute(), password)
         except UnreadableError as error:
             raise CitelightError(f"{printable(options.file)}: {error}") from error
+    for gap in gaps:
+        say(f"{printable(options.file)}: {gap}", aside=True)
     sys.stdout.buffer.write(f"{text}\n".encode())  # as bytes, or Windows would add to the line ends
 
 

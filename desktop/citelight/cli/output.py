@@ -48,7 +48,7 @@ class ProgressLine:
 
 
 def passage_json(quote: Quote) -> dict[str, object]:
-    return {"document": quote.document, "page": quote.page, "text": quote.text}
+    return {"document": quote.document, "page": quote.page, "place": quote.place, "text": quote.text}
 
 
 def answer_json(answer: Answer) -> dict[str, object]:
@@ -75,7 +75,7 @@ def answer_json(answer: Answer) -> dict[str, object]:
 
 
 def quote_text(quote: Quote, mark: str) -> str:
-    place = f"{quote.name}, page {quote.page}" if quote.page else quote.name
+    place = f"{quote.name}, {quote.place}" if quote.place else quote.name
     return f"{mark} {place}\n{textwrap.indent(quote.text, '    ')}"
 
 

@@ -1,4 +1,5 @@
 """Do what is waiting. Files are read first, so that keywords find them, and the cores left over make vectors.
+Scanned pages come last.
 
 All state is in SQLite, so the work can be dropped after any step and taken up again.
 """
@@ -12,6 +13,7 @@ from typing import Literal
 
 from citelight.indexing.embedding import Embedding
 from citelight.indexing.intake import Intake
+from citelight.indexing.scanning import Scanning
 from citelight.library.erasure import erase, is_removal_due
 from citelight.library.store import Library
 from citelight.models.searchers import SearchModels
@@ -22,20 +24,24 @@ _REPORT_SECONDS = 0.2
 
 @dataclass(frozen=True)
 class Progress:
-    stage: Literal["reading", "embedding"]
+    stage: Literal["reading", "embedding", "scanning"]
     done: int
     total: int
-    """Files while reading, and passages while embedding."""
+    """Files while reading, passages while embedding, and pages while scanning."""
 
 
 def index(library: Library, models: SearchModels, collection: int | None = None) -> Generator[Progress, None, None]:
     """Work until nothing is waiting, in one collection or in all. Nothing new starts while the caller holds a step."""
-    while True:
-        # Erasing waits until all is read, since a moved or edited file may want the same vectors again.
-        yield from _work(library, models, collection, wants_vectors=not is_removal_due(library))
-        erase(library)
-        if not library.vectors.unindexed(collection):
-            return
+    with closing(Scanning(library, collection)) as scanning:
+        while True:
+            # Erasing waits until all is read, since a moved or edited file may want the same vectors again.
+            yield from _work(library, models, collection, wants_vectors=not is_removal_due(library))
+            erase(library)
+            if not library.vectors.unindexed(collection):
+                before = scanning.done
+                yield from (Progress("scanning", scanning.done, scanning.total) for _ in scanning.next_page())
+                if scanning.done == before:
+                    return
 
 
 def _work(library: Library, models: SearchModels, collection: int | None, *, wants_vectors: bool) -> Iterator[Progress]:

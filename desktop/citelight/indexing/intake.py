@@ -4,17 +4,17 @@ import threading
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
-from citelight.errors import InaccessibleError, SkippedError, UnreadableError
+from citelight.errors import InaccessibleError, LockedError, SkippedError, UnreadableError
 from citelight.indexing import reader
 from citelight.library.documents import Content
-from citelight.library.files import File, Stamp
+from citelight.library.files import File, Outcome, Stamp
 from citelight.library.store import Library
 from citelight.process import Child
 from citelight.processor import cores
 from citelight.reading import formats
 
 _READERS = 3
-_UNFINISHED = "It is still being written, and will be read once it is complete."
+UNFINISHED = "It is still being written, and will be read once it is complete."
 
 
 class Intake:
@@ -52,44 +52,74 @@ class Intake:
             child.close()
 
     def _take_in(self, file: File, child: Child) -> None:
-        library = self._library
         try:
-            try:
-                formats.check(file.path)
-                stamp, digest = Stamp.of(file.path.stat()), reader.digest(file.path)
-                if not _store(library, file, digest, None):
-                    content = reader.content_of(child, file.path, self._tokenizer, self._stop)
-                    if Stamp.of(file.path.stat()) != stamp:
-                        return library.files.put_off(file, "unfinished", _UNFINISHED)
-                    _store(library, file, digest, content)
-            except InaccessibleError as error:
-                library.files.put_off(file, "failed", str(error))
-            except UnreadableError as error:
-                # Half a file is not a damaged one, and neither is one whose drive has just gone.
-                if file.stamp.size >= 0 and Stamp.of(file.path.stat()) != file.stamp:
-                    return library.files.put_off(file, "unfinished", _UNFINISHED)
-                _give_up(library, file, error)
+            self._read(file, child)
+        except InaccessibleError as error:
+            self._library.files.put_off(file, "failed", str(error))
         except OSError as error:
-            library.files.put_off(file, "failed", str(formats.inaccessible(error)))
+            self._library.files.put_off(file, "failed", str(formats.inaccessible(error)))
+
+    def _read(self, file: File, child: Child) -> None:
+        library, digest = self._library, None
+        result: Content | UnreadableError
+        try:
+            formats.check(file.path)
+            stamp, digest = Stamp.of(file.path.stat()), reader.digest(file.path)
+            if _attach_if_known(library, file, digest):
+                return
+            password, scans = library.passwords.get(digest, ""), library.scans.of(digest)
+            result = reader.content_of(child, file.path, password, scans, self._tokenizer, self._stop)
+        except InaccessibleError:
+            raise
+        except UnreadableError as error:
+            # Half a file is not a damaged one, and neither is one whose drive has just gone.
+            result, stamp = error, file.stamp if file.stamp.size >= 0 else Stamp.of(file.path.stat())
+        if Stamp.of(file.path.stat()) != stamp:
+            library.files.put_off(file, "unfinished", UNFINISHED)
+            return
+        with library.database.transaction():
+            if library.files.is_unread(file) and not (digest and _attach_if_known(library, file, digest)):
+                if isinstance(result, UnreadableError):
+                    _give_up(library, file, digest, result)
+                elif digest:
+                    _store(library, file, digest, result)
 
 
-def _store(library: Library, file: File, digest: str, content: Content | None) -> bool:
-    """Replace the file's document in one step. False if the content is needed and was not given."""
+def _attach_if_known(library: Library, file: File, digest: str) -> bool:
+    """False if it has to be read."""
     with library.database.transaction():
-        if library.files.is_unread(file):
-            document = library.documents.find(file.collection, digest)
-            if document is None:
-                if content is None:
-                    return False
-                document = library.documents.add(file.collection, digest, file.path, content)
-            library.files.attach(file, document)
-            library.documents.release([file.document, document])
-    return True
+        if not library.files.is_unread(file):
+            return True
+        if document := library.documents.find(file.collection, digest, only_final=True):
+            _settle(library, file, "read", None, digest, document)
+        return bool(document)
 
 
-def _give_up(library: Library, file: File, error: UnreadableError) -> None:
-    with library.database.transaction():
-        if library.files.is_unread(file):
-            library.files.give_up(file, "skipped" if isinstance(error, SkippedError) else "failed", str(error))
-            if file.document:
-                library.release(file.collection, [file.document])
+def _store(library: Library, file: File, digest: str, content: Content) -> None:
+    """What can be read at once is searchable while its scanned pages wait."""
+    document = library.documents.add(file.collection, digest, file.path, content) if content.blocks else None
+    library.scans.queue(digest, content.unscanned)
+    if content.unscanned:
+        _settle(library, file, "scanning", "Its scanned pages are read after the other files", digest, document)
+        if not library.scans.are_waiting(digest):  # they were read for a copy of it meanwhile
+            library.files.retry([file])
+    else:
+        _settle(library, file, "read", None, digest, document)
+
+
+def _give_up(library: Library, file: File, digest: str | None, error: UnreadableError) -> None:
+    if isinstance(error, LockedError) and digest:
+        # What was read of these very bytes, while the password was known, stays.
+        document = library.documents.find(file.collection, digest)
+        _settle(library, file, "locked", str(error), digest, document)
+        return
+    library.files.settle(file, "skipped" if isinstance(error, SkippedError) else "failed", str(error), digest, None)
+    if file.document:
+        library.release(file.collection, [file.document])
+
+
+def _settle(
+    library: Library, file: File, state: Outcome, reason: str | None, digest: str, document: int | None
+) -> None:
+    library.files.settle(file, state, reason, digest, document)
+    library.documents.release([file.document, document])

@@ -6,6 +6,7 @@ from pathlib import Path
 from citelight.errors import CitelightError
 from citelight.folders import printable
 from citelight.indexing.missing import sighting
+from citelight.indexing.pictures import to_hold
 from citelight.indexing.walk import is_under
 from citelight.library.files import File, Ground, Status
 from citelight.library.store import Library
@@ -29,11 +30,14 @@ def add(library: Library, collection: int, paths: Collection[Path]) -> None:
             if not seen[str(path)]:
                 library.folders.add(collection, path)
         files = {file.location: file for file in library.files.of(collection)}
-        library.files.queue(collection, {path: found for path, found in seen.items() if found and path not in files})
+        new = {path: found for path, found in seen.items() if found and path not in files}
+        held = to_hold([path for path, found in seen.items() if found], ())
+        library.files.queue(collection, new, held)
         library.files.retry(
             file
             for path, file in files.items()
-            if file.status in (Status.FAILED, Status.SKIPPED) and is_under(path, seen)
+            if file.status in (Status.FAILED, Status.SKIPPED)
+            and (path in seen and not held if file.is_held else is_under(path, seen))
         )
 
 

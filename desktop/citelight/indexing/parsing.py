@@ -1,28 +1,41 @@
 """What a reader process does with a file. It keeps the document between its two calls."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from citelight.errors import LockedError
 from citelight.indexing.split import TokenCounter, split
 from citelight.language.detect import sample_of
 from citelight.language.terms import terms
-from citelight.library.documents import Content, stored_block
+from citelight.library.documents import Content
+from citelight.library.layout import stored_block, stretches_of
 from citelight.models.tokenizer import load_tokenizer
 from citelight.reading import formats
-from citelight.reading.blocks import Document
+from citelight.reading.blocks import Document, PageId
+from citelight.reading.scans.scan import Scan
 
 _OPENING = 500
 _opened: list[Document] = []
 
 
-def text_of(path: Path) -> str:
-    return formats.read(path).text
+def _read(path: Path, password: str, scans: Mapping[PageId, str]) -> Document:
+    return formats.read(path, password, {page: Scan.of(stored) for page, stored in scans.items()})
 
 
-def begin(path: Path) -> str:
+def text_of(path: Path, password: str, scans: Mapping[PageId, str]) -> tuple[str, Sequence[str], Sequence[PageId]]:
+    document = _read(path, password, scans)
+    return document.text, document.gaps, document.unscanned
+
+
+def require_password(path: Path, password: str) -> None:
+    if formats.read(path, password).is_locked:
+        raise LockedError("That password did not open it.")
+
+
+def begin(path: Path, password: str, scans: Mapping[PageId, str]) -> str:
     """Returns a sample to tell the language by. That model is too large to have in every reader."""
-    _opened[:] = [formats.read(path)]
+    _opened[:] = [_read(path, password, scans)]
     return sample_of(_opened[0].text)
 
 
@@ -37,7 +50,10 @@ def finish(language: str, tokenizer: Path) -> Content:
         for passage in split(document, language, token_counter(tokenizer))
     ]
     blocks = list(map(stored_block, document.blocks))
-    return Content(language, document.text[:_OPENING], document.pages, blocks, passages)
+    return Content(
+        *(language, document.text[:_OPENING], document.pages, blocks, stretches_of(document.blocks), passages),
+        *(document.gaps, document.unscanned, document.is_locked),
+    )
 
 
 @functools.cache

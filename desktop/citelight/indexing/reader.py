@@ -2,19 +2,23 @@
 
 import hashlib
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar, cast
 
-from citelight.errors import UnreadableError
+from citelight.errors import InaccessibleError, LockedError, UnreadableError
 from citelight.language.detect import language_of
 from citelight.library.documents import Content
 from citelight.process import Child, ChildError, LimitError, Limits, Remote
-from citelight.reading.formats import READERS
+from citelight.reading.blocks import PageId
+from citelight.reading.kinds import READERS
+from citelight.reading.original import Address
+from citelight.reading.scans.scan import Scan
 
 T = TypeVar("T")
 
 LIMITS = Limits(seconds=600, memory_bytes=3 * 2**30)
+PAGES = "citelight.reading.pages"
 _PARSING = "citelight.indexing.parsing"
 
 
@@ -36,10 +40,33 @@ def guarded(child: Child, function: Callable[..., T], *arguments: object, stop: 
         raise UnreadableError("It could not be read, and may be damaged. Save a new copy of it.") from error
 
 
-def text_of(child: Child, path: Path) -> str:
-    return str(guarded(child, Remote(_PARSING, "text_of"), path))
+def text_of(child: Child, path: Path, password: str = "") -> tuple[str, Sequence[str]]:
+    """With its scanned pages read, and what could not be."""
+    scans: dict[PageId, str] = {}
+    while True:
+        text, gaps, unscanned = guarded(child, Remote(_PARSING, "text_of"), path, password, scans)
+        if not unscanned:
+            return text, gaps
+        scans |= {
+            page: scan_of(child, Address(path, page.member, password), page.number).stored() for page in unscanned
+        }
 
 
-def content_of(child: Child, path: Path, tokenizer: Path, stop: threading.Event | None = None) -> Content:
-    sample = guarded(child, Remote(_PARSING, "begin"), path, stop=stop)
+def require_password(child: Child, path: Path, password: str, stop: threading.Event | None = None) -> None:
+    guarded(child, Remote(_PARSING, "require_password"), path, password, stop=stop)
+
+
+def content_of(
+    child: Child, path: Path, password: str, scans: Mapping[PageId, str], tokenizer: Path, stop: threading.Event
+) -> Content:
+    sample = guarded(child, Remote(_PARSING, "begin"), path, password, scans, stop=stop)
     return cast(Content, guarded(child, Remote(_PARSING, "finish"), language_of(sample), tokenizer, stop=stop))
+
+
+def scan_of(child: Child, address: Address, page: int, stop: threading.Event | None = None) -> Scan:
+    try:
+        return cast(Scan, guarded(child, Remote(PAGES, "scan"), address, page, stop=stop))
+    except (InaccessibleError, LockedError):
+        raise
+    except UnreadableError:
+        return Scan(trouble="damaged")

@@ -55,7 +55,9 @@ def split(document: Document, language: str, count: TokenCounter) -> list[Passag
 
 def _stands_apart(run: list[_Unit], paragraph: list[_Unit], fullness: Callable[[list[_Unit]], float]) -> bool:
     last, first = run[-1], paragraph[0]
-    if first.block.page != last.block.page or first.start - last.end > 4:  # a running header lies between
+    if (first.block.page, first.block.part) != (last.block.page, last.block.part):
+        return True
+    if first.start - last.end > 4:  # a running header lies between
         return True
     if first.columns and any(unit.columns not in ("", first.columns) for unit in run):
         return True
@@ -86,6 +88,8 @@ def _units(document: Document, language: str, count: TokenCounter) -> Iterator[_
 def _spans(block: Block, language: str) -> list[Span]:
     if block.kind in (Kind.PARAGRAPH, Kind.ITEM):
         return sentence_spans(block.text, language)
+    if block.kind in ROWS and len(block.text) <= _LONGEST_SENTENCE:
+        return [(0, len(block.text))]  # with its empty cells, which keep the others under their names
     ends = itertools.accumulate(map(len, block.text.splitlines(keepends=True)), initial=0)
     return [span for line in itertools.pairwise(ends) if (span := trimmed(block.text, line))[0] < span[1]]
 
@@ -94,7 +98,7 @@ def _fitted(text: str, spans: list[Span], longest: int, count: TokenCounter) -> 
     spans = [piece for span in spans for piece in pieces(text, span, longest)]
     for span, tokens in zip(spans, count([text[start:end] for start, end in spans]), strict=True):
         if tokens > _SENTENCE_TOKENS:
-            yield from _fitted(text, [span], (span[1] - span[0]) * 2 // 3, count)
+            yield from _fitted(text, [trimmed(text, span)], (span[1] - span[0]) * 2 // 3, count)
         else:
             yield span, tokens
 
@@ -122,4 +126,6 @@ def _passage(text: str, run: list[_Unit]) -> Passage:
         columns=next((unit.columns for unit in run if unit.columns), ""),
         sentences=tuple((unit.start - start, unit.end - start) for unit in run),
         text=text[start : run[-1].end],
+        place=run[0].block.place,
+        rows=tuple(dict.fromkeys((unit.block.start, unit.block.row.number) for unit in run if unit.block.row)),
     )

@@ -7,6 +7,7 @@ from pathlib import Path
 from threading import Event
 
 from citelight.indexing.missing import Peers, fate_of, renamed_in
+from citelight.indexing.pictures import to_hold
 from citelight.indexing.walk import Focus, Walk, is_under, lineage
 from citelight.library.files import Absence, File, Sighting, Stamp
 from citelight.library.store import Library
@@ -118,6 +119,7 @@ def _apply(library: Library, collection: int, survey: _Survey, known: Mapping[st
         library.forget(survey.deleted)
         files.move(survey.moved)
         library.documents.release(file.document for file, _ in survey.moved)
-        files.queue(collection, changed)
+        new = changed.keys() - known.keys() - {path for _, path in survey.moved}
+        files.queue(collection, changed, to_hold(new, known.values()))
         files.set_ground(regrounded)
     return bool(changed or regrounded or survey.deleted)

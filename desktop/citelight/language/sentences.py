@@ -7,7 +7,7 @@ import sentencex
 
 Span = tuple[int, int]
 
-_BREAKS = [re.compile(pattern) for pattern in (r"[;:；：]\s*(?=\D)", r",\s+|[，、]", r"\s+")]
+_BREAKS = [re.compile(pattern) for pattern in (r"\t+", r"[;:；：]\s*(?=\D)", r",\s+|[，、]", r"\s+")]
 
 
 def sentence_spans(text: str, language: str) -> list[Span]:
@@ -37,7 +37,7 @@ def trimmed(text: str, span: Span) -> Span:
 
 
 def pieces(text: str, span: Span, longest: int) -> Iterator[Span]:
-    """Cut an overlong span at semicolons, or else commas, or else spaces."""
+    """Cut an overlong span between cells, or else at semicolons, or else commas, or else spaces."""
     start, end = span
     while end - start > longest:
         window = (start + longest // 3, min(start + longest, end - longest // 5))

@@ -1,7 +1,5 @@
 """Documents: the text that was read from a file. Identical files of a collection share one."""
 
-import itertools
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,15 +8,9 @@ from typing import Any
 from citelight.folders import printable
 from citelight.library.database import Database
 from citelight.library.files import Stamp, stored_path
+from citelight.library.layout import Layout, StoredBlock, Stretch
 from citelight.library.passages import Passage, Passages
-from citelight.reading.blocks import Anchor, Block, Kind, Mark
-
-StoredBlock = tuple[int, str, str, int | None, int, str, str]
-
-
-def stored_block(block: Block) -> StoredBlock:
-    marks, anchors = json.dumps(block.marks), json.dumps(block.anchors)
-    return block.start, block.kind.value, block.text, block.page, block.level, marks, anchors
+from citelight.reading.blocks import PageId
 
 
 @dataclass(frozen=True)
@@ -29,8 +21,12 @@ class Content:
     opening: str
     pages: int | None
     blocks: Sequence[StoredBlock]
+    stretches: Sequence[Stretch]
     passages: Sequence[tuple[Passage, str, str]]
     """Each with the terms of its headings and of its text."""
+    gaps: Sequence[str] = ()
+    unscanned: Sequence[PageId] = ()
+    is_locked: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,28 +66,36 @@ def _name_terms(name: str, language: str) -> str:
 
 
 class Documents:
-    def __init__(self, database: Database, passages: Passages) -> None:
-        self._database = database
-        self._passages = passages
+    def __init__(self, database: Database, layout: Layout, passages: Passages) -> None:
+        self._database, self._layout, self._passages = database, layout, passages
 
-    def find(self, collection: int, digest: str) -> int | None:
-        sql = "SELECT id FROM documents WHERE digest = ? AND collection_id = ?"
-        found: int | None = self._database.value(sql, digest, collection)
+    def find(self, collection: int, digest: str, *, only_final: bool = False) -> int | None:
+        sql = "SELECT id FROM documents WHERE digest = ? AND collection_id = ? AND is_final >= ?"
+        found: int | None = self._database.value(sql, digest, collection, only_final)
         return found
 
     def add(self, collection: int, digest: str, path: Path, content: Content) -> int:
-        name = printable(path.name)
-        with self._database.transaction():
-            document = self._database.run(
-                """INSERT INTO documents (collection_id, digest, name, language, opening, pages, passages)
-                VALUES (?, ?, ?, ?, ?, ?, ?)""",
+        """It takes the place of an earlier reading of the same bytes."""
+        name, database = printable(path.name), self._database
+        with database.transaction():
+            earlier = self.find(collection, digest)
+            database.run("UPDATE documents SET digest = '' WHERE id = ?", earlier)
+            document = database.run(
+                """INSERT INTO documents (collection_id, digest, name, language, opening, pages, passages,
+                gaps, is_locked, is_final) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 *(collection, digest, name, content.language, content.opening, content.pages, len(content.passages)),
+                *(" ".join(content.gaps) or None, content.is_locked, not content.unscanned),
             )
-            self._database.run_many(
-                "INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?)", ((document, *block) for block in content.blocks)
-            )
+            self._layout.add(document, content.blocks, content.stretches)
             self._passages.add(document, _name_terms(name, content.language), content.passages)
+            database.run("UPDATE files SET document_id = ? WHERE document_id = ?", document, earlier)
+            database.run("DELETE FROM documents WHERE id = ?", earlier)
         return document
+
+    def doubt(self, documents: Iterable[int | None]) -> None:
+        """Have those with gaps read afresh, though their bytes are the same."""
+        sql = "UPDATE documents SET is_final = 0 WHERE id = ? AND gaps NOT NULL"
+        self._database.run_many(sql, ((document,) for document in documents))
 
     def release(self, documents: Iterable[int | None]) -> None:
         """After files have left these: delete those that no file holds, and keep the others' names true."""
@@ -129,45 +133,13 @@ class Documents:
         return self._sources("documents.id = ?", document)
 
     def sources_with(self, digest: str) -> list[Source]:
-        return self._sources("digest = ?", digest)
-
-    def blocks(self, document: int, start: int = 0, end: int = 2**62) -> list[Block]:
-        """Those that overlap a span of the text."""
-        first = self._database.value(
-            "SELECT max(start) FROM blocks WHERE document_id = ? AND start <= ?", document, start
-        )
-        rows = self._database.rows(
-            """SELECT kind, text, page, level, marks, anchors, start FROM blocks
-            WHERE document_id = ? AND start >= ? AND start < ? ORDER BY start""",
-            *(document, first or 0, end),
-        )
-        return [
-            Block(
-                Kind(kind),
-                text,
-                page,
-                level,
-                tuple(Mark(*mark) for mark in json.loads(marks)),
-                tuple(Anchor(*anchor) for anchor in json.loads(anchors)),
-                offset,
-            )
-            for kind, text, page, level, marks, anchors, offset in rows
-        ]
-
-    def text(self, document: int, start: int, end: int) -> str:
-        if not (blocks := self.blocks(document, start, end)):
-            return ""
-        text = blocks[0].text + "".join("\n" * (b.start - a.end) + b.text for a, b in itertools.pairwise(blocks))
-        return text[start - blocks[0].start : end - blocks[0].start]
-
-    def length(self, document: int) -> int:
-        sql = "SELECT start + length(text) FROM blocks WHERE document_id = ? ORDER BY start DESC LIMIT 1"
-        return self._database.value(sql, document) or 0
+        return self._sources("documents.digest = ?", digest)
 
     def _sources(self, condition: str, value: object) -> list[Source]:
         rows = self._database.rows(
-            f"""SELECT documents.id, documents.collection_id, digest, language, opening, pages, passages,
-            path, iif(state = 'read', size, -1), modified_ns FROM documents JOIN files ON document_id = documents.id
+            f"""SELECT documents.id, documents.collection_id, documents.digest, language, opening, pages, passages,
+            path, iif(state IN ('read', 'scanning'), size, -1), modified_ns
+            FROM documents JOIN files ON document_id = documents.id
             WHERE {condition} ORDER BY absence IS NOT NULL, path""",
             value,
         )

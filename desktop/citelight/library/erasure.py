@@ -12,6 +12,9 @@ def is_removal_due(library: Library) -> bool:
 def erase(library: Library, *, closing: bool = False) -> None:
     """Nothing may be indexing. It rewrites the whole database, so after a mere edit it waits for the app to close."""
     database = library.database
+    with database.transaction():
+        if library.scans.delete_unused():
+            database.run("INSERT INTO erasures (reason, collection_id) VALUES ('deleted', 0)")
     due = database.rows("SELECT id, reason, collection_id FROM erasures")
     removed = {collection for _, reason, collection in due if reason == "removed"}
     # Chroma keeps a deleted vector in its files, so those are made anew.

@@ -3,7 +3,7 @@
 import functools
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
@@ -57,6 +57,7 @@ class Ground(NamedTuple):
 
 
 Absence = Literal["unreachable", "online"]
+Outcome = Literal["read", "scanning", "locked", "skipped", "failed"]
 
 
 class Sighting(NamedTuple):
@@ -82,15 +83,27 @@ class File:
     reason: str | None
     absence: Absence | None
     document: int | None
+    digest: str | None
+    is_locked: bool
+    """It, or an attachment, needs a password."""
+    is_held: bool
+    """One of many pictures, which are read only if the user agrees."""
 
     @property
     def path(self) -> Path:
         return Path(self.location)
 
+    @property
+    def has_problem(self) -> bool:
+        return self.reason is not None and self.status is not Status.WAITING
+
 
 _SELECT = """SELECT files.id, files.collection_id, path, size, modified_ns, ground, state, reason, absence,
-    document_id, indexed FROM files LEFT JOIN documents ON documents.id = document_id"""
-_STILL_UNREAD = "id = ? AND path = ? AND size = ? AND modified_ns = ? AND state = 'unread'"
+    document_id, files.digest, indexed, gaps, is_locked FROM files LEFT JOIN documents ON documents.id = document_id"""
+_STILL_UNREAD = "id = ? AND path = ? AND size = ? AND modified_ns = ? AND state IN ('unread', 'scanning')"
+_UNLESS_HELD = "iif(state = 'held', state, 'unread')"
+_HELD = "It is one of many pictures, which Citelight reads only if you say so."
+_PROBLEMS = {"skipped": Status.SKIPPED, "failed": Status.FAILED, "locked": Status.FAILED}
 _ABSENCES = {"unreachable": "Its folder or drive is not there.", "online": ONLY_ONLINE}
 
 
@@ -100,14 +113,31 @@ def stored_path(stored: bytes) -> Path:
 
 @functools.lru_cache(maxsize=50_000)  # the window lists them all again and again while they are read
 def _file(row: Any) -> File:
-    number, collection, stored, size, modified, ground, state, reason, absence, document, indexed = row
+    (
+        number,
+        collection,
+        stored,
+        size,
+        modified,
+        ground,
+        state,
+        reason,
+        absence,
+        document,
+        digest,
+        indexed,
+        gaps,
+        is_locked,
+    ) = row
     if absence:
         status = Status.UNAVAILABLE
         reason = _ABSENCES[absence] + " What was read can still be searched." * bool(document)
-    elif state in ("read", "unread", "unfinished"):
-        status = Status.READY if state == "read" and indexed else Status.WAITING
+    elif state == "read" and indexed:
+        status, reason = Status.READY, gaps
+    elif state == "held":
+        status, reason = Status.SKIPPED, _HELD
     else:
-        status = Status(state)
+        status = _PROBLEMS.get(state, Status.WAITING)
     path, stamp = os.fsdecode(stored), Stamp(size, modified)
     return File(
         number,
@@ -120,6 +150,9 @@ def _file(row: Any) -> File:
         reason,
         absence,
         document,
+        digest,
+        state == "locked" or bool(is_locked),
+        state == "held",
     )
 
 
@@ -140,6 +173,9 @@ class Files:
         rows = self._database.rows(f"{_SELECT} WHERE files.collection_id = ? ORDER BY path", collection)
         return [_file(row) for row in rows]
 
+    def get(self, file: int) -> File | None:
+        return next(map(_file, self._database.rows(f"{_SELECT} WHERE files.id = ?", file)), None)
+
     def unread(self, collection: int | None, limit: int, *, largest_first: bool = False) -> list[File]:
         rows = self._database.rows(
             f"""{_SELECT} WHERE state = 'unread' AND absence IS NULL
@@ -158,8 +194,14 @@ class Files:
         )
         return count
 
+    def count_unfinished(self, collection: int) -> int:
+        """Those that are still to be read, in whole or in part."""
+        sql = "SELECT count(*) FROM files WHERE state = 'scanning' AND absence IS NULL AND collection_id = ?"
+        count: int = self._database.value(sql, collection)
+        return count + self.count_unread(collection)
+
     def count_unsearchable(self, collection: int) -> int:
-        sql = "SELECT count(*) FROM files WHERE collection_id = ? AND document_id IS NULL"
+        sql = "SELECT count(*) FROM files WHERE collection_id = ? AND (document_id IS NULL OR state = 'scanning')"
         count: int = self._database.value(sql, collection)
         return count
 
@@ -167,31 +209,44 @@ class Files:
         """False if it was removed, moved or changed again while it was being read."""
         return bool(self._database.value(f"SELECT 1 FROM files WHERE {_STILL_UNREAD}", *_as_it_was(file)))
 
-    def queue(self, collection: int, found: Mapping[str, Sighting]) -> None:
+    def queue(self, collection: int, found: Mapping[str, Sighting], held: Container[str]) -> None:
         """Have these read. A changed file keeps its old document until the new one replaces it."""
         self._database.run_many(
-            """INSERT INTO files (collection_id, path, size, modified_ns, ground, absence, state)
-            SELECT id, ?, ?, ?, ?, ?, 'unread' FROM collections WHERE id = ?
+            f"""INSERT INTO files (collection_id, path, size, modified_ns, ground, absence, state)
+            SELECT id, ?, ?, ?, ?, ?, ? FROM collections WHERE id = ?
             ON CONFLICT DO UPDATE SET size = excluded.size, modified_ns = excluded.modified_ns,
-            ground = excluded.ground, absence = excluded.absence, state = 'unread', reason = NULL""",
-            ((os.fsencode(p), *seen.stamp, seen.ground.stored, seen.absence, collection) for p, seen in found.items()),
+            ground = excluded.ground, absence = excluded.absence, state = {_UNLESS_HELD}, reason = NULL""",
+            (
+                (
+                    os.fsencode(p),
+                    *seen.stamp,
+                    seen.ground.stored,
+                    seen.absence,
+                    "held" if p in held else "unread",
+                    collection,
+                )
+                for p, seen in found.items()
+            ),
         )
 
     def retry(self, files: Iterable[File]) -> None:
         sql = "UPDATE files SET state = 'unread', reason = NULL WHERE id = ?"
         self._database.run_many(sql, ((file.id,) for file in files))
 
+    def retry_scanned(self, digest: str) -> None:
+        self._database.run("UPDATE files SET state = 'unread' WHERE digest = ? AND state = 'scanning'", digest)
+
+    def say(self, file: File, progress: str) -> None:
+        self._database.run("UPDATE files SET reason = ? WHERE id = ? AND state = 'scanning'", progress, file.id)
+
     def move(self, moves: Iterable[tuple[File, str]]) -> None:
         """Each keeps its document, and is compared with it."""
-        sql = "UPDATE files SET path = ?, state = 'unread', reason = NULL WHERE id = ?"
+        sql = f"UPDATE files SET path = ?, state = {_UNLESS_HELD}, reason = NULL WHERE id = ?"
         self._database.run_many(sql, ((os.fsencode(path), file.id) for file, path in moves))
 
-    def attach(self, file: File, document: int) -> None:
-        self._database.run("UPDATE files SET state = 'read', document_id = ? WHERE id = ?", document, file.id)
-
-    def give_up(self, file: File, state: Literal["skipped", "failed"], reason: str) -> None:
-        sql = "UPDATE files SET state = ?, reason = ?, document_id = NULL WHERE id = ?"
-        self._database.run(sql, state, reason, file.id)
+    def settle(self, file: File, state: Outcome, reason: str | None, digest: str | None, document: int | None) -> None:
+        sql = "UPDATE files SET state = ?, reason = ?, digest = ?, document_id = ? WHERE id = ?"
+        self._database.run(sql, state, reason, digest, document, file.id)
 
     def put_off(self, file: File, state: Literal["unfinished", "failed"], reason: str) -> None:
         """It cannot be read just now. Its old text stays, and the impossible size has a sync try again."""

@@ -31,12 +31,23 @@ class Passage:
     sentences: tuple[Span, ...]
     """Offsets within `text` of its sentences, rows and headings."""
     text: str
+    place: str = ""
+    """Its sheet, slide, page or attachment, in words."""
+    rows: tuple[tuple[int, int], ...] = ()
+    """In a sheet: where each of its rows starts in the document's text, and that row's number."""
     id: int = 0
     document: int = 0
 
     @property
     def end(self) -> int:
         return self.start + len(self.text)
+
+    def place_of(self, start: int, end: int) -> str:
+        """Of a span of the document's text."""
+        numbers = [number for at, number in self.rows if at <= start][-1:]
+        numbers += [number for at, number in self.rows if start < at < end]
+        rows = f"rows {numbers[0]}–{numbers[-1]}" if numbers[1:] else f"row {numbers[0]}" if numbers else ""
+        return ", ".join(filter(None, (self.place, rows))) or self.heading.rpartition(" > ")[2]
 
     @property
     def in_context(self) -> str:
@@ -49,13 +60,16 @@ class Passage:
         return hashlib.blake2b(self.in_context.encode(), digest_size=16).digest()
 
 
-_SELECT = "SELECT start, page, heading, columns, sentences, text, id, document_id FROM passages"
+_SELECT = "SELECT start, page, heading, columns, sentences, text, place, rows, id, document_id FROM passages"
 
 
 def _passage(row: Any) -> Passage:
-    start, page, heading, columns, sentences, text, number, document = row
-    spans = tuple((low, high) for low, high in json.loads(sentences))
-    return Passage(start, page, heading, columns, spans, text, number, document)
+    start, page, heading, columns, sentences, text, place, rows, number, document = row
+    return Passage(start, page, heading, columns, _pairs(sentences), text, place, _pairs(rows), number, document)
+
+
+def _pairs(stored: str) -> tuple[tuple[int, int], ...]:
+    return tuple((first, second) for first, second in json.loads(stored))
 
 
 class Passages:
@@ -66,9 +80,20 @@ class Passages:
         """Each passage comes with the terms of its headings and of its text."""
         numbered = list(enumerate(passages, (document << _NUMBER_BITS) + 1))
         self._database.run_many(
-            "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
-                (number, document, p.key, p.start, p.page, p.heading, p.columns, json.dumps(p.sentences), p.text)
+                (
+                    number,
+                    document,
+                    p.key,
+                    p.start,
+                    p.page,
+                    p.heading,
+                    p.columns,
+                    p.place,
+                    *map(json.dumps, (p.rows, p.sentences)),
+                    p.text,
+                )
                 for number, (p, _, _) in numbered
             ),
         )

@@ -15,8 +15,10 @@ from citelight.library.copies import Copies
 from citelight.library.database import Database
 from citelight.library.documents import Documents
 from citelight.library.files import File, Files
+from citelight.library.layout import Layout
 from citelight.library.passages import Passages
 from citelight.library.paths import Exclusions, PathSet
+from citelight.library.scans import Scans
 from citelight.library.vectors import VectorStore
 
 
@@ -30,6 +32,8 @@ class Library:
         self.home = home
         self.edits = 0
         """Grows, inside a transaction, whenever the user changes a collection's files or folders."""
+        self.passwords: dict[str, str] = {}
+        """By digest. They are never written anywhere."""
         self.index_generation = 0
         """Grows each time that a part of the Chroma index starts empty."""
         self.index_emptied: Callable[[], None] = lambda: None
@@ -45,7 +49,9 @@ class Library:
             self.folders = PathSet(self.database, "folders")
             self.exclusions = Exclusions(self.database)
             self.passages = Passages(self.database)
-            self.documents = Documents(self.database, self.passages)
+            self.layout = Layout(self.database)
+            self.documents = Documents(self.database, self.layout, self.passages)
+            self.scans = Scans(self.database)
             self.vectors = VectorStore(self.database)
             self.copies = Copies(self.database, home / "copies")
             self.chats = Chats(self.database)

@@ -1,58 +1,72 @@
 """Choose the reader for a file, and turn its failures into plain reasons."""
 
+import errno
 import importlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
-from citelight.errors import InaccessibleError, SkippedError
-from citelight.reading.blocks import Document
+from citelight.errors import InaccessibleError, SkippedError, UnreadableError
+from citelight.reading import limits
+from citelight.reading.blocks import Document, PageId
 from citelight.reading.cloud import ONLY_ONLINE, is_placeholder
+from citelight.reading.kinds import reader_of
+from citelight.reading.original import Original
+from citelight.reading.scans.scan import Scan
 
-READERS = {
-    ".pdf": "pdf",
-    ".docx": "word",
-    ".md": "markdown",
-    ".markdown": "markdown",
-    ".txt": "plain",
-    ".text": "plain",
-}
-"""Extension -> the module of this package whose `read(path)` handles it."""
-
-LARGEST_FILE_MB = 500
-
-_ADVICE = {
-    ".doc": "Old Word format: save it as .docx.",
-    ".odt": "OpenDocument text: save it as .docx or PDF.",
-    ".rtf": "Rich text: save it as .docx or PDF.",
-    ".pages": "Pages document: export it as .docx or PDF.",
-}
+_DAMAGED = "It is damaged, or not what its name says. Open it in its own program, and save a new copy."
 
 
 def check(path: Path) -> None:
     """Refuse, without opening it, a file that no reader would take."""
-    suffix = path.suffix.lower()
-    if suffix not in READERS:
-        raise SkippedError(_ADVICE.get(suffix, "Citelight reads PDF, Word, Markdown and text files only."))
+    reader_of(path.name)
     size = (about := path.stat()).st_size
     if is_placeholder(about):
         raise InaccessibleError(ONLY_ONLINE)
     if not path.is_file():
         raise SkippedError("This is not an ordinary file.")
-    if size == 0:
-        raise SkippedError("The file is empty.")
-    if size > LARGEST_FILE_MB * 2**20:
-        raise SkippedError(f"The file is larger than {LARGEST_FILE_MB} MB. Split it into parts.")
+    limits.FILE.check(size)
 
 
-def read(path: Path) -> Document:
+@contextmanager
+def opened(path: Path, password: str = "", scans: Mapping[PageId, Scan] | None = None) -> Iterator[Original]:
     try:
         check(path)
-        reader = importlib.import_module(f"{__package__}.{READERS[path.suffix.lower()]}")
-        document: Document = reader.read(path)
+        with path.open("rb") as stream:
+            yield Original(path.name, stream, path.stat().st_size, (), password, scans or {})
     except OSError as error:
         raise inaccessible(error) from error
-    if not document.blocks:
-        raise SkippedError("There is no text in this file.")
+
+
+def read(path: Path, password: str = "", scans: Mapping[PageId, Scan] | None = None) -> Document:
+    with opened(path, password, scans) as original:
+        return read_original(original)
+
+
+def read_original(original: Original) -> Document:
+    reader = importlib.import_module(f"{__package__}.{reader_of(original.name)}")
+    if not original.size:
+        raise SkippedError("The file is empty.")
+    with explained():
+        document: Document = reader.read(original)
+    if not (document.blocks or document.unscanned):
+        raise SkippedError(" ".join(document.gaps) or "There is no text in this file.")
     return document
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Each library fails in its own many ways on a damaged file."""
+    try:
+        yield
+    except (UnreadableError, MemoryError, ImportError):
+        raise
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise
+        if isinstance(error, RecursionError) or "Excessive depth" in str(error):
+            raise limits.NESTING.error() from error
+        raise UnreadableError(_DAMAGED) from error
 
 
 def inaccessible(error: OSError) -> InaccessibleError:

@@ -3,13 +3,12 @@
 import html
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from citelight.reading.blocks import CELL, Block, Document, Kind, Style, assemble, one_line, styled
-from citelight.reading.plain import decoded
+from citelight.reading.original import Original
 
 _STYLES: dict[str, Style] = {"strong": "bold", "em": "italic"}
 _NOT_SHOWN = re.compile(r"<!--.*?-->|<(script|style)\b.*?</\1>|<[^<>]*>", re.DOTALL | re.IGNORECASE)
@@ -19,8 +18,8 @@ _TAG = re.compile(r"<!--|</?(a|b|i|u|s|p|em|strong|span|div|font|img|sub|sup|cod
 _FRONT_MATTER = re.compile(r"\A---\r?\n(\w[\w -]*:.*?)\r?\n---\r?\n", re.DOTALL)
 
 
-def read(path: Path) -> Document:
-    source = _FRONT_MATTER.sub("```\n\\1\n```\n", decoded(path))
+def read(original: Original) -> Document:
+    source = _FRONT_MATTER.sub("```\n\\1\n```\n", original.text())
     return assemble(_blocks(MarkdownIt("commonmark").enable("table").parse(source)))
 
 

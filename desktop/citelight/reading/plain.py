@@ -2,35 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
-import chardet
-
-from citelight.errors import UnreadableError
 from citelight.language.sentences import pieces
 from citelight.reading.blocks import CELL, Block, Document, Kind, assemble, one_line
 from citelight.reading.lines import LIST_MARKER, continues, joiner
+from citelight.reading.original import Original
 
 _UNDERLINE = re.compile(r"\s*(={3,}|-{3,})\s*")
 _NUMBERED_TITLE = re.compile(r"(\d+(\.\d+)*\.?|(article|section|chapter|part)\s+\w+[.:]?)\s+\S.*", re.IGNORECASE)
-_UNSEEN = re.compile(r"\x1b\[[\d;]*m|\x00")  # a log's colour codes, and an export's padding
 _WRAP_WIDTHS = range(55, 121)
 _LONGEST_PARAGRAPH = 20_000
 
 
-def decoded(path: Path) -> str:
-    data = path.read_bytes()
-    encoding = chardet.detect(data, max_bytes=len(data), encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
-    if encoding is None:
-        raise UnreadableError("This is not a text file, although its name says so.")
-    return _UNSEEN.sub("", data.decode(encoding, "replace")).replace("\u00a0", " ")
+def read(original: Original) -> Document:
+    return assemble(blocks_of(original.text().splitlines()))
 
 
-def read(path: Path) -> Document:
-    return assemble(_blocks(decoded(path).splitlines()))
-
-
-def _blocks(lines: list[str]) -> Iterator[Block]:
+def blocks_of(lines: list[str]) -> Iterator[Block]:
     # In a file wrapped by hand or by mail, nearly all lines stop at one width.
     lengths = sorted(len(line.rstrip()) for line in lines if line.strip())
     width = lengths[len(lengths) * 49 // 50] if len(lengths) > 2 else 0

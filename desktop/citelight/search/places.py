@@ -7,7 +7,8 @@ from citelight.library.store import Library
 from citelight.search.sources import Sources
 
 _PAGE = regex.compile(
-    r"\b(?:(?:page|p\.|seite|página) ?(?P<number>\d{1,5})|(?:(?P<last>last|final)|first|front|cover|title) page)\b",
+    r"\b(?:(?:page|p\.|slide|seite|página) ?(?P<number>\d{1,5})"
+    r"|(?:(?P<last>last|final)|first|front|cover|title) (?:page|slide))\b",
     regex.IGNORECASE,
 )
 _LABEL = regex.compile(

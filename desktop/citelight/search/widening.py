@@ -29,10 +29,13 @@ def widened(library: Library, hits: Sequence[Hit], limit: int) -> list[Hit]:
             own, list(itertools.takewhile(is_free, reversed(before))), list(itertools.takewhile(is_free, after))
         )
         start, end = spans[0][0], spans[-1][1]
-        text = library.documents.text(hit.passage.document, start, end)
+        text = library.layout.text(hit.passage.document, start, end)
         if len(text) == end - start:  # otherwise it was removed just now
             sentences = tuple((low - start, high - start) for low, high in spans)
-            shown.append(replace(hit, passage=replace(hit.passage, start=start, text=text, sentences=sentences)))
+            near = (passage for passage in (hit.passage, *around.values()) if _place(passage) == _place(hit.passage))
+            rows = tuple(sorted({row for passage in near for row in passage.rows}))
+            passage = replace(hit.passage, start=start, text=text, sentences=sentences, rows=rows)
+            shown.append(replace(hit, passage=passage))
     return shown
 
 
@@ -44,7 +47,7 @@ def _spans(passage: Passage | None, like: Passage | None = None) -> list[tuple[i
 
 
 def _place(passage: Passage) -> tuple[object, ...]:
-    return passage.document, passage.page, passage.heading, passage.columns
+    return passage.document, passage.place, passage.heading, passage.columns
 
 
 def _grown(

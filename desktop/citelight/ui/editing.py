@@ -11,7 +11,7 @@ from citelight.api import samples
 from citelight.folders import printable
 from citelight.indexing.linking import lost_folder
 from citelight.library.files import File
-from citelight.reading.formats import READERS
+from citelight.reading.kinds import READERS
 from citelight.ui.widgets import confirm
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ class Editing:
         self._window = window
         self._app = window.app
         self._library = window.app.library
+        self._just_added: set[str] = set()
 
     def add(self, paths: list[Path]) -> None:
         """To the collection in view. One's own documents are never mixed in with the samples."""
@@ -36,7 +37,8 @@ class Editing:
             target = collection or 0
             if not any(other.id == target and other.name != samples.NAME for other in collections.all()):
                 target = collections.find(OWN_DOCUMENTS) or collections.create(OWN_DOCUMENTS)
-            self._app.contents.add(target, paths, dropped=True)
+            listed = self._app.contents.add(target, paths, dropped=True)
+            self._just_added = set(map(str, listed)) if len(listed) == 1 else set()
             return target
 
         if paths:
@@ -81,8 +83,29 @@ class Editing:
             )
 
     def read_again(self) -> None:
-        if files := self._window.sidebar.documents.selected():
+        self.retry(self._window.sidebar.documents.selected())
+
+    def retry(self, files: list[File]) -> None:
+        if files:
             self._change(lambda: self._app.contents.read_again(files))
+
+    def ask_for_passwords(self, troubled: list[File]) -> None:
+        """At once for a file that was added by itself. Among many, each waits to be clicked."""
+        for file in troubled if self._just_added else ():
+            if file.is_locked and file.location in self._just_added:
+                self._just_added = set()
+                self.unlock(file.path)
+
+    def unlock(self, path: Path) -> None:
+        from citelight.ui.password import PasswordDialog
+
+        window, collection = self._window, self._window.collection or 0
+        dialog = PasswordDialog(
+            window, printable(path.name), window.library, lambda text: self._app.contents.unlock(collection, path, text)
+        )
+        dialog.accepted.connect(window.refresh)
+        dialog.accepted.connect(window.source.show_again)
+        dialog.open()
 
     def relink(self) -> None:
         def choose(old: Path) -> None:

@@ -41,6 +41,8 @@ class StatusBar(QStatusBar):
             self._began = progress, time.monotonic()
         if progress.stage == "reading":
             text = f"Reading {min(progress.done + 1, progress.total):,} of {progress.total:,} files"
+        elif progress.stage == "scanning":
+            text = f"You can ask now. Reading scanned page {progress.done + 1:,} of {progress.total:,}"
         else:
             text = "You can ask now. Studying the documents for better answers"
         elapsed, done = time.monotonic() - self._began[1], progress.done - self._began[0].done

@@ -40,6 +40,7 @@ class _Contents:
     collections: list[Collection]
     current: Collection
     files: list[File]
+    troubled: list[File]
     chats: list[Chat]
     summary: str
 
@@ -100,6 +101,10 @@ class Window(QMainWindow):
         self.sidebar.file_chosen.connect(self.source.show_file)
         self.sidebar.new_collection.clicked.connect(self.edit.create_collection)
         self.sidebar.new_chat.clicked.connect(self.new_chat)
+        self.sidebar.problems.retry_wanted.connect(self.edit.retry)
+        self.sidebar.problems.declined.connect(self._pictures_declined)
+        self.source.retry_wanted.connect(self.edit.retry)
+        self.source.password_wanted.connect(self.edit.unlock)
         self.chat.cited.connect(self.source.show_quote)
         self.chat.saved.connect(self.refresh)
         self.chat.add_wanted.connect(self.edit.choose_files)
@@ -120,7 +125,7 @@ class Window(QMainWindow):
     def choose_scope(self) -> None:
         from citelight.ui.chat.scope import ScopeDialog
 
-        dialog = ScopeDialog(self, self.chat.scope, self.sidebar.documents.items, self.sidebar.collections.items)
+        dialog = ScopeDialog(self, self.chat.scope, self.sidebar.files, self.sidebar.collections.items)
         dialog.accepted.connect(lambda: self.chat.set_scope(dialog.scope()))
         dialog.open()
 
@@ -176,6 +181,17 @@ class Window(QMainWindow):
         if chat != self.chat.chat:
             self.chat.open_chat(chat)
 
+    def _declined(self, troubled: list[File]) -> int:
+        """How many pictures the user chose to leave. The question comes back when there are more."""
+        key = f"pictures/{self.collection}"
+        if (declined := int(str(self._memory.value(key, 0)))) > (held := sum(file.is_held for file in troubled)):
+            self._memory.setValue(key, held)
+        return min(declined, held)
+
+    def _pictures_declined(self, count: int) -> None:
+        self._memory.setValue(f"pictures/{self.collection}", count)
+        self.refresh()
+
     def _start_behind(self) -> None:
         from citelight.ui.handover import Listener
 
@@ -203,7 +219,8 @@ class Window(QMainWindow):
         collections = library.collections.all()
         current = next((collection for collection in collections if collection.id == wanted), collections[0])
         files = sorted(library.files.of(current.id), key=lambda file: file.name.casefold())
-        return _Contents(collections, current, files, library.chats.of(current.id), _summary(files))
+        troubled = [file for file in files if file.has_problem]
+        return _Contents(collections, current, files, troubled, library.chats.of(current.id), _summary(files))
 
     def _show(self, contents: _Contents) -> None:
         if self._shown is None:
@@ -224,9 +241,11 @@ class Window(QMainWindow):
         with QSignalBlocker(self.sidebar):  # these selections are not the user's
             self.sidebar.show_collections(contents.collections)
             self.sidebar.collections.select({self.collection})
-            self.sidebar.documents.show_items(contents.files)
+            self.sidebar.show_files(contents.files, contents.troubled, self._declined(contents.troubled))
             self.sidebar.chats.show_items(contents.chats)
             self.sidebar.chats.select({self.chat.chat or 0})
+        self.source.follow(contents.files)
+        self.edit.ask_for_passwords(contents.troubled)
         if not self._is_indexing:
             self.status.show_idle(self._trouble or contents.summary, is_paused=self.app.background.is_paused)
 
@@ -248,7 +267,7 @@ class Window(QMainWindow):
         if isinstance(news, Progress):
             self.status.show_progress(news)
             if not self._refreshing.isActive():
-                self._refreshing.start(_REFRESH_MILLISECONDS + len(self.sidebar.documents.items) // 10)
+                self._refreshing.start(_REFRESH_MILLISECONDS + len(self.sidebar.files) // 10)
         else:
             self.refresh()
 

@@ -60,7 +60,7 @@ def changes(app, collection, folder):
         return len(embedded)
 
     longest = max(app.library.documents.sources(collection), key=lambda source: source.passages)
-    paragraphs = [block.text for block in app.library.documents.blocks(longest.document) if len(block.text) > 200][:500]
+    paragraphs = [block.text for block in app.library.layout.blocks(longest.document) if len(block.text) > 200][:500]
     (path := folder / "long.txt").write_text("\n\n".join(paragraphs), "utf-8")
     yield "embedded_new", count()
     paragraphs[len(paragraphs) // 2] += " This sentence was added later."

@@ -143,7 +143,7 @@ def long_pdf(task, watch):
             passage = library.passages.of(source.document)[place]
             started = time.perf_counter()
             pane.show_quote(quote := Quote.of(source, passage, passage.sentences[0]), [quote])
-            watch.until(lambda: not pane.is_loading and pane.pdf.is_drawn)
+            watch.until(lambda: not pane.is_loading and pane.pages.is_drawn)
             yield name, time.perf_counter() - started
 
 

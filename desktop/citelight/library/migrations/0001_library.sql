@@ -36,6 +36,9 @@ CREATE TABLE documents (
     opening TEXT NOT NULL,              -- its first words, which say what it is
     pages INTEGER,
     passages INTEGER NOT NULL,
+    gaps TEXT,                          -- what could not be read
+    is_locked INTEGER NOT NULL,         -- an attachment needs a password
+    is_final INTEGER NOT NULL,          -- reading it again would bring nothing new
     indexed INTEGER NOT NULL DEFAULT 0, -- whether Chroma has its vectors
     UNIQUE (digest, collection_id)
 );
@@ -48,8 +51,10 @@ CREATE TABLE files (
     path BLOB NOT NULL,
     size INTEGER NOT NULL,
     modified_ns INTEGER NOT NULL,
-    state TEXT NOT NULL CHECK (state IN ('unread', 'read', 'unfinished', 'skipped', 'failed')),
+    state TEXT NOT NULL
+        CHECK (state IN ('unread', 'held', 'scanning', 'read', 'unfinished', 'locked', 'skipped', 'failed')),
     reason TEXT,
+    digest TEXT,                        -- when it was last opened
     absence TEXT CHECK (absence IN ('unreachable', 'online')),
     ground TEXT NOT NULL,               -- the drive and folder where it was last seen
     document_id INTEGER REFERENCES documents ON DELETE SET NULL,
@@ -57,6 +62,20 @@ CREATE TABLE files (
 );
 CREATE INDEX files_by_document ON files (document_id, path);
 CREATE INDEX files_unread ON files (size) WHERE state = 'unread';
+CREATE INDEX files_scanning ON files (collection_id) WHERE state = 'scanning';
+CREATE INDEX files_by_digest ON files (digest);
+
+-- The pages that are pictures. `found` is null until text recognition has seen one.
+CREATE TABLE scans (
+    digest TEXT NOT NULL,
+    member TEXT NOT NULL,               -- JSON: which attachment
+    page INTEGER NOT NULL,
+    quarters INTEGER,
+    is_whole INTEGER,
+    found TEXT,                         -- JSON
+    UNIQUE (digest, member, page)
+);
+CREATE INDEX scans_waiting ON scans (digest, member, page) WHERE found IS NULL;
 
 CREATE TRIGGER file_added AFTER INSERT ON files BEGIN
     UPDATE collections SET revision = revision + 1 WHERE id = new.collection_id;
@@ -75,10 +94,23 @@ CREATE TABLE blocks (
     text TEXT NOT NULL,
     page INTEGER,
     level INTEGER NOT NULL,
-    marks TEXT NOT NULL,                -- JSON
-    anchors TEXT NOT NULL               -- JSON
+    row INTEGER,
+    extras TEXT NOT NULL                -- empty, or JSON: marks, anchors, patches and cells
 );
 CREATE UNIQUE INDEX blocks_by_place ON blocks (document_id, start);
+CREATE INDEX blocks_by_row ON blocks (document_id, row) WHERE row IS NOT NULL;
+
+CREATE TABLE parts (
+    document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    start INTEGER NOT NULL,
+    end INTEGER NOT NULL,
+    look TEXT NOT NULL,
+    name TEXT NOT NULL,
+    member TEXT NOT NULL,               -- JSON
+    rows INTEGER NOT NULL,
+    columns INTEGER NOT NULL,
+    PRIMARY KEY (document_id, start)
+) WITHOUT ROWID;
 
 CREATE TABLE passages (
     id INTEGER PRIMARY KEY,             -- (document_id << 24) + its number in the document, from 1
@@ -88,6 +120,8 @@ CREATE TABLE passages (
     page INTEGER,
     heading TEXT NOT NULL,
     columns TEXT NOT NULL,
+    place TEXT NOT NULL,
+    rows TEXT NOT NULL,                 -- JSON
     sentences TEXT NOT NULL,            -- JSON
     text TEXT NOT NULL
 );
@@ -139,7 +173,7 @@ CREATE TABLE turns (
 CREATE INDEX turns_by_chat ON turns (chat_id);
 
 -- Why the library's files may hold something that was deleted: a document was 'removed', and then 'unindexed' from
--- Chroma; or a document or a list of files was 'edited'; or a chat was 'deleted'.
+-- Chroma; or a document or a list of files was 'edited'; or a chat or a scan was 'deleted'.
 CREATE TABLE erasures (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     reason TEXT NOT NULL CHECK (reason IN ('removed', 'unindexed', 'edited', 'deleted')),

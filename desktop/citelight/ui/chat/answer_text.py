@@ -29,8 +29,7 @@ _MARKUP = re.compile(r"(\*\*|^ *[-*] +|^#+ +)", re.MULTILINE)
 
 
 def place_of(quote: Quote) -> str:
-    within = f"page {quote.page}" if quote.page else quote.heading.rpartition(" > ")[2]
-    return f"{quote.name}  ·  {within}" if within else quote.name
+    return f"{quote.name}  ·  {quote.place}" if quote.place else quote.name
 
 
 class AnswerText(QTextBrowser):

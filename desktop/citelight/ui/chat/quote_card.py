@@ -26,7 +26,7 @@ class QuoteCard(QFrame):
         badge = [label(str(number), "number", wrap=False)] if number else []
         layout = column(row(*badge, ElidedLabel(place_of(quote), "section")), spacing=4, margins=(12, 9, 12, 9))
         if longest:
-            text = re.sub(r"\n+", "\n", quote.text.replace(CELL, "  ·  "))
+            text = re.sub(r"\n+", "\n", re.sub(f"{CELL}+", "  ·  ", quote.text.strip()))
             layout.addWidget(label(text if len(text) <= longest else re.sub(r"\W+\w{0,15}$", "", text[:longest]) + "…"))
         self.setLayout(layout)
 

@@ -1,6 +1,6 @@
 """The three lists. They show what they are given, and signal what the user wants."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
@@ -10,6 +10,7 @@ from citelight.folders import printable
 from citelight.library.chats import Chat
 from citelight.library.collections import Collection
 from citelight.library.files import File, Status
+from citelight.ui.sidebar.problems import Problems
 from citelight.ui.sidebar.rows import Row, RowList
 from citelight.ui.widgets import column, label, row, tool
 
@@ -24,7 +25,7 @@ _MOST_COLLECTIONS_IN_VIEW = 5
 
 
 def _file_row(file: File) -> Row:
-    icon, tone = _LOOKS[file.status]
+    icon, tone = _LOOKS[Status.FAILED if file.status is Status.READY and file.reason else file.status]
     waiting = "Searchable, still being studied" if file.document else "Waiting to be read"
     detail = file.reason or ("Ready" if file.status is Status.READY else waiting)
     return Row(icon, file.name, detail, tone=tone, tooltip=f"{detail}\n{printable(file.location)}")
@@ -42,6 +43,12 @@ class Sidebar(QFrame):
         self.collections = RowList[Collection]("Collections", lambda c: Row("collection", c.name, count=f"{c.files:,}"))
         self.documents = RowList[File]("Documents", _file_row, lines=2, empty="Drop files or folders here, or use Add.")
         self.chats = RowList[Chat]("Chats", lambda c: Row("chat", c.title), empty="Your questions are kept here.")
+        self.files: Sequence[File] = ()
+        """All of the collection's, whichever are listed."""
+        self.problems = Problems()
+        self.problems.only.toggled.connect(self._list_files)
+        self._troubled: Sequence[File] = ()
+        self._declined = 0
         self.documents.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.new_collection = tool("plus", "New collection", lambda: None)
         self.new_chat = tool("plus", "New chat", lambda: None)
@@ -51,7 +58,7 @@ class Sidebar(QFrame):
         add.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         layout = column(
             *(_heading("Collections", self.new_collection), self.collections, 10),
-            *(_heading("Documents", add), self.documents, 10),
+            *(_heading("Documents", add), self.problems, self.documents, 10),
             *(_heading("Chats", self.new_chat), self.chats),
             spacing=2,
             margins=(10, 12, 10, 8),
@@ -68,6 +75,14 @@ class Sidebar(QFrame):
         self.collections.show_items(collections)
         shown = min(len(collections), _MOST_COLLECTIONS_IN_VIEW)
         self.collections.setFixedHeight(max(self.collections.sizeHintForRow(0), 0) * shown + 2)
+
+    def show_files(self, files: Sequence[File], troubled: Sequence[File], declined_pictures: int) -> None:
+        self.files, self._troubled, self._declined = files, troubled, declined_pictures
+        self._list_files()
+
+    def _list_files(self) -> None:
+        self.problems.show_files(self._troubled, self._declined)
+        self.documents.show_items(self._troubled if self.problems.only.isChecked() else self.files)
 
     def _collection_selected(self) -> None:
         for collection in self.collections.selected():

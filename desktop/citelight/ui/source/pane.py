@@ -1,21 +1,26 @@
 """The source pane: a document at a citation, with ways to move about in it."""
 
-from collections.abc import Callable
+import functools
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget
 
 from citelight.answering.answer import Quote
-from citelight.api.viewer import PdfPlace, Place, Viewer
+from citelight.api.viewer import GridPlace, PagePlace, Place, TextPlace, Viewer
 from citelight.folders import printable
 from citelight.library.files import File
-from citelight.reading.formats import READERS
-from citelight.ui.source.pdf_view import PdfView
+from citelight.reading.kinds import is_safe_to_open
+from citelight.ui.source.page_view import PageView
 from citelight.ui.source.text_view import TextView
-from citelight.ui.widgets import ElidedLabel, column, frame, label, row, tip, tool
+from citelight.ui.widgets import ElidedLabel, button, column, frame, label, row, tip, tool
 from citelight.ui.worker import Worker, explain, only_if
+
+if TYPE_CHECKING:
+    from citelight.ui.source.grid_view import GridView
 
 _ZOOM_STEP = 1.25
 
@@ -23,6 +28,8 @@ _ZOOM_STEP = 1.25
 class SourcePane(QFrame):
     moved = Signal(object)
     """To this quote, or to None."""
+    retry_wanted = Signal(object)
+    password_wanted = Signal(object)
 
     def __init__(self, viewer: Viewer) -> None:
         super().__init__()
@@ -32,20 +39,32 @@ class SourcePane(QFrame):
         self._viewer = viewer
         self._worker = Worker(self)
         self._quotes: list[Quote] = []
+        self._file: File | None = None
         self._path = Path()
         self._request = 0
         self.is_loading = False
-        self.pdf = PdfView(self._worker, viewer.picture)
-        self.pdf.page_changed.connect(self._show_position)
-        self.pdf.failed.connect(self._show_failure)
+        self.pages = PageView(self._worker, viewer.picture)
+        self.pages.page_changed.connect(self._show_position)
+        self.pages.failed.connect(self._show_failure)
         self.text = TextView()
         self.problem = label(role="warning")
+        self.retry = button("Retry", lambda: self.retry_wanted.emit([self._file]))
+        self.unlock = button("Enter password…", lambda: self.password_wanted.emit(self._path))
+        self._notice = frame(column(self.problem, row(self.unlock, self.retry, None), margins=(16, 12, 16, 12)))
+        self._notice.hide()
         self.saved_quote = label(selectable=True)
-        self._trouble = frame(column(self.problem, 6, self.saved_quote, None, margins=(24, 24, 24, 24)))
+        self._trouble = frame(column(self.saved_quote, None, margins=(20, 6, 20, 24)))
         self._views = QStackedWidget()
-        for view in (self._trouble, self.pdf, self.text):
+        for view in (self._trouble, self.pages, self.text):
             self._views.addWidget(view)
-        self.setLayout(column(self._header(), self._views, self._footer(), spacing=0))
+        self.setLayout(column(self._header(), self._notice, self._views, self._footer(), spacing=0))
+
+    @functools.cached_property
+    def grid(self) -> "GridView":
+        from citelight.ui.source.grid_view import GridView
+
+        self._views.addWidget(view := GridView(self._worker, self._viewer.rows))
+        return view
 
     def _header(self) -> QFrame:
         self.title = ElidedLabel(role="strong")
@@ -64,8 +83,8 @@ class SourcePane(QFrame):
         self.page.setAcceptDrops(False)
         self.page.setFixedWidth(48)
         self.page.returnPressed.connect(self._page_typed)
-        self._pages = label(role="muted", wrap=False)
-        self._paging = frame(row(self.previous_page, self.next_page, 4, self.page, 4, self._pages, spacing=1))
+        self._page_count = label(role="muted", wrap=False)
+        self._paging = frame(row(self.previous_page, self.next_page, 4, self.page, 4, self._page_count, spacing=1))
         self.zoom_in = tool("zoom-in", "Zoom in", lambda: self.zoom(_ZOOM_STEP))
         self.zoom_out = tool("zoom-out", "Zoom out", lambda: self.zoom(1 / _ZOOM_STEP))
         self._zooming = frame(row(self.zoom_out, self.zoom_in, tool("fit", "Fit to width", self.zoom), spacing=1))
@@ -73,20 +92,38 @@ class SourcePane(QFrame):
         return frame(row(self._paging, None, self._zooming, self.open_file, spacing=4, margins=(8, 6, 8, 6)), "footer")
 
     def show_quote(self, quote: Quote, among: list[Quote]) -> None:
-        self.quote, self._quotes = quote, among
+        self.quote, self._quotes, self._file = quote, among, None
         self._begin(Path(quote.document), lambda: self._viewer.at_quote(quote))
 
     def show_file(self, file: File) -> None:
-        self.quote, self._quotes = None, []
+        self.quote, self._quotes, self._file = None, [], file
         self._begin(file.path, lambda: self._viewer.at_start(file))
+
+    def show_again(self) -> None:
+        if self.quote and self.isVisible():
+            self.show_quote(self.quote, self._quotes)
+        elif self._file and self.isVisible():
+            self.show_file(self._file)
+
+    def follow(self, files: Sequence[File]) -> None:
+        """Keep up with the file in view as it is read."""
+        shown = self._file
+        now = next((file for file in files if file.id == shown.id), None) if shown and self.isVisible() else None
+        if shown and now and (now.document, now.reason) != (shown.document, shown.reason):
+            if now.document and now.document == shown.document:
+                self._file = now
+                self._say()
+            else:
+                self.show_file(now)
 
     def step(self, by: int) -> None:
         if self.quote and 0 <= (position := self._quotes.index(self.quote) + by) < len(self._quotes):
             self.show_quote(self._quotes[position], self._quotes)
 
     def zoom(self, factor: float | None = None) -> None:
-        view = self.pdf if self._views.currentWidget() is self.pdf else self.text
-        view.set_zoom(view.zoom * factor if factor else 1)
+        if (shown := self._views.currentWidget()) is not self._trouble:
+            view = self.pages if shown is self.pages else self.text if shown is self.text else self.grid
+            view.set_zoom(view.zoom * factor if factor else 1)
 
     def dismiss(self) -> None:
         self.quote = None
@@ -111,8 +148,7 @@ class SourcePane(QFrame):
         self._path = path
         self.title.setText(printable(path.name))
         self.title.setToolTip(tip(printable(path)))
-        # A skipped file could be a program, which the system would run.
-        self.open_file.setEnabled(path.suffix.lower() in READERS)
+        self.open_file.setEnabled(is_safe_to_open(path))
 
     def _load(self, find: Callable[[], Place]) -> None:
         self._request += 1
@@ -127,9 +163,16 @@ class SourcePane(QFrame):
         self.is_loading = False
         self._name(place.source.path)
         self._zooming.show()
-        if isinstance(place, PdfPlace):
-            self._views.setCurrentWidget(self.pdf)
-            self.pdf.show_place(place)
+        is_locked = isinstance(place, TextPlace) and place.is_locked
+        self._say(
+            "This is the text that was read. The page itself needs its password." * is_locked, is_locked=is_locked
+        )
+        if isinstance(place, PagePlace):
+            self._views.setCurrentWidget(self.pages)
+            self.pages.show_place(place)
+        elif isinstance(place, GridPlace):
+            self._views.setCurrentWidget(self.grid)
+            self.grid.show_place(place)
         else:
             self._views.setCurrentWidget(self.text)
             self.text.show_place(place)
@@ -137,15 +180,23 @@ class SourcePane(QFrame):
 
     def _show_failure(self, error: Exception) -> None:
         self.is_loading = False
-        self.problem.setText(explain(error))
+        self._say(explain(error))
         self.saved_quote.setText(f"The words that were cited:\n\n“{self.quote.text}”" if self.quote else "")
         self._views.setCurrentWidget(self._trouble)
         self._zooming.hide()
         self._show_position()
 
+    def _say(self, text: str = "", *, is_locked: bool = False) -> None:
+        file = self._file if self._file and self._file.has_problem else None
+        self.problem.setText(text := text or (file and file.reason) or "")
+        self.unlock.setVisible(is_locked or bool(file and file.is_locked))
+        self.retry.setText("Read it" if file and file.is_held else "Retry")
+        self.retry.setVisible(bool(file and not file.is_locked))
+        self._notice.setVisible(bool(text))
+
     def _position(self) -> tuple[int, int]:
-        if self._views.currentWidget() is self.pdf:
-            return self.pdf.page, self.pdf.pages
+        if self._views.currentWidget() is self.pages:
+            return self.pages.page, self.pages.pages
         place = self.text.place if self._views.currentWidget() is self.text else None
         return (place.part, place.parts) if place else (0, 0)
 
@@ -153,7 +204,7 @@ class SourcePane(QFrame):
         page, pages = self._position()
         self._paging.setVisible(pages > 1)
         self.page.setText(str(page))
-        self._pages.setText(f"of {pages:,}")
+        self._page_count.setText(f"of {pages:,}")
         self.previous_page.setEnabled(page > 1)
         self.next_page.setEnabled(page < pages)
 
@@ -163,13 +214,12 @@ class SourcePane(QFrame):
         self._show_position()
 
     def _go_to(self, page: int) -> None:
-        if self._views.currentWidget() is self.pdf:
-            self.pdf.go_to(page)
+        if self._views.currentWidget() is self.pages:
+            self.pages.go_to(page)
         elif place := self.text.place:
-            self._load(lambda: self._viewer.text_part(place.source, min(max(page, 1), place.parts), place.highlight))
+            part = min(max(page, 1), place.parts)
+            self._load(lambda: self._viewer.text_part(place.source, part, place.highlight, is_locked=place.is_locked))
 
     def _open(self) -> None:
         if not (self._path.exists() and QDesktopServices.openUrl(QUrl.fromLocalFile(self._path))):
-            self.problem.setText("The file could not be opened. It may have moved, or no program here opens its kind.")
-            self.saved_quote.setText(printable(self._path))
-            self._views.setCurrentWidget(self._trouble)
+            self._say("The file could not be opened. It may have moved, or no program here opens its kind.")

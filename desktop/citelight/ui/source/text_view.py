@@ -46,6 +46,8 @@ class TextView(QTextEdit):
         writer = _Writer(document, place.highlight, self.zoom)
         for is_table, blocks in itertools.groupby(place.blocks, lambda block: block.kind in ROWS):
             for group in _tables(list(blocks)) if is_table else ([block] for block in blocks):
+                if caption := place.captions.get(group[0].start):
+                    writer.caption(caption)
                 (writer.table if is_table else writer.paragraph)(group)
         self._highlight = writer.highlighted
         was_ours = old.parent() is self
@@ -80,8 +82,12 @@ class TextView(QTextEdit):
 
 
 def _tables(rows: list[Block]) -> Iterator[list[Block]]:
-    starts = [i for i, row in enumerate(rows) if i == 0 or row.start - rows[i - 1].end > 1]
+    starts = [i for i, row in enumerate(rows) if i == 0 or _starts_table(rows[i - 1], row)]
     return (rows[start:end] for start, end in zip(starts, [*starts[1:], len(rows)], strict=True))
+
+
+def _starts_table(above: Block, row: Block) -> bool:
+    return row.page != above.page or (row.start - above.end > 1 and above.kind is not Kind.HEADER_ROW)
 
 
 class _Writer:
@@ -92,6 +98,17 @@ class _Writer:
         self._cursor = QTextCursor(document)
         self._span = highlight
         self._size = theme.font("reading").pointSizeF() * zoom
+
+    def caption(self, text: str) -> None:
+        shape, style = QTextBlockFormat(), QTextCharFormat()
+        if self._cursor.position():
+            shape.setTopMargin(30)
+            self._cursor.insertBlock()
+        self._cursor.setBlockFormat(shape)
+        style.setFontPointSize(self._size * 0.8)
+        style.setFontWeight(QFont.Weight.DemiBold)
+        style.setForeground(theme.colour("muted"))
+        self._cursor.insertText(text, style)
 
     def paragraph(self, blocks: list[Block]) -> None:
         (block,) = blocks
@@ -132,7 +149,7 @@ class _Writer:
             if is_cited := low <= first < high:
                 style.setBackground(theme.colour("highlight"))
                 style.setForeground(QColor(Qt.GlobalColor.black))
-            cursor.insertText(block.text[first:last].replace("\n", "\u2028"), style)
+            cursor.insertText(block.text[first:last].replace("\n", "\u2028").replace(CELL, "  ·  "), style)
             if is_cited:
                 self.highlighted.append((position, cursor.position()))
 
@@ -141,6 +158,7 @@ class _Writer:
         if block.kind is Kind.CODE or "code" in marks:
             style.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         scale = _HEADING_SCALES[min(block.level, len(_HEADING_SCALES)) - 1] if block.kind is Kind.HEADING else 1
+        scale = 0.9 if block.kind is Kind.CODE or "code" in marks else scale
         style.setFontPointSize(self._size * scale)
         is_bold = block.kind in (Kind.HEADING, Kind.HEADER_ROW) or "bold" in marks
         style.setFontWeight(QFont.Weight.DemiBold if is_bold else QFont.Weight.Normal)

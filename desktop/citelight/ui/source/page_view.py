@@ -1,4 +1,4 @@
-"""A PDF's pages in one scrolling column, with a highlight painted over one of them."""
+"""The pages of a PDF or a scan in one scrolling column, with a highlight painted over one of them."""
 
 import bisect
 import itertools
@@ -8,8 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
-from citelight.api.viewer import PdfPlace
-from citelight.library.documents import Source
+from citelight.api.viewer import PagePlace
 from citelight.reading.page import Picture
 from citelight.ui import theme
 from citelight.ui.worker import Worker
@@ -18,16 +17,20 @@ _GAP = 12
 _ZOOMS = (0.3, 6.0)
 
 
-class PdfView(QAbstractScrollArea):
+def _identity(place: PagePlace) -> object:
+    return place.source.digest, place.member, place.turns
+
+
+class PageView(QAbstractScrollArea):
     page_changed = Signal()
     failed = Signal(object)
 
-    def __init__(self, worker: Worker, draw: Callable[[Source, int, int], Picture]) -> None:
+    def __init__(self, worker: Worker, draw: Callable[[PagePlace, int, tuple[int, int]], Picture]) -> None:
         super().__init__()
         self.setProperty("role", "bare")
         self.setAccessibleName("Page")
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.place: PdfPlace | None = None
+        self.place: PagePlace | None = None
         self.zoom = 1.0
         """1 fits the width of the cited page."""
         self._worker, self._draw = worker, draw
@@ -50,8 +53,8 @@ class PdfView(QAbstractScrollArea):
     def is_drawn(self) -> bool:
         return self.place is not None and self._undrawn() is None
 
-    def show_place(self, place: PdfPlace) -> None:
-        if self.place is None or self.place.source.digest != place.source.digest:
+    def show_place(self, place: PagePlace) -> None:
+        if self.place is None or _identity(self.place) != _identity(place):
             self._images = {}
         self.place = place
         self._lay_out()
@@ -181,15 +184,16 @@ class PdfView(QAbstractScrollArea):
         if self._is_drawing or not self.place or (page := self._undrawn()) is None:
             return
         self._is_drawing = True
-        source, width = self.place.source, self._pixels(page)
+        place, width = self.place, self._pixels(page)
+        size = width, max(round(self.page_area(page).height() * self.devicePixelRatioF()), 1)
 
         def draw() -> QImage:
-            picture = self._draw(source, page, width)
+            picture = self._draw(place, page, size)
             return QImage(picture.pixels, picture.width, picture.height, QImage.Format.Format_RGB32).copy()
 
         def finish(result: QImage | Exception) -> None:
             self._is_drawing = False
-            if self.place and self.place.source.digest == source.digest:
+            if self.place and _identity(self.place) == _identity(place):
                 if isinstance(result, Exception):
                     self.failed.emit(result)
                     return

@@ -1,50 +1,49 @@
 """Draw a PDF page, and find where characters lie on it."""
 
 import ctypes
-from pathlib import Path
 from typing import Any
 
+from PIL.Image import Image
 from pypdfium2 import raw as pdfium
 
-from citelight.reading.page import Box, Picture
-from citelight.reading.pdf import opened
-from citelight.reading.pdf_lines import upright_text
+from citelight.reading.blocks import Box
+from citelight.reading.original import Original
+from citelight.reading.page import around
+from citelight.reading.pdf.file import opened
+from citelight.reading.pdf.geometry import Rectangle, shown
+from citelight.reading.pdf.text import upright_text
 
-_GRID = 100_000
-_MOST_PIXELS = 24_000_000
 
-
-def page_sizes(path: Path) -> list[tuple[float, float]]:
+def page_sizes(original: Original) -> list[tuple[float, float]]:
     """In points, as shown. No page is parsed, so this is quick for any length."""
-    with opened(path) as pdf:
+    with opened(original) as pdf:
         return [pdf.get_page_size(index) for index in range(len(pdf))]
 
 
-def boxes_of(path: Path, number: int, characters: list[range]) -> list[Box]:
+def boxes_of(original: Original, number: int, characters: list[range]) -> list[Box]:
     """One box for each printed line that the characters lie on."""
-    with opened(path) as pdf:
+    with opened(original) as pdf:
         page = pdf[number - 1]
         text_page = upright_text(page)
         boxes: list[Box] = []
         for index in (index for run in characters for index in run):
             if not chr(pdfium.FPDFText_GetUnicode(text_page.raw, index)).isspace():
-                box = _shown(page, _glyph(text_page, index))
+                box = shown(page, _glyph(text_page, index))
                 if boxes and _on_one_line(boxes[-1], box):
-                    box = _around(boxes.pop(), box)
+                    box = around(boxes.pop(), box)
                 boxes.append(box)
         return boxes
 
 
-def render(path: Path, number: int, width: int) -> Picture:
-    with opened(path) as pdf:
+def render(original: Original, number: int, pixels: int) -> Image:
+    with opened(original) as pdf:
         pdf.init_forms()
         page = pdf[number - 1]
-        scale = min(width / page.get_width(), (_MOST_PIXELS / page.get_width() / page.get_height()) ** 0.5)
-        bitmap = page.render(scale, force_bitmap_format=pdfium.FPDFBitmap_BGRx)
-        return Picture(bitmap.width, bitmap.height, bytes(bitmap.buffer))
+        image: Image = page.render((pixels / page.get_width() / page.get_height()) ** 0.5).to_pil().convert("RGB")
+        return image
 
 
-def _glyph(text_page: Any, index: int) -> tuple[float, float, float, float]:
+def _glyph(text_page: Any, index: int) -> Rectangle:
     """The full height of the line, unless the font claims so much that it would cover the neighbours."""
     left, bottom, right, top = text_page.get_charbox(index, loose=True)
     matrix = pdfium.FS_MATRIX()
@@ -58,17 +57,6 @@ def _glyph(text_page: Any, index: int) -> tuple[float, float, float, float]:
     return left, bottom, right, top
 
 
-def _shown(page: Any, box: tuple[float, float, float, float]) -> Box:
-    """PDFium's own transform accounts for the page's rotation and crop box."""
-    xs, ys = [], []
-    for corner in (box[:2], box[2:]):
-        x, y = ctypes.c_int(), ctypes.c_int()
-        pdfium.FPDF_PageToDevice(page.raw, 0, 0, _GRID, _GRID, 0, *corner, x, y)
-        xs.append(x.value / _GRID)
-        ys.append(y.value / _GRID)
-    return Box(min(xs), min(ys), max(xs), max(ys))
-
-
 def _on_one_line(line: Box, glyph: Box) -> bool:
     """Whether a glyph extends a line that runs across the page, or up or down it."""
     across = min(line.right, glyph.right) - max(line.left, glyph.left)
@@ -78,7 +66,3 @@ def _on_one_line(line: Box, glyph: Box) -> bool:
     if down > 0.7 * min(height, line_height) and line_height < 2 * height + 1e-3:
         return across > -2 * line_height
     return across > 0.7 * max(width, line_width) and down > -line_width and width > 0.7 * height
-
-
-def _around(a: Box, b: Box) -> Box:
-    return Box(min(a.left, b.left), min(a.top, b.top), max(a.right, b.right), max(a.bottom, b.bottom))

@@ -1,18 +1,19 @@
-"""Group a PDF's lines into headings, paragraphs, table rows and running headers."""
+"""Group printed lines into headings, paragraphs, table rows and running headers."""
 
 import itertools
 import re
 import statistics
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from citelight.reading.blocks import CELL, ROWS, Anchor, Block, Kind
 from citelight.reading.lines import LIST_MARKER, continues, joiner
-from citelight.reading.pdf_lines import Line
+from citelight.reading.printed import EMPTY_CELL, Line
+from citelight.reading.printed_tables import aligned
 
-_AMOUNT = re.compile(r"[$€£(−–—+ -]*(?!(19|20)\d\d\b)\d[\d., ]*[)%$€£ ]*")
-_RUN = re.compile(r"([\ud800-\udbff][\udc00-\udfff])|(?:[^\ud800-\udfff \t]|[ \t](?<![ \t]{2}))+")
+_AMOUNT = re.compile(r"(?:CHF|EUR|USD|GBP)?[$€£(−–—+ -]*(?!(19|20)\d\d\b)\d[\d.,'’` ]*[)%$€£ ]*(?:CHF|EUR|USD|GBP)?")
+_RUN = re.compile(r"([\ud800-\udbff][\udc00-\udfff])|(\x1f)|(?:[^\ud800-\udfff \t\x1f]|[ \t](?<![ \t]{2}))+")
 _COMPOUND = re.compile(r"\b[^\W\d]+-[^\W\d]+")
 
 
@@ -32,8 +33,8 @@ def blocks_of(pages: list[list[Line]]) -> Iterator[Block]:
     running = _running_lines(pages, habits)
     for number, lines in enumerate(pages, 1):
         groups: list[tuple[Kind, list[Line]]] = []
-        for line in lines:
-            kind = Kind.MARGIN if (number, line.character) in running else _kind(line, habits)
+        for line in aligned(lines):
+            kind = Kind.MARGIN if (number, line.characters[0]) in running else _kind(line, habits)
             if groups and _joins(*groups[-1], kind, line, habits):
                 groups[-1][1].append(line)
             else:
@@ -41,12 +42,16 @@ def blocks_of(pages: list[list[Line]]) -> Iterator[Block]:
         yield from _with_tables([_block(kind, group, number, habits) for kind, group in groups])
 
 
-def _habits(pages: list[list[Line]]) -> _Habits:
-    lines = list(itertools.chain.from_iterable(pages))
+def usual_size(lines: list[Line]) -> float:
     sizes: Counter[float] = Counter()
     for line in lines:
         sizes[line.size] += len(line.units)
-    size = sizes.most_common(1)[0][0]
+    return sizes.most_common(1)[0][0] if sizes else 11.0
+
+
+def _habits(pages: list[list[Line]]) -> _Habits:
+    lines = list(itertools.chain.from_iterable(pages))
+    size, sizes = usual_size(lines), {line.size for line in lines}
     steps = [
         (below.baseline - above.baseline) / max(below.size, 1)
         for above, below in itertools.pairwise(lines)
@@ -79,7 +84,7 @@ def _running_lines(pages: list[list[Line]], habits: _Habits) -> set[tuple[int, i
         if len(found) >= max(2 if len(pages) == 2 else 3, min(12, len(pages) * 0.3)):
             # Words stay searchable once: a running header may be the only place that names the company.
             keep = any(map(str.isalpha, found[0][1].units))
-            running |= {(number, line.character) for number, line in found[keep:]}
+            running |= {(number, line.characters[0]) for number, line in found[keep:]}
     return running
 
 
@@ -120,14 +125,15 @@ def _joins(kind: Kind, group: list[Line], next_kind: Kind, line: Line, habits: _
 
 def _block(kind: Kind, lines: list[Line], page: int, habits: _Habits) -> Block:
     text = ""
-    anchors = []
+    anchors: list[Anchor] = []
     for previous, line in zip([None, *lines], lines, strict=False):
         if previous:
             text += _hyphen(previous, line, habits) if previous.hyphenated else joiner(previous.units, line.units)
         for run in _RUN.finditer(line.units):
             piece = run[0].encode("utf-16", "surrogatepass").decode("utf-16") if run[1] else run[0]
-            anchors.append(Anchor(len(text), line.character + run.start(), len(piece)))
-            text += piece
+            if not run[2]:
+                anchors += _anchors(len(text), line.characters[run.start() : run.start() + len(piece)])
+            text += piece.replace(EMPTY_CELL, CELL)
     if lines[-1].hyphenated:
         text += "-"
     if kind is Kind.HEADING and (len(text) > 200 or text.endswith(",") or (len(text) > 60 and text.endswith("."))):
@@ -136,6 +142,15 @@ def _block(kind: Kind, lines: list[Line], page: int, habits: _Habits) -> Block:
     if kind is Kind.HEADING:
         level = min(4, 1 + sum(size > round(lines[0].size) for size in habits.heading_sizes))
     return Block(kind, text, page, level, anchors=tuple(anchors))
+
+
+def _anchors(offset: int, characters: Sequence[int]) -> Iterator[Anchor]:
+    if isinstance(characters, range):
+        yield Anchor(offset, characters.start, len(characters))
+        return
+    for _, group in itertools.groupby(enumerate(characters), lambda pair: pair[1] - pair[0]):
+        run = list(group)
+        yield Anchor(offset + run[0][0], run[0][1], len(run))
 
 
 def _hyphen(line: Line, following: Line, habits: _Habits) -> str:

@@ -1,0 +1,60 @@
+"""Ask for what reading has to wait for: a password, or leave to read many pictures."""
+
+import functools
+import getpass
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from citelight.api.app import Citelight
+from citelight.cli.output import say
+from citelight.errors import UnreadableError
+from citelight.folders import printable
+from citelight.library.files import File
+
+
+def settle(app: Citelight, files: Sequence[File], options: Namespace) -> bool:
+    """Returns whether there is more to read now."""
+    held = [file for file in files if file.is_held]
+    if is_more := bool(held) and (options.pictures or _agrees(f"Look for text in {len(held)} pictures? [y/N]")):
+        app.contents.read_again(held)
+    for file in {file.digest: file for file in files if file.is_locked}.values():
+        notice = "Its text will be kept in the library, without a password. The password is not stored."
+        if password := piped_password(options) or typed_password(file.path, notice):
+            try:
+                app.contents.unlock(file.collection, file.path, password)
+                is_more = True
+            except UnreadableError as error:
+                say(f"{printable(file.location)}: {error}", aside=True)
+    return is_more
+
+
+def piped_password(options: Namespace) -> str:
+    return _first_line() if options.password_stdin else ""
+
+
+def typed_password(path: Path, notice: str = "") -> str:
+    if not _is_attended():
+        return ""
+    say(f"{printable(path.name)} needs a password. {notice}", aside=True)
+    try:
+        return getpass.getpass("Password, or Enter to skip it: ")
+    except EOFError:
+        return ""
+
+
+@functools.cache
+def _first_line() -> str:
+    return sys.stdin.readline().rstrip("\r\n")
+
+
+def _is_attended() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def _agrees(question: str) -> bool:
+    if not _is_attended():
+        return False
+    say(question, aside=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

@@ -1,0 +1,15 @@
+"""Hold back a great many new pictures, which are more likely holiday photos than documents, until the user agrees."""
+
+from collections.abc import Iterable
+
+from citelight.library.files import File, Status
+from citelight.reading.kinds import is_picture
+
+MOST_UNASKED = 100
+
+
+def to_hold(new: Iterable[str], known: Iterable[File]) -> set[str]:
+    """Those that are still waiting count too, since a folder that is being copied arrives in parts."""
+    pictures = set(filter(is_picture, new))
+    waiting = sum(file.status is Status.WAITING and is_picture(file.name) for file in known) if pictures else 0
+    return pictures if len(pictures) + waiting > MOST_UNASKED else set()

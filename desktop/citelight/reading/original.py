@@ -1,0 +1,58 @@
+"""What a reader is given."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from citelight.errors import UnreadableError
+from citelight.reading import limits
+from citelight.reading.blocks import PageId
+from citelight.reading.scans.scan import Scan
+
+_UNSEEN = re.compile(r"\x1b\[[\d;]*m|\x00")  # a log's colour codes, and an export's padding
+
+
+class Address(NamedTuple):
+    """How to open a file, or an attachment in one."""
+
+    path: Path
+    member: tuple[int, ...] = ()
+    password: str = ""
+
+
+@dataclass(frozen=True)
+class Original:
+    """A file or an attachment, open for reading."""
+
+    name: str
+    stream: BinaryIO
+    size: int
+    member: tuple[int, ...] = ()
+    password: str = field(default="", repr=False)
+    scans: Mapping[PageId, Scan] = field(default_factory=dict)
+    """Those pages of the whole file that have been through text recognition."""
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.name).suffix.lower()
+
+    def data(self, most: int = -1) -> bytes:
+        self.stream.seek(0)
+        data = self.stream.read(most)
+        self.stream.seek(0)
+        return data
+
+    def text(self) -> str:
+        limits.TEXT_FILE.check(self.size)
+        return decoded(self.data())
+
+
+def decoded(data: bytes) -> str:
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
+    if encoding is None:
+        raise UnreadableError("This is not a text file, although its name says so. Save it again as text or PDF.")
+    return _UNSEEN.sub("", data.decode(encoding, "replace")).replace("\u00a0", " ")

@@ -1,0 +1,35 @@
+"""Open a PDF with PDFium."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import pypdfium2 as pdfium
+
+from citelight.errors import LockedError, UnreadableError
+from citelight.reading.original import Original
+
+
+@contextmanager
+def opened(original: Original) -> Iterator[Any]:
+    try:
+        with _unlocked(original) as pdf:
+            yield pdf
+    except pdfium.PdfiumError as error:
+        if error.err_code == pdfium.raw.FPDF_ERR_PASSWORD:
+            raise LockedError(
+                "That password did not open it." if original.password else "It needs its password to be read."
+            ) from error
+        if error.err_code == pdfium.raw.FPDF_ERR_SECURITY:
+            raise UnreadableError("It is locked to one program or account. Print it to a new PDF there.") from error
+        raise UnreadableError("It is damaged, or not really a PDF. Get a new copy of it.") from error
+
+
+def _unlocked(original: Original) -> Any:
+    """The password may be meant for another attachment of the same message."""
+    try:
+        return pdfium.PdfDocument(original.stream)
+    except pdfium.PdfiumError:
+        if not original.password:
+            raise
+        return pdfium.PdfDocument(original.stream, original.password)

@@ -1,0 +1,46 @@
+"""Above the documents: a filter for those with problems, and the question about many pictures."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame
+
+from citelight.library.files import File
+from citelight.ui.widgets import button, column, frame, label, row, tool
+
+
+class Problems(QFrame):
+    retry_wanted = Signal(object)
+    declined = Signal(int)
+    """So many pictures."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._troubled: list[File] = []
+        self._held: list[File] = []
+        self.only = tool("problem", "", lambda: None, named=True)
+        self.only.setCheckable(True)
+        self.only.setToolTip("Show only the documents with problems")
+        self.retry = tool("retry", "Retry", lambda: self.retry_wanted.emit(self._troubled), named=True)
+        self.retry.setToolTip("Try to read them all again")
+        self._filter = frame(row(self.only, None, self.retry, margins=(4, 0, 0, 0)))
+        self._question = label(role="small")
+        self.read_pictures = button("Read them", lambda: self.retry_wanted.emit(self._held), "compact")
+        self.not_now = button("Not now", lambda: self.declined.emit(len(self._held)), "compact")
+        choices = row(self.read_pictures, self.not_now, None, spacing=6)
+        self._pictures = frame(column(self._question, choices, margins=(10, 8, 10, 10)), "card")
+        self.setLayout(column(self._pictures, self._filter, spacing=4))
+        self.show_files((), 0)
+
+    def show_files(self, problems: Sequence[File], declined: int) -> None:
+        self._held = [file for file in problems if file.is_held and not file.absence]
+        self._troubled = [file for file in problems if not file.is_held]
+        self._question.setText(f"Look for text in {len(self._held):,} pictures? If they are photos, there is no need.")
+        self._pictures.setVisible(len(self._held) > declined)
+        self.only.setText(f"{len(problems):,} not read in full")
+        self.only.setAccessibleName("Show only problems")
+        if not problems:
+            self.only.setChecked(False)
+        self.retry.setVisible(self.only.isChecked() and bool(self._troubled))
+        self._filter.setVisible(bool(problems))
+        self.setVisible(bool(problems))
