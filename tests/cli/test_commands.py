@@ -42,7 +42,7 @@ def test_the_main_job(models, run, tmp_path):
 
     (found,) = lines(run("search", "Home", "notice to end the lease", "--limit", 2, "--json"))
     assert (found.keys(), len(found["passages"])) == ({"passages", "seconds"}, 2)
-    assert found["passages"][0].keys() == {"document", "page", "text"}
+    assert found["passages"][0].keys() == {"document", "page", "place", "text"}
     assert found["passages"][0]["page"] == 2
     assert found["passages"][0]["text"] in run("read", LEASE)
 
@@ -102,7 +102,7 @@ def test_a_failure_is_one_clear_line(encoders_only, run, tmp_path):
     assert "no collection called “Nope”" in run("search", "Nope", "x", status=1)
     assert "no file or folder" in run("add", "New", tmp_path / "gone.pdf", status=1)
     assert "New" not in run("list")
-    assert "reads PDF" in run("read", junk, status=1)
+    assert "does not read this kind" in run("read", junk, status=1)
     assert "models get tiny" in run("ask", "Samples", "x", "--model", "tiny", status=1)
     assert "not a GGUF" in run("models", "use", junk, status=1)
     assert "too long" in run("ask", "Samples", "x" * 2001, status=1)

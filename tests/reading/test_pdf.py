@@ -1,7 +1,10 @@
 import io
+import textwrap
 
 import pypdf
 import pytest
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfgen.canvas import Canvas
 
 from citelight.errors import SkippedError, UnreadableError
@@ -11,7 +14,7 @@ from citelight.reading import pages
 from citelight.reading.blocks import Kind
 from citelight.reading.formats import read
 from citelight.reading.original import Address
-from citelight.reading.page import characters_of
+from citelight.reading.page import characters_of, patches_of
 from making import LEASE, filler, text_under, write_pdf
 
 
@@ -63,12 +66,7 @@ def test_the_highlight_covers_the_sentence_and_nothing_else(tmp_path, rotate, co
 
 
 def test_highlights_do_not_drift_after_characters_beyond_16_bits(tmp_path):
-    writer = pypdf.PdfWriter(clone_from=printed(tmp_path / "plain.pdf", "Let ### be large. The rent is due today."))
-    to_unicode = pypdf.generic.DecodedStreamObject()
-    to_unicode.set_data(b"1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfchar <23> <D835DC65> endbfchar")
-    font = writer.pages[0]["/Resources"]["/Font"]["/F1"]
-    font[pypdf.generic.NameObject("/ToUnicode")] = writer._add_object(to_unicode)
-    writer.write(path := tmp_path / "maths.pdf")
+    path = with_letters(tmp_path / "maths.pdf", {"#": "𝑥"}, "Let ### be large. The rent is due today.")
     document = read(path)
     assert document.text == "Let 𝑥𝑥𝑥 be large. The rent is due today."
     assert under_highlight(path, document, "The rent is") == "therentis"
@@ -125,3 +123,97 @@ def test_a_password_a_scan_and_damage_each_get_their_reason(tmp_path):
     (tmp_path / "cut.pdf").write_bytes(LEASE.read_bytes()[:300])
     with pytest.raises(UnreadableError, match="damaged"):
         read(tmp_path / "cut.pdf")
+
+
+def with_letters(path, letters, *lines):
+    """Printed with a font in which some Latin letters stand for others."""
+    writer = pypdf.PdfWriter(clone_from=printed(path, *lines))
+    pairs = " ".join(f"<{ord(code):02X}> <{text.encode('utf-16-be').hex()}>" for code, text in letters.items())
+    to_unicode = pypdf.generic.DecodedStreamObject()
+    to_unicode.set_data(
+        f"1 begincodespacerange <00> <FF> endcodespacerange {len(letters)} beginbfchar {pairs} endbfchar".encode()
+    )
+    font = writer.pages[0]["/Resources"]["/Font"]["/F1"]
+    font[pypdf.generic.NameObject("/ToUnicode")] = writer._add_object(to_unicode)
+    writer.write(path)
+    return path
+
+
+def test_ligatures_are_spelt_out(tmp_path):
+    path = with_letters(tmp_path / "a.pdf", {"#": "ﬁ", "@": "ffl"}, "The #rst ba@e is here. It ends.")
+    assert (document := read(path)).text == "The first baffle is here. It ends."
+    assert under_highlight(path, document, "It ends.") == "itends"
+
+
+def test_right_to_left_text_is_in_reading_order_with_its_numbers_and_ligatures(tmp_path):
+    letters = dict(zip("abcdefg#", [*"سمعرةيب", "لا"], strict=True))
+    path = with_letters(tmp_path / "a.pdf", letters, "efgdc 1,250 NY b#a dca")  # as it looks, from the left
+    assert (document := read(path)).text == "سعر سلام NY 1,250 عربية"
+    assert sorted(under_highlight(path, document, "سلام")) == sorted("سلام")
+
+
+def test_chinese_lines_join_without_a_space(tmp_path):
+    pdfmetrics.registerFont(UnicodeCIDFont("STSong-Light"))
+    text = "租金每月一千元押金两个月合同期满后退还" * 4
+    canvas = Canvas(str(path := tmp_path / "a.pdf"), initialFontName="STSong-Light")
+    for i in range(3):
+        canvas.drawString(60, 760 - 16 * i, text[30 * i : 30 * i + 30])
+    canvas.save()
+    assert read(path).text == text
+
+
+@pytest.mark.parametrize("order", ["across", "last first"])
+def test_columns_are_read_in_order_however_they_were_written(tmp_path, order):
+    lines = textwrap.wrap(" ".join(filler(14)), 44)
+    half = len(lines) // 2
+    placed = [(60 + 260 * (i >= half), 760 - 15 * (i - half * (i >= half)), line) for i, line in enumerate(lines)]
+    canvas = Canvas(str(path := tmp_path / "a.pdf"))
+    for line in sorted(placed, key=lambda line: -line[1 if order == "across" else 0]):
+        canvas.drawString(*line)
+    canvas.save()
+    assert (document := read(path)).text.split() == " ".join(lines).split()
+    assert under_highlight(path, document, filler(2)[1]) == squeezed(filler(2)[1])
+
+
+def test_values_stay_under_their_headers_when_cells_are_empty(tmp_path):
+    rows = [["Day", "Text", "Paid out", "Paid in"], ["1 May", "Rent", "950.00", ""], ["", "Wages", "", "2,100.00"]]
+    canvas = Canvas(str(path := tmp_path / "a.pdf"))
+    for y, row in enumerate(rows):
+        for x, cell in enumerate(row):
+            canvas.drawRightString(120 + 120 * x, 760 - 18 * y, cell)
+    canvas.save()
+    document = read(path)
+    assert [line.split("\t") for line in document.text.split("\n")] == rows
+    assert under_highlight(path, document, "2,100.00") == "210000"
+
+
+def test_what_a_form_holds_is_read_after_its_label_and_highlighted(tmp_path):
+    canvas = Canvas(str(path := tmp_path / "a.pdf"))
+    canvas.drawString(60, 700, "Surname:")
+    canvas.drawString(85, 650, "Keeps a pet")
+    canvas.acroForm.textfield(name="f1_01", value="Marsh", x=120, y=695, height=18)
+    canvas.acroForm.checkbox(name="c1", checked=True, x=60, y=646, size=16)
+    canvas.acroForm.choice(name="c2", tooltip="Floor", value="3", options=[("Third", "3")], x=60, y=600, height=18)
+    canvas.acroForm.textfield(name="h", value="secret", annotationFlags="hidden")
+    canvas.save()
+    document = read(path)
+    assert document.text.split("\n\n")[2:] == ["Surname: Marsh", "Keeps a pet: ticked", "Floor: Third"]
+    (box,) = patches_of(document.blocks, start := document.text.index("Marsh"), start + 5)
+    assert box == pytest.approx((120 / 595, 1 - 713 / 842, 240 / 595, 1 - 695 / 842), abs=0.002)
+
+
+def test_text_that_cannot_be_seen_is_left_out(tmp_path):
+    canvas = Canvas(str(path := tmp_path / "a.pdf"))
+    canvas.drawString(60, 760, "Shown in black.")
+    canvas.drawString(700, 740, "secret off the page")
+    canvas.rect(50, 690, 200, 30, fill=True)
+    canvas.setFillGray(1)
+    canvas.drawString(60, 700, "Shown in white.")
+    canvas.drawString(150, 760, "secret in white")
+    canvas.setFillGray(0)
+    canvas.setFontSize(0.5)
+    canvas.drawString(60, 600, "secret in tiny print")
+    canvas.setFontSize(12)
+    canvas.drawString(60, 560, "secret and not drawn", mode=3)
+    canvas.save()
+    assert read(path).text.split("\n\n") == ["Shown in black.", "Shown in white."]

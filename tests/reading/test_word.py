@@ -1,5 +1,11 @@
+import re
+
 import docx
 import pytest
+from docx.enum.style import WD_STYLE_TYPE
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
@@ -7,6 +13,7 @@ from citelight.errors import UnreadableError
 from citelight.reading.blocks import Kind
 from citelight.reading.formats import read
 from making import SAMPLES
+from packing import unzipped, zipped
 
 
 def with_body(path, *elements):
@@ -76,3 +83,59 @@ def test_what_is_no_word_file_gets_a_reason(tmp_path, data, reason):
     (path := tmp_path / "a.docx").write_bytes(data)
     with pytest.raises(UnreadableError, match=reason):
         read(path)
+
+
+def test_notes_comments_headers_and_footers_are_read(tmp_path):
+    document = docx.Document()
+    paragraph = document.add_paragraph("Rent is due monthly.")
+    paragraph._p.append(parse_xml(f'<w:r {nsdecls("w")}><w:footnoteReference w:id="7"/></w:r>'))
+    document.add_comment(paragraph.runs[0], "Too early?", author="Ida")
+    document.add_paragraph("No pets.")
+    document.sections[0].header.paragraphs[0].text = "Quay Ltd"
+    document.sections[0].footer.paragraphs[0].text = "Draft 3"
+    note = '<w:footnote w:id="7"><w:p><w:r><w:t>In advance.</w:t></w:r></w:p></w:footnote>'
+    markup = f"<w:footnotes {nsdecls('w')}>{note}</w:footnotes>".encode()
+    part = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, markup, document.part.package)
+    document.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
+    document.save(path := tmp_path / "a.docx")
+    assert read(path).text.split("\n\n") == [
+        *("Rent is due monthly.[1]", "Comment by Ida: Too early?", "[1] In advance.", "No pets."),
+        *("Headers and footers", "Quay Ltd", "Draft 3"),
+    ]
+
+
+def test_deleted_rows_and_clauses_are_gone_and_not_counted(tmp_path):
+    def clause(text, mark=""):
+        return f"<w:p><w:pPr><w:pStyle w:val='ListNumber'/><w:rPr>{mark}</w:rPr></w:pPr>{text}</w:p>"
+
+    def row(text, mark=""):
+        return (
+            f"<w:tr><w:trPr>{mark}</w:trPr><w:tc><w:p>{run(text)}</w:p></w:tc><w:tc><w:p>{run(5)}</w:p></w:tc></w:tr>"
+        )
+
+    run = "<w:r><w:t>{}</w:t></w:r>".format
+    document = with_body(
+        tmp_path / "a.docx",
+        *(clause(run("Rent")), clause(f"<w:del>{run('secret')}</w:del>", "<w:del/>"), clause(run("Pets"))),
+        f"<w:tbl>{row('secret', '<w:del/>')}{row('Key')}</w:tbl>",
+    )
+    assert document.text == "1. Rent\n2. Pets\n\nKey\t5"
+
+
+def test_text_that_its_style_hides_is_left_out_and_nested_tables_are_kept(tmp_path):
+    document = docx.Document()
+    document.styles.add_style("Unseen", WD_STYLE_TYPE.CHARACTER).font.hidden = True
+    outer = document.add_table(1, 2)
+    outer.cell(0, 0).paragraphs[0].add_run("Fees").add_tab()
+    outer.cell(0, 0).paragraphs[0].add_run("secret", "Unseen")
+    for cell, text in zip(outer.cell(0, 1).add_table(2, 2)._cells, ("Key", "5", "Lock", "9"), strict=True):
+        cell.text = text
+    document.save(path := tmp_path / "a.docx")
+    assert read(path).text == "Fees\tKey, 5; Lock, 9"
+
+
+def test_a_strict_file_reads_like_an_ordinary_one(saved):
+    path = SAMPLES / "Staff handbook.docx"
+    ordinary = rb"http://schemas\.openxmlformats\.org/(wordprocessingml|officeDocument)/2006/"
+    strict = {n: re.sub(ordinary, rb"http://purl.oclc.org/ooxml/\1/", data) for n, data in unzipped(path).items()}
+    assert saved("a.docx", zipped(strict)).blocks == read(path).blocks

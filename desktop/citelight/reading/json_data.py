@@ -22,7 +22,7 @@ def read(original: Original) -> Document:
         values = [json.loads(text, parse_float=str, parse_int=str, object_pairs_hook=_Object) for text in texts]
     except ValueError:  # it may have comments, or be cut short
         return assemble(code.blocks_of(source))
-    return assemble(_blocks(values, 1))
+    return assemble(_blocks(values[0] if len(values) == 1 else values, 1))
 
 
 def _blocks(value: object, depth: int) -> Iterator[Block]:

@@ -46,11 +46,12 @@ def boxes_of(address: Address, number: int, characters: list[range]) -> list[Box
 
 
 def render(address: Address, number: int, size: tuple[int, int], quarters: int) -> Picture:
-    """Turned anticlockwise by some quarters, and then of about this size."""
+    """Turned anticlockwise by some quarters, and then of this size unless that is vast."""
     with _opened(address) as (original, kind):
         image = kind.render(original, number, min(size[0] * size[1], _MOST_PIXELS)).rotate(90 * quarters, expand=True)
-    if size[0] * size[1] <= _MOST_PIXELS and max(abs(image.width - size[0]), abs(image.height - size[1])) > 2:
-        image = image.resize(size)
+    if size[0] * size[1] <= _MOST_PIXELS:
+        is_rounded_up = all(0 <= have - wanted <= 2 for have, wanted in zip(image.size, size, strict=True))
+        image = image.crop((0, 0, *size)) if is_rounded_up else image.resize(size)  # which would blur print
     return Picture(image.width, image.height, image.convert("RGBA").tobytes("raw", "BGRA"))
 
 

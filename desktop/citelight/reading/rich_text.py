@@ -20,6 +20,8 @@ _CELL, _ROW, _LEVEL = "\ufdd2", "\ufdd3", "\ufdd4"
 _ASIDE = re.compile(r"footnote|annotation|shptxt|(header|footer)[lrf]?")
 """Text that is shown apart from its paragraph."""
 _SHOWN = {"listtext", "pntext", "field", "fldrslt", "shp", "shpinst"}
+_SLACK = 40
+"""Twentieths of a point by which the edges of one column may differ."""
 _SETTINGS = {"ansicpg", "deff", "uc", "f"}
 
 
@@ -50,6 +52,7 @@ def _marked(source: str) -> Iterator[str]:
     headings = {style: int(level or 0) + 1 for style, level in _HEADING_STYLE.findall(source[:200_000])}
     outputs: list[list[str]] = [[]]
     stack, position, opens = [_State(outputs[0])], 0, False
+    edges = ""
     while stack and (token := _TOKEN.match(source, position)):
         text, word, number, position = token[0], token[1], token[2], token.end()
         state = stack[-1]
@@ -66,10 +69,12 @@ def _marked(source: str) -> Iterator[str]:
             stack[-1] = _State(outputs[-1])
         elif opens and (text == "\\*" or word in destinations or word == "nonesttables"):
             stack[-1] = replace(state, is_skipped=stack[-2].is_skipped if word in _SHOWN else True)
+        elif word in ("trowd", "clvmrg", "cellx") and not state.is_skipped:
+            edges = "" if word == "trowd" else edges + ("^" if word == "clvmrg" else f"{number or 0} ")
         elif word and (changed := _changed(state, word, number, headings)):
             stack[-1] = changed
         elif word in _SETTINGS or not (state.is_skipped or state.is_hidden or state.is_deleted):
-            state.out.append(_piece(state, text, word))
+            state.out.append(_piece(state, text, word, edges))
         opens = text == "{" or (opens and (text == "\\*" or text.isspace()))
     body, *asides = ("".join(output) for output in outputs)
     yield from ("{", font_table_group(source), body, r"\par ", *dict.fromkeys(asides), "}")
@@ -94,9 +99,9 @@ def _changed(state: _State, word: str, number: str | None, headings: dict[str, i
     return None
 
 
-def _piece(state: _State, text: str, word: str | None) -> str:
+def _piece(state: _State, text: str, word: str | None, edges: str) -> str:
     if word in ("cell", "row"):
-        return _escaped(_CELL) if word == "cell" else _escaped(_ROW) + r"\par "
+        return _escaped(_CELL) if word == "cell" else _escaped(_ROW) + edges + r"\par "
     is_end = word == "par" or text in ("\\\n", "\\\r")
     if word in ("line", "nestcell") or (is_end and state.is_in_table):
         return r"\tab "
@@ -107,14 +112,35 @@ def _piece(state: _State, text: str, word: str | None) -> str:
     return re.sub(r"[\x80-\xff]", lambda byte: rf"\'{ord(byte[0]):02x}", text)
 
 
+def _rows(lines: list[str]) -> list[list[Cell]]:
+    """Each line ends with its cells' right edges, and a ^ before those of cells that go on from the row above."""
+    parts = [
+        (cells.removesuffix(_CELL).split(_CELL), edges.split())
+        for cells, _, edges in (x.rpartition(_ROW) for x in lines)
+    ]
+    columns = [int(edge.lstrip("^")) for edge in max((edges for _, edges in parts), key=len)]
+    rows: list[list[Cell]] = []
+    above: dict[int, str] = {}
+    for texts, edges in parts:
+        rows.append([])
+        column = 0
+        for text, edge in zip(texts, itertools.chain(edges, itertools.repeat("0")), strict=False):
+            above[column] = above.get(column, "") if edge.startswith("^") else text
+            span = max(sum(other <= int(edge.lstrip("^")) + _SLACK for other in columns) - column, 1)
+            rows[-1].append(Cell(above[column], span))
+            column += span
+    return rows
+
+
 def _blocks(lines: list[str]) -> Iterator[Block]:
-    for is_table, group in itertools.groupby(lines, lambda line: line.endswith(_ROW)):
+    for is_table, group in itertools.groupby(lines, lambda line: _ROW in line):
         if is_table:
-            rows = [[Cell(text) for text in line[:-1].removesuffix(_CELL).split(_CELL)] for line in group]
+            rows = _rows(list(group))
             yield from table_blocks(rows, has_header=names_columns(rows[0], is_marked=False))
             continue
         for line in group:
             level, text = line.count(_LEVEL), one_line(re.sub(f"[{_CELL}{_ROW}{_LEVEL}]", " ", line))
+            text = re.sub(r"^[\uf000-\uf0ff]", "•", text)  # a symbol font's bullet
             if level and len(text) <= 150:
                 yield Block(Kind.HEADING, text, level=level)
             else:

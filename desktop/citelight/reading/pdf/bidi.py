@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 import regex
 
-RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
+RIGHT_TO_LEFT = regex.compile(
+    r"[\u05d0-\u05f2\u0620-\u064a\u066e-\u06d3\u0710-\u08c9\ufb1d-\ufdcf\ufdf0-\ufdff\ufe70-\ufefc]"
+)
 _CLASSES = {"R": "R", "AL": "R", "L": "L", "EN": "D", "AN": "D", "CS": ".", "ES": ".", "ET": "%"}
 _LEFT_RUN = regex.compile(r"(?:D+(?:\.D+)*\.?)?L(?:[^R]*[LD])?|%?D+(?:\.D+)*%?")
 _RIGHT_RUN = regex.compile(r"R(?:[^L]*R)?")

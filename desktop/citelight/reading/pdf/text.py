@@ -22,6 +22,8 @@ _BLANK = re.compile(r"[\s\x00-\x1f\x7f-\x9f\uffff\ufdd0\ufdd1]")
 _GAP = re.compile(r" +")
 _ENDS_IN_FIGURES = re.compile(r"[\d)%—–] +[$€£(—–-]* ?[\d—–][\d.,)% ]*$")
 _NO_CHARACTER = re.compile(r"[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+_COLUMN = 25
+"""The fewest characters in a line of a column."""
 _SMALLEST = 1.5
 """Points. Smaller print cannot be read."""
 _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|medi\b|cmbx", re.IGNORECASE)
@@ -65,7 +67,9 @@ def page_lines(page: Any, text_page: Any) -> tuple[list[Line], bool]:
     has_right_to_left = not everything.isascii() and bool(bidi.RIGHT_TO_LEFT.search(everything))
     is_right_to_left = has_right_to_left and bidi.is_mostly_right_to_left(everything)
     lines = []
-    for match in _LINE.finditer(everything):
+    matches = list(_LINE.finditer(everything))
+    glyphs.look_for_gutters([match for match in matches if len(match[0]) > 2 * _COLUMN])
+    for match in matches:
         units, first = _seen(_BLANK.sub(" ", match[0].rstrip("\ufffe\x02")).strip(), match.start(), unseen)
         if not units or not (line := glyphs.line(units, first, hyphenated=bool(match[1]))):
             continue
@@ -108,6 +112,16 @@ class _Glyphs:
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         self._font = ctypes.create_string_buffer(128)
         self._cos, self._sin = 1.0, 0.0
+        self._has_gutters = False
+
+    def look_for_gutters(self, long_lines: list[re.Match[str]]) -> None:
+        """Measuring every space is slow, so two lines tell whether this page's lines run across its columns."""
+        samples = long_lines[len(long_lines) // 3 :: len(long_lines) // 3 + 1] if len(long_lines) > 3 else []
+        self._has_gutters = True
+        lines = (self.line(_BLANK.sub(" ", m[0]).rstrip(), m.start(), hyphenated=False) for m in samples)
+        self._has_gutters = any(
+            line and CELL in line.units[_COLUMN:-_COLUMN] and line.units.count(CELL) < 3 for line in lines
+        )
 
     def line(self, units: str, first: int, *, hyphenated: bool) -> Line | None:
         """None if it is too small to be read, or lies off the page."""
@@ -126,7 +140,7 @@ class _Glyphs:
         if (size < _SMALLEST and right - left < 0.6 * len(units)) or self._is_off_page(right - left):
             return None
         gaps: list[Gap] = []
-        if right - left > 0.56 * size * len(units) or _ENDS_IN_FIGURES.search(units[-40:]):
+        if self._has_gutters or right - left > 0.56 * size * len(units) or _ENDS_IN_FIGURES.search(units[-40:]):
             units = self._with_cells(units, first, size, gaps)
         bold = all(map(self._is_bold, (middle, first, last)))
         return Line(units, range(first, last + 1), left, right, baseline, round(size, 1), bold, hyphenated, tuple(gaps))

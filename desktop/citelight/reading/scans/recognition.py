@@ -35,7 +35,7 @@ _WORD = regex.compile(
 def recognise(image: Image) -> Scan:
     page = np.asarray(image)[:, :, ::-1]
     small = _scaled(page, _GLANCE)
-    if np.ptp(small) < 16 or not (_is_paper(small) or engine.lines_in(small)):
+    if np.ptp(small) < 16 or not (_is_paper(small) or any(_length(quad) > 2 for quad in engine.lines_in(small))):
         return Scan()
     quads = _lines_in(page)
     if quarters := _quarters(page, quads):

@@ -55,9 +55,10 @@ def displayed(number: float, code: str, epoch: datetime = EPOCH) -> tuple[str, V
     if not 0 <= number < 2_950_000:
         return general(number), number
     # Excel counts a 29 February 1900.
-    moment = epoch + timedelta(days=epoch == EPOCH and 1 <= number < 60, seconds=round(number * 86_400))
+    seconds = round(number * 86_400, min(section.codes.count("0"), 3))
+    moment = epoch + timedelta(days=epoch == EPOCH and 1 <= number < 60, seconds=seconds)
     is_date = any(code[:1] in ("y", "d") or code.startswith("mmm") for code in section.codes)
-    return _time(section, moment, number), moment.isoformat().removesuffix("T00:00:00") if is_date else number
+    return _time(section, moment, int(seconds)), moment.isoformat().removesuffix("T00:00:00") if is_date else number
 
 
 def general(number: float) -> str:
@@ -146,16 +147,16 @@ def _fraction(number: float, pattern: str) -> str:
     return f"{whole or ''} {top}/{bottom}".strip()
 
 
-def _time(section: _Section, moment: datetime, days: float) -> str:
+def _time(section: _Section, moment: datetime, seconds: int) -> str:
     codes = [code for code in section.codes if _TIME.fullmatch(code)]
     has_noon = "am/pm" in codes or "a/p" in codes
-    seconds = round(days * 86_400)
+    decimals = iter(f"{moment.microsecond:06}")
     elapsed = {"h": seconds // 3600, "m": seconds // 60, "s": seconds}
     numbers = {"d": moment.day, "h": (moment.hour - 1) % 12 + 1 if has_noon else moment.hour, "s": moment.second}
     texts, seen = [], 0
     for code, literal in section.tokens:
         if not _TIME.fullmatch(code):
-            texts.append(literal or code)
+            texts.append(next(decimals, "0") if code == "0" else literal or code)
             continue
         before, after, seen = "".join(codes[max(seen - 1, 0) : seen]), "".join(codes[seen + 1 : seen + 2]), seen + 1
         if code[0] == "[":

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lxml import etree
 from openpyxl.utils import get_column_letter
 
-from citelight.reading import archive
+from citelight.reading import archive, limits
 from citelight.reading.archive import Element, name_of
 from citelight.reading.blocks import Document, Value
 from citelight.reading.opendocument import require_no_password
@@ -32,6 +32,7 @@ def read(original: Original) -> Document:
             elif name == "table-row":
                 times = _count(element, "rows-repeated")
                 cells = [] if _is_hidden(element) else list(_cells(element, sheet, number, columns))
+                limits.CELLS.check(times * len(cells))
                 for repeat in range(times if cells else 0):
                     tally.add(sheet, number + repeat, cells)
                 number += times

@@ -138,16 +138,13 @@ def _header_rows(rows: list[Cells], i: int, names: dict[int, str], width: int) -
     cells, below = rows[i], rows[i + 1 : i + 1 + _AHEAD]
     if (len(cells) == 1 and width > 1) or not below or not _could_name(cells) or (not names and i > 50):
         return 0
-    widest = max(map(len, below[:3]))
     has_figures = any(_is_figure(cell) for row in below for cell in row.values())
     # Names that span several columns stand above those of the columns themselves.
     is_upper = len(cells) < len(below[0]) or any(below[0].get(column) == cell for column, cell in cells.items())
     spans = max(cells) >= len(cells) and min(cells) <= max(below[0])
     if is_upper and spans and below[1:] and has_figures and _could_name(below[0]) and len(below[0]) > 1:
         return 2 * _fits(below[0] | cells, below[1:4])
-    if len(cells) < 0.6 * widest or (len(cells) < len(below[0]) and len(cells) == 2 and _could_name(below[0])):
-        return 0
-    if not _fits(cells, below[:3]):
+    if not _fits(cells, below[:3]) or (len(cells) < len(below[0]) and _could_name(below[0])):
         return 0
     over_figures = any(_is_figure(below[0][column]) for column in cells if column in below[0])
     if not names:
@@ -162,6 +159,9 @@ def _header_rows(rows: list[Cells], i: int, names: dict[int, str], width: int) -
 def _fits(header: Cells, below: list[Cells]) -> bool:
     """Most of what follows stands under a name, but for the rows' own labels."""
     columns = [column for row in below for column in list(row)[min(row) == min(header) - 1 :]]
+    # An empty column parts one table from the next.
+    end = next(column for column in itertools.count(max(header) + 1) if column not in columns)
+    columns = [column for column in columns if column < end]
     return sum(column in header for column in columns) >= 0.75 * len(columns)
 
 

@@ -64,9 +64,9 @@ class _Walk:
 
     def margins(self, body: Element) -> Iterator[Block]:
         """Those that are printed, each once."""
-        seen = set()
+        seen, has_title_page = set(), body.find(f".//{qn('w:titlePg')}") is not None
         for reference in body.iter(qn("w:headerReference"), qn("w:footerReference")):
-            is_off = reference.get(qn("w:type")) == "first" and value(reference.getparent(), "w:titlePg") is None
+            is_off = reference.get(qn("w:type")) == "first" and not has_title_page
             if not is_off and (part := self._part.related_parts.get(reference.get(qn("r:id")))):
                 for block in self._inside(parsed(part.blob)):
                     if any(map(str.isalpha, block.text)) and block.text not in seen:
