@@ -98,7 +98,8 @@ def test_nothing_that_a_document_points_to_is_opened(saved, tmp_path):
         ),
     }
     for kind, name in (("text", "a.odt"), ("spreadsheet", "a.ods")):
-        body = "<table:table><table:table-row><table:table-cell><text:p>Shown&x;</text:p></table:table-cell></table:table-row></table:table>"
+        cell = "<table:table-cell><text:p>Shown&x;</text:p></table:table-cell>"
+        body = f"<table:table><table:table-row>{cell}</table:table-row></table:table>"
         members = unzipped(io.BytesIO(opendocument(kind, body)))
         files[name] = zipped(members | {"content.xml": entity + members["content.xml"]})
     for name, content in files.items():

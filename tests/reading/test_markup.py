@@ -101,9 +101,10 @@ def test_odt(saved):
         text:display-levels="2"/></text:list-style>"""
     cell = "<table:table-cell><text:p>{}</text:p></table:table-cell>".format
     body = f"""<text:tracked-changes><text:p>secret</text:p></text:tracked-changes>
-        <text:h text:outline-level="1">Terms</text:h><text:list text:style-name="L"><text:list-item><text:p>Rent</text:p>
-        <text:list><text:list-item><text:p>Due<text:s/>monthly<text:span text:style-name="H">secret</text:span><text:note
-        ><text:note-citation>1</text:note-citation><text:note-body><text:p>In advance</text:p></text:note-body></text:note
+        <text:h text:outline-level="1">Terms</text:h><text:list text:style-name="L"><text:list-item>
+        <text:p>Rent</text:p><text:list><text:list-item><text:p>Due<text:s/>monthly<text:span text:style-name="H"
+        >secret</text:span><text:note><text:note-citation>1</text:note-citation><text:note-body>
+        <text:p>In advance</text:p></text:note-body></text:note
         >.</text:p></text:list-item></text:list></text:list-item></text:list><table:table><table:table-header-rows>
         <table:table-row>{cell("Item")}{cell("Fee")}</table:table-row></table:table-header-rows>
         <table:table-row>{cell("Key")}{cell("5")}</table:table-row></table:table>"""

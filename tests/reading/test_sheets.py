@@ -120,7 +120,8 @@ def test_xls_reads_the_same(saved):
 def test_ods_reads_the_same_and_its_empty_million_rows_cost_nothing(saved):
     def row(*texts, more=""):
         cells = "".join(f"<table:table-cell><text:p>{text}</text:p></table:table-cell>" for text in texts)
-        return f'<table:table-row {more}>{cells}<table:table-cell table:number-columns-repeated="16000"/></table:table-row>'
+        cells += '<table:table-cell table:number-columns-repeated="16000"/>'
+        return f"<table:table-row {more}>{cells}</table:table-row>"
 
     rows = row("Item", "Due", "Share", "Cost") + row(more='table:number-rows-repeated="3"')
     rows += row("Paint", "4<text:s/>Mar 2025", "12.5%", "$1,234.50") + row("Secret", more='table:visibility="collapse"')

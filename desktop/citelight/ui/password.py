@@ -30,7 +30,11 @@ class PasswordDialog(QDialog):
         self._go.setDefault(True)
         parts = (label(f"“{name}” needs a password", "strong"), label(_KEPT, "muted"), 4, self.field, self.problem, 8)
         self.setLayout(column(*parts, row(None, button("Not now", self.reject), self._go), margins=(20, 18, 20, 16)))
-        self.setFixedWidth(420)
+        self._fit()
+
+    def _fit(self) -> None:
+        self.ensurePolished()
+        self.setFixedSize(420, self.heightForWidth(420))
 
     def _closed(self) -> None:
         self._is_open = False
@@ -48,4 +52,4 @@ class PasswordDialog(QDialog):
             self.problem.show()
             self._go.setEnabled(True)
             self.field.selectAll()
-            self.adjustSize()
+            self._fit()

@@ -46,7 +46,7 @@ class TextView(QTextEdit):
         writer = _Writer(document, place.highlight, self.zoom)
         for is_table, blocks in itertools.groupby(place.blocks, lambda block: block.kind in ROWS):
             for group in _tables(list(blocks)) if is_table else ([block] for block in blocks):
-                if caption := place.captions.get(group[0].start):
+                if (caption := place.captions.get(group[0].start)) and caption != group[0].text:
                     writer.caption(caption)
                 (writer.table if is_table else writer.paragraph)(group)
         self._highlight = writer.highlighted
