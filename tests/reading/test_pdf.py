@@ -139,6 +139,11 @@ def with_letters(path, letters, *lines):
     return path
 
 
+def test_a_bullet_that_is_no_character_does_not_shift_the_highlight(tmp_path):
+    path = with_letters(tmp_path / "a.pdf", {"#": "\x84"}, "# No pets are allowed")
+    assert under_highlight(path, read(path), "No pets") == "nopets"
+
+
 def test_ligatures_are_spelt_out(tmp_path):
     path = with_letters(tmp_path / "a.pdf", {"#": "ﬁ", "@": "ffl"}, "The #rst ba@e is here. It ends.")
     assert (document := read(path)).text == "The first baffle is here. It ends."

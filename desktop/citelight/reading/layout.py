@@ -14,6 +14,8 @@ from citelight.reading.printed_tables import aligned
 
 _AMOUNT = re.compile(r"(?:CHF|EUR|USD|GBP)?[$€£(−–—+ -]*(?!(19|20)\d\d\b)\d[\d.,'’` ]*[)%$€£ ]*(?:CHF|EUR|USD|GBP)?")
 _RUN = re.compile(r"([\ud800-\udbff][\udc00-\udfff])|(\x1f)|(?:[^\ud800-\udfff \t\x1f]|[ \t](?<![ \t]{2}))+")
+_FIELD = re.compile(r"[A-Z][\w #./()%-]{1,25}: \S")
+"""A line of a form, which ends where its value does."""
 _COMPOUND = re.compile(r"\b[^\W\d]+-[^\W\d]+")
 
 
@@ -101,6 +103,8 @@ def _kind(line: Line, habits: _Habits) -> Kind:
 def _joins(kind: Kind, group: list[Line], next_kind: Kind, line: Line, habits: _Habits) -> bool:
     last = group[-1]
     if kind in (Kind.ROW, Kind.MARGIN) or next_kind in (Kind.ROW, Kind.MARGIN):
+        return False
+    if _FIELD.match(last.units) and _FIELD.match(line.units) and len(last.units) < 70:
         return False
     if last.hyphenated or (next_kind is not Kind.ITEM and continues(last.units, line.units)):
         return True  # also from the foot of one column to the head of the next

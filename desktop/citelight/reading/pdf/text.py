@@ -70,7 +70,7 @@ def page_lines(page: Any, text_page: Any) -> tuple[list[Line], bool]:
     matches = list(_LINE.finditer(everything))
     glyphs.look_for_gutters([match for match in matches if len(match[0]) > 2 * _COLUMN])
     for match in matches:
-        units, first = _seen(_BLANK.sub(" ", match[0].rstrip("\ufffe\x02")).strip(), match.start(), unseen)
+        units, first = _seen(_BLANK.sub(" ", match[0].rstrip("\ufffe\x02")), match.start(), unseen)
         if not units or not (line := glyphs.line(units, first, hyphenated=bool(match[1]))):
             continue
         if has_right_to_left and bidi.RIGHT_TO_LEFT.search(units):
@@ -81,12 +81,16 @@ def page_lines(page: Any, text_page: Any) -> tuple[list[Line], bool]:
 
 def _seen(units: str, first: int, unseen: Unseen) -> tuple[str, int]:
     """A line's start, middle and end are checked, and all of it if one of those is suspect."""
+    units, first = _trimmed(units, first)
     samples = (0, len(units[: len(units) // 2 + 1].rstrip()) - 1, len(units) - 1)
     if not units or not any(unseen.is_suspect(first + offset) for offset in samples):
         return units, first
     hidden = set(unseen.among([first + offset for offset, unit in enumerate(units) if unit != " "]))
-    left = "".join(" " if first + offset in hidden else unit for offset, unit in enumerate(units))
-    return left.strip(), first + len(left) - len(left.lstrip())
+    return _trimmed("".join(" " if first + offset in hidden else unit for offset, unit in enumerate(units)), first)
+
+
+def _trimmed(units: str, first: int) -> tuple[str, int]:
+    return units.strip(), first + len(units) - len(units.lstrip())
 
 
 def _mirrored(line: Line) -> Line:
