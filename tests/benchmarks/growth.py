@@ -57,7 +57,7 @@ def measured(path, small, tokenizer):
     from citelight.indexing import parsing
 
     def read(file):
-        parsing.begin(file, "", {})
+        parsing.begin(file, (), {})
         parsing.finish("en", tokenizer)
         return time.perf_counter(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 

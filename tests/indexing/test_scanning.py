@@ -123,3 +123,13 @@ def test_a_password_opens_a_file_and_is_not_stored(encoders_only, home, tmp_path
         assert (list(shelf.sync().values()), shelf.files()[file.name].reason) == (["ready"], None)
         place = shelf.app.viewer.at_quote(quote)
         assert (place.is_locked, place.highlight) == (True, (quote.start, quote.end))
+
+
+def test_attachments_with_different_passwords_are_opened_one_by_one(shelf):
+    files = {f"{word}.pdf": write_pdf(io.BytesIO(), [FERRY], password=word).getvalue() for word in ("one", "two")}
+    shelf.put({"a.eml": mail("Payslips", "Hello.", files).as_bytes()})
+    for word in ("two", "one"):
+        assert f"{word}.pdf" in shelf.files()["a.eml"].reason
+        shelf.app.contents.unlock(shelf.id, shelf.folder / "a.eml", word)
+        shelf.sync()
+    assert shelf.files()["a.eml"].reason is None

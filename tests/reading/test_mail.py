@@ -56,7 +56,12 @@ def test_outlook_messages_with_a_rich_text_body_and_a_message_inside(saved):
         "__attach_version1.0_#00000001": outlook_storage({0x3001: "Earlier", 0x3701: inner}, 8),
     }
     found = places(saved("a.MSG", compound_file(root)))
-    assert list(found)[:4] == ["Größe", "From: Zoë <zoe@example.org>", 'To: "Marsh, Ida" <ida@example.org>', "Call me."]
+    assert list(found)[:4] == [
+        "Größe",
+        'From: "Zoë" <zoe@example.org>',
+        'To: "Marsh, Ida" <ida@example.org>',
+        "Call me.",
+    ]
     assert found["Bins go on Monday."] == "attachment note.txt"
     assert found["The boiler is fixed."] == "attachment Earlier.eml, message"
 
@@ -64,3 +69,18 @@ def test_outlook_messages_with_a_rich_text_body_and_a_message_inside(saved):
 def test_text_that_is_no_message_gets_a_reason(saved):
     with pytest.raises(UnreadableError, match="not a message"):
         saved("a.eml", "Just some words.")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        b"Cc: a@\nTo: =?utf-8?q?A=0AB?= <b@\nSubject: x\n\nGr\xc3\xbc\xc3\x9fe",
+        b"Subject: Gr\xfc\xdfe aus K\xf6ln\n\nx",
+        b"Subject: x\nContent-Type: text/plain; charset=us-ascii\n\nGr\xc3\xbc\xc3\x9fe",
+        b"Subject: x\nContent-Type: multipart/mixed; boundary=gone\n\nGr\xc3\xbc\xc3\x9fe",
+        b"Subject: x\nContent-Type: multipart/alternative; boundary=b\n\n--b\n\nGr\xc3\xbc\xc3\x9fe\n"
+        b"--b\nContent-Type: text/html\n\n<img src=a.png>\n--b--",
+    ],
+)
+def test_mail_as_careless_programs_write_it(saved, source):
+    assert "Grüße" in saved("a.eml", source).text

@@ -34,6 +34,7 @@ def test_html_keeps_its_structure_and_loses_its_furniture(saved):
     "hidden",
     [
         "<p hidden>secret</p>",
+        '<div style="font-size:0"><p style="font-size:1em">secret</p></div>',
         "<!-- secret --><template>secret</template><input type=hidden value=secret>",
         '<div style="DISPLAY : None"><p>secret</p></div>',
         '<span style="visibility:hidden">secret</span><span style="opacity:0">secret</span>',
@@ -53,6 +54,12 @@ def test_hidden_html_is_left_out(saved, hidden):
     "source",
     [
         '<div style="font-size:0"><p style="font-size:14px">seen</p></div>',
+        '<p style="opacity:0;animation:appear 1s forwards">seen',
+        '<div style="font-size:0"><p style="font:14px Arial">seen',
+        "<style>@layer base { body {background:navy} }</style><p style='color:white'>seen",
+        "<button aria-expanded=false>seen</button><button>Buy</button>",
+        "<header><h1>seen</h1></header><main></main>",
+        "<font size=2>" * 300 + "seen",
         '<table bgcolor=navy><tr><td style="color:white">seen</table>',
         '<link rel=stylesheet href=dark.css><p style="color:white">seen',
         "<style>body {display:none} p {display:none} p.a {display:block}</style><p class=a>seen",

@@ -2,6 +2,7 @@ import io
 import textwrap
 
 import pypdf
+import pypdf.annotations
 import pytest
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
@@ -222,3 +223,10 @@ def test_text_that_cannot_be_seen_is_left_out(tmp_path):
     canvas.drawString(60, 560, "secret and not drawn", mode=3)
     canvas.save()
     assert read(path).text.split("\n\n") == ["Shown in black.", "Shown in white."]
+
+
+def test_what_was_typed_onto_a_page_is_read_after_its_label(tmp_path):
+    writer = pypdf.PdfWriter(clone_from=printed(tmp_path / "a.pdf", "Tenant:"))
+    writer.add_annotation(0, pypdf.annotations.FreeText(text="Zoë Marsh", rect=(110, 755, 250, 772)))
+    writer.write(path := tmp_path / "b.pdf")
+    assert read(path).blocks[-1].text == "Tenant: Zoë Marsh"

@@ -65,6 +65,7 @@ def delimited(rows, separator=",", **options):
         (45720.5625, "m/d/yy h:mm AM/PM", "3/4/25 1:30 PM"),
         (1.5, "[h]:mm:ss", "36:00:00"),
         (95.5 / 86_400, "mm:ss.0", "01:35.5"),
+        (12.5, '0.00 "€"/"h"', "12.50 €/h"),
         (1, "yyyy-mm-dd", "1900-01-01"),
     ],
 )
@@ -171,8 +172,23 @@ def test_merged_cells_name_every_column_and_row_that_they_span(saved):
         ([["", 2023, 2024], ["Sales", 5, 6]], "Sales\t2023: 5\t2024: 6"),
         ([["Paint", 4], ["Tiles", 5]], "Tiles\t5"),
         ([["A", "B"], [1, 2, "", "C", "D"], [3, 4, "", 5, 6]], "A: 3\tB: 4\tC: 5\tD: 6"),
+        (
+            [["Item", "State", "Sum"], ["Gas"], [], ["Water", "open", "n/a"], ["Tax", "paid", 7]],
+            "Item: Tax\tState: paid\tSum: 7",
+        ),
+        ([["Name", "Team", "Phone"], ["Bo"], ["Cy", "IT"], ["Di", "Ops"]], "Name: Di\tTeam: Ops"),
+        ([["Name", "", "City"], ["Ann", "Lee", "Rome"], ["Bo", "Roe", "Oslo"]], "Name: Bo\tRoe\tCity: Oslo"),
+        ([["Name", "City"], ["Ann", "Rome", "moved"], ["Bo", "Oslo"]], "Name: Bo\tCity: Oslo"),
+        ([["", "Basic", "Pro"], ["Help", "Mail", "Phone"], ["Price", 1, 2]], "Price\tBasic: 1\tPro: 2"),
+        (
+            [["Account", "Savings"], ["Owner", "Ann"], ["Day", "Text", "Sum"], ["Mon", "Rent", 5]],
+            "Day: Mon\tText: Rent\tSum: 5",
+        ),
+        ([["Item", "Q1"], ["Total", 4], ["Part", "Price"], ["Bolt", 5]], "Part: Bolt\tPrice: 5"),
+        ([["Area", 2023, 2024, "Change"], ["East", 1, 3, 2]], "Area: East\t2023: 1\t2024: 3\tChange: 2"),
+        ([["Name:", "Age:"], ["Ida", 30]], "Name: Ida\tAge: 30"),
+        ([["Ann", "Rome", 1990], ["Bo", "Oslo", 1985]], "Bo\tOslo\t1985"),
     ],
-    ids=["two tables", "a gap in one", "details above", "years", "no header", "side by side"],
 )
 def test_the_header_is_found(saved, rows, last):
     assert records(saved("a.xlsx", grid(rows)))[-1] == last
@@ -205,6 +221,17 @@ def test_a_csv_reads_the_same_however_it_was_saved(saved, separator, encoding, a
 )
 def test_csv_as_people_type_it(saved, text, last):
     assert records(saved("a.csv", text))[-1] == last
+
+
+def test_a_tsv_is_split_at_tabs_whatever_else_it_holds(saved):
+    text = 'Name\tSize\nLee, Ann, Jr\t"3 wide\nRoe, Bo, Sr\t2"\n'
+    assert records(saved("a.tsv", text)) == ['Name: Lee, Ann, Jr\tSize: "3 wide', 'Name: Roe, Bo, Sr\tSize: 2"']
+
+
+@pytest.mark.parametrize("rows", [1, 50])
+def test_pound_signs_in_a_windows_file_stay_pound_signs(saved, rows):
+    text = "Day,Sum\n" + "2024-01-01,£5.00\n" * rows
+    assert records(saved("a.csv", text.encode("cp1252")))[0].endswith("£5.00")
 
 
 def test_an_unclosed_quote_is_named_rather_than_swallow_the_rest(saved):

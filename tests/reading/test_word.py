@@ -139,3 +139,24 @@ def test_a_strict_file_reads_like_an_ordinary_one(saved):
     ordinary = rb"http://schemas\.openxmlformats\.org/(wordprocessingml|officeDocument)/2006/"
     strict = {n: re.sub(ordinary, rb"http://purl.oclc.org/ooxml/\1/", data) for n, data in unzipped(path).items()}
     assert saved("a.docx", zipped(strict)).blocks == read(path).blocks
+
+
+def test_powers_symbols_and_fields_read_as_they_look(tmp_path):
+    def field(step):
+        return f"<w:r><w:fldChar w:fldCharType='{step}'/></w:r>"
+
+    run = "<w:r><w:t xml:space='preserve'>{}</w:t></w:r>".format
+    inner = field("begin") + field("separate") + run("F") + field("end")
+    document = with_body(
+        tmp_path / "a.docx",
+        f"<w:p>{run(10)}<w:r><w:rPr><w:vertAlign w:val='superscript'/></w:rPr><w:t>6</w:t></w:r>{run(' in 5 ')}"
+        f"<w:r><w:sym w:font='Symbol' w:char='F06D'/></w:r>{run('g for ')}"
+        f"{field('begin')}{inner}{field('separate')}{run('Ms')}{field('end')}</w:p>",
+    )
+    assert document.text == "10^6 in 5 µg for Ms"
+
+
+def test_a_file_that_has_lost_a_picture_is_still_read(saved):
+    members = unzipped(path := SAMPLES / "Staff handbook.docx")
+    name, link = "word/_rels/document.xml.rels", b'<Relationship Id="x" Type="image" Target="NULL"/></Relationships>'
+    assert saved("a.docx", zipped(members | {name: members[name].replace(b"</Relationships>", link)})) == read(path)

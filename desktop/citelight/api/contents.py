@@ -55,9 +55,10 @@ class Contents:
 
     def unlock(self, collection: int, path: Path, password: str) -> None:
         """Raises LockedError if it is the wrong one. The right one is remembered until the app closes."""
+        known = self._library.passwords.get(digest := reader.digest(path), ())
         with closing(Child()) as child:
-            reader.require_password(child, path, password, self._stop)
-        self._library.passwords[digest := reader.digest(path)] = password
+            reader.require_password(child, path, known, password, self._stop)
+        self._library.passwords[digest] = (*known, password)
         if locked := [file for file in self._library.files.of(collection) if file.is_locked and file.digest == digest]:
             self.read_again(locked)
 

@@ -152,7 +152,7 @@ class Viewer:
         """A page is drawn from the file itself, which must still be the one that was read."""
         if not _is_current(source):
             raise SourceGoneError("The file has changed since it was read, or is no longer here.")
-        address = Address(source.path, member, self._library.passwords.get(source.digest, ""))
+        address = Address(source.path, member, self._library.passwords.get(source.digest, ()))
         return reader.guarded(self._child, Remote(reader.PAGES, name), address, *arguments, stop=self._stop)
 
 

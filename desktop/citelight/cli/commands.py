@@ -132,11 +132,11 @@ def _read(options: Namespace) -> None:
             if options.file.is_dir():
                 raise SkippedError("This is a folder, not a file.")
             try:
-                text, gaps = reader.text_of(child, options.file.absolute(), consent.piped_password(options))
+                text, gaps = reader.text_of(child, options.file.absolute(), (consent.piped_password(options),))
             except LockedError:
                 if not (password := consent.typed_password(options.file)):
                     raise
-                text, gaps = reader.text_of(child, options.file.absolute(), password)
+                text, gaps = reader.text_of(child, options.file.absolute(), (password,))
         except UnreadableError as error:
             raise CitelightError(f"{printable(options.file)}: {error}") from error
     for gap in gaps:

@@ -67,8 +67,8 @@ class Intake:
             stamp, digest = Stamp.of(file.path.stat()), reader.digest(file.path)
             if _attach_if_known(library, file, digest):
                 return
-            password, scans = library.passwords.get(digest, ""), library.scans.of(digest)
-            result = reader.content_of(child, file.path, password, scans, self._tokenizer, self._stop)
+            passwords, scans = library.passwords.get(digest, ()), library.scans.of(digest)
+            result = reader.content_of(child, file.path, passwords, scans, self._tokenizer, self._stop)
         except InaccessibleError:
             raise
         except UnreadableError as error:

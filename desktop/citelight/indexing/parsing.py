@@ -1,6 +1,7 @@
 """What a reader process does with a file. It keeps the document between its two calls."""
 
 import functools
+import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -19,23 +20,30 @@ _OPENING = 500
 _opened: list[Document] = []
 
 
-def _read(path: Path, password: str, scans: Mapping[PageId, str]) -> Document:
-    return formats.read(path, password, {page: Scan.of(stored) for page, stored in scans.items()})
+def _read(path: Path, passwords: tuple[str, ...], scans: Mapping[PageId, str]) -> Document:
+    return formats.read(path, passwords, {page: Scan.of(stored) for page, stored in scans.items()})
 
 
-def text_of(path: Path, password: str, scans: Mapping[PageId, str]) -> tuple[str, Sequence[str], Sequence[PageId]]:
-    document = _read(path, password, scans)
+def text_of(
+    path: Path, passwords: tuple[str, ...], scans: Mapping[PageId, str]
+) -> tuple[str, Sequence[str], Sequence[PageId]]:
+    document = _read(path, passwords, scans)
     return document.text, document.gaps, document.unscanned
 
 
-def require_password(path: Path, password: str) -> None:
-    if formats.read(path, password).is_locked:
-        raise LockedError("That password did not open it.")
+def opens_more(path: Path, known: tuple[str, ...], password: str) -> bool:
+    def locked(passwords: tuple[str, ...]) -> float:
+        try:
+            return formats.read(path, passwords).locked
+        except LockedError:
+            return math.inf
+
+    return (left := locked((*known, password))) == 0 or left < locked(known)
 
 
-def begin(path: Path, password: str, scans: Mapping[PageId, str]) -> str:
+def begin(path: Path, passwords: tuple[str, ...], scans: Mapping[PageId, str]) -> str:
     """Returns a sample to tell the language by. That model is too large to have in every reader."""
-    _opened[:] = [_read(path, password, scans)]
+    _opened[:] = [_read(path, passwords, scans)]
     return sample_of(_opened[0].text)
 
 
@@ -52,7 +60,7 @@ def finish(language: str, tokenizer: Path) -> Content:
     blocks = list(map(stored_block, document.blocks))
     return Content(
         *(language, document.text[:_OPENING], document.pages, blocks, stretches_of(document.blocks), passages),
-        *(document.gaps, document.unscanned, document.is_locked),
+        *(document.gaps, document.unscanned, bool(document.locked)),
     )
 
 

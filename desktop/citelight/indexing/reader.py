@@ -40,26 +40,32 @@ def guarded(child: Child, function: Callable[..., T], *arguments: object, stop: 
         raise UnreadableError("It could not be read, and may be damaged. Save a new copy of it.") from error
 
 
-def text_of(child: Child, path: Path, password: str = "") -> tuple[str, Sequence[str]]:
+def text_of(child: Child, path: Path, passwords: tuple[str, ...] = ()) -> tuple[str, Sequence[str]]:
     """With its scanned pages read, and what could not be."""
     scans: dict[PageId, str] = {}
     while True:
-        text, gaps, unscanned = guarded(child, Remote(_PARSING, "text_of"), path, password, scans)
+        text, gaps, unscanned = guarded(child, Remote(_PARSING, "text_of"), path, passwords, scans)
         if not unscanned:
             return text, gaps
         scans |= {
-            page: scan_of(child, Address(path, page.member, password), page.number).stored() for page in unscanned
+            page: scan_of(child, Address(path, page.member, passwords), page.number).stored() for page in unscanned
         }
 
 
-def require_password(child: Child, path: Path, password: str, stop: threading.Event | None = None) -> None:
-    guarded(child, Remote(_PARSING, "require_password"), path, password, stop=stop)
+def require_password(child: Child, path: Path, known: tuple[str, ...], password: str, stop: threading.Event) -> None:
+    if not guarded(child, Remote(_PARSING, "opens_more"), path, known, password, stop=stop):
+        raise LockedError("That password did not open it.")
 
 
 def content_of(
-    child: Child, path: Path, password: str, scans: Mapping[PageId, str], tokenizer: Path, stop: threading.Event
+    child: Child,
+    path: Path,
+    passwords: tuple[str, ...],
+    scans: Mapping[PageId, str],
+    tokenizer: Path,
+    stop: threading.Event,
 ) -> Content:
-    sample = guarded(child, Remote(_PARSING, "begin"), path, password, scans, stop=stop)
+    sample = guarded(child, Remote(_PARSING, "begin"), path, passwords, scans, stop=stop)
     return cast(Content, guarded(child, Remote(_PARSING, "finish"), language_of(sample), tokenizer, stop=stop))
 
 
@@ -68,5 +74,5 @@ def scan_of(child: Child, address: Address, page: int, stop: threading.Event | N
         return cast(Scan, guarded(child, Remote(PAGES, "scan"), address, page, stop=stop))
     except (InaccessibleError, LockedError):
         raise
-    except UnreadableError:
-        return Scan(trouble="damaged")
+    except UnreadableError as error:
+        return Scan(trouble="failed" if isinstance(error.__cause__, ChildError) else "damaged")

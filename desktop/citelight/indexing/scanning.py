@@ -52,7 +52,7 @@ class Scanning:
         if not ((file := files.get(waiting.file)) and file.digest):
             return
         files.say(file, f"Reading scanned page {waiting.done + 1:,} of {waiting.total:,}")
-        address = Address(file.path, waiting.page.member, self._library.passwords.get(file.digest, ""))
+        address = Address(file.path, waiting.page.member, self._library.passwords.get(file.digest, ()))
         try:
             scan = reader.scan_of(self._child, address, waiting.page.number, self._stop)
             if Stamp.of(file.path.stat()) == file.stamp:

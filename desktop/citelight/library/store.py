@@ -32,7 +32,7 @@ class Library:
         self.home = home
         self.edits = 0
         """Grows, inside a transaction, whenever the user changes a collection's files or folders."""
-        self.passwords: dict[str, str] = {}
+        self.passwords: dict[str, tuple[str, ...]] = {}
         """By digest. They are never written anywhere."""
         self.index_generation = 0
         """Grows each time that a part of the Chroma index starts empty."""

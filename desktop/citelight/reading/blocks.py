@@ -1,7 +1,7 @@
 """What every reader produces: blocks of text, each with its place in the file."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Literal, NamedTuple
@@ -37,7 +37,7 @@ _TOGETHER = {
     (Kind.RECORD, Kind.RECORD),
     (Kind.ITEM, Kind.ITEM),
 }
-Style = Literal["bold", "italic", "code"]
+Style = Literal["bold", "italic", "code", "raised"]
 
 
 class Mark(NamedTuple):
@@ -147,8 +147,8 @@ class Document:
     """Sentences that say what could not be read."""
     unscanned: tuple[PageId, ...] = ()
     """Pages that are pictures, and whose text is still to be recognised."""
-    is_locked: bool = False
-    """An attachment needs a password."""
+    locked: int = 0
+    """How many attachments need a password."""
 
 
 def assemble(
@@ -175,14 +175,18 @@ def one_line(text: str) -> str:
     return _BLANKS.sub(" ", text).strip()
 
 
-def styled(runs: Iterable[tuple[str, Iterable[Style]]]) -> tuple[str, tuple[Mark, ...]]:
+def styled(runs: Iterable[tuple[str, Sequence[Style]]]) -> tuple[str, tuple[Mark, ...]]:
     """Join runs of formatted text into one line and its marks."""
     text = ""
     marks: list[Mark] = []
+    was_raised = False
     for raw, styles in runs:
         piece = _BLANKS.sub(" ", raw)
         if not text or text.endswith(" "):
             piece = piece.lstrip()
+        if "raised" in styles and not was_raised and text[-1:].isdigit() and piece.lstrip("-−")[:1].isdigit():
+            piece = f"^{piece}"  # or 10² would read as 102
+        was_raised = "raised" in styles if piece else was_raised
         if piece.strip():
             marks += [Mark(len(text), len(text) + len(piece.rstrip()), style) for style in styles]
         text += piece

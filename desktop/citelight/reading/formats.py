@@ -29,17 +29,19 @@ def check(path: Path) -> None:
 
 
 @contextmanager
-def opened(path: Path, password: str = "", scans: Mapping[PageId, Scan] | None = None) -> Iterator[Original]:
+def opened(
+    path: Path, passwords: tuple[str, ...] = (), scans: Mapping[PageId, Scan] | None = None
+) -> Iterator[Original]:
     try:
         check(path)
         with path.open("rb") as stream:
-            yield Original(path.name, stream, path.stat().st_size, (), password, scans or {})
+            yield Original(path.name, stream, path.stat().st_size, (), passwords, scans or {})
     except OSError as error:
         raise inaccessible(error) from error
 
 
-def read(path: Path, password: str = "", scans: Mapping[PageId, Scan] | None = None) -> Document:
-    with opened(path, password, scans) as original:
+def read(path: Path, passwords: tuple[str, ...] = (), scans: Mapping[PageId, Scan] | None = None) -> Document:
+    with opened(path, passwords, scans) as original:
         return read_original(original)
 
 

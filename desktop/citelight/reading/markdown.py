@@ -1,17 +1,16 @@
 """Markdown, without its markup."""
 
-import html
 import re
 from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from citelight.reading.blocks import CELL, Block, Document, Kind, Style, assemble, one_line, styled
+from citelight.reading.blocks import CELL, Block, Document, Kind, Style, assemble, styled
 from citelight.reading.original import Original
 
 _STYLES: dict[str, Style] = {"strong": "bold", "em": "italic"}
-_NOT_SHOWN = re.compile(r"<!--.*?-->|<(script|style)\b.*?</\1>|<[^<>]*>", re.DOTALL | re.IGNORECASE)
+_HIDDEN = re.compile(r"<(\w+)\b[^<>]*(\shidden\b|display: *none|visibility: *hidden)")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufdd0\ufdd1]")
 # Anything else in angle brackets, such as List<String>, was meant as text.
 _TAG = re.compile(r"<!--|</?(a|b|i|u|s|p|em|strong|span|div|font|img|sub|sup|code|kbd|small|mark|del|ins|abbr)[\s/>]")
@@ -36,7 +35,9 @@ def _blocks(tokens: list[Token]) -> Iterator[Block]:
         elif token.type in ("fence", "code_block"):
             yield Block(Kind.CODE, _CONTROL.sub(" ", "\n".join(token.content.rstrip().splitlines())))
         elif token.type == "html_block":
-            yield Block(Kind.PARAGRAPH, one_line(html.unescape(_NOT_SHOWN.sub(" ", token.content))))
+            from citelight.reading.web.page import blocks_of
+
+            yield from blocks_of(token.content)
         elif token.type == "tr_close" and before:
             yield Block(Kind.HEADER_ROW if before.tag == "th" else Kind.ROW, CELL.join(cells))
             cells = []
@@ -53,8 +54,13 @@ def _blocks(tokens: list[Token]) -> Iterator[Block]:
 
 def _runs(inline: Token) -> Iterator[tuple[str, tuple[Style, ...]]]:
     styles: list[Style] = []
+    until = ""
     for token in inline.children or ():
-        if token.tag in _STYLES:
+        if until:
+            until = "" if token.content == until else until
+        elif token.type == "html_inline" and (hidden := _HIDDEN.match(token.content)):
+            until = f"</{hidden[1]}>" * (hidden[1] not in ("img", "input"))
+        elif token.tag in _STYLES:
             (styles.append if token.nesting > 0 else styles.remove)(_STYLES[token.tag])
         elif token.type == "code_inline":
             yield token.content, ("code",)

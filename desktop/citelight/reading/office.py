@@ -1,10 +1,13 @@
 """What Word, PowerPoint and Excel files share: their package, and their charts and diagrams."""
 
 import io
+import posixpath
 import re
 import zipfile
 from collections.abc import Iterator
 from typing import Any, BinaryIO
+
+from lxml import etree
 
 from citelight.reading import archive
 from citelight.reading.archive import Element, name_of, parsed
@@ -28,15 +31,28 @@ def package(original: Original, *, is_streamed: bool = False) -> BinaryIO:
     types = given = packed.read(_TYPES)
     for pattern, name in _ORDINARY.items():
         types = re.sub(pattern, b"application/vnd.openxmlformats-officedocument.%b.main+xml" % name, types)
-    if types == given and not _STRICT.search(packed.read(_RELATIONS)):
+    mended = _without_dead_links(packed)
+    if types == given and not mended and not _STRICT.search(packed.read(_RELATIONS)):
         return original.stream
     with zipfile.ZipFile(copy := io.BytesIO(), "w") as rewritten:
         for member in packed.namelist():
-            data = types if member == _TYPES else packed.read(member)
+            data = types if member == _TYPES else mended.get(member) or packed.read(member)
             if member.endswith((".xml", ".rels")):
                 data = _STRICT.sub(rb"http://schemas.openxmlformats.org/\1/2006/", data)
             rewritten.writestr(member, data)
     return copy
+
+
+def _without_dead_links(packed: zipfile.ZipFile) -> dict[str, bytes]:
+    """Word opens a file that has lost a picture, and python-docx would not."""
+    names, mended = set(packed.namelist()), {}
+    for name in (name for name in names if name.endswith(".rels")):
+        root, folder = parsed(packed.read(name)), posixpath.dirname(posixpath.dirname(name))
+        for link in [link for link in root if link.get("TargetMode") != "External"]:
+            if posixpath.normpath(posixpath.join("/", folder, link.get("Target", "")))[1:] not in names:
+                root.remove(link)
+                mended[name] = etree.tostring(root)
+    return mended
 
 
 def graphic_blocks(element: Element, part: Any) -> Iterator[Block]:

@@ -104,6 +104,8 @@ class _Walk:
         if look.get("text:display") == "none":
             return
         styles = [style for (key, wanted), style in _STYLES.items() if look.get(key) == wanted]
+        if look.get("style:text-position", "0").startswith(("super", *"123456789")):
+            styles.append("raised")
         yield element.text or "", styles
         for child in element.children:
             if child.tag in _SPACES:

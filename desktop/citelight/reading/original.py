@@ -12,6 +12,8 @@ from citelight.reading.blocks import PageId
 from citelight.reading.scans.scan import Scan
 
 _UNSEEN = re.compile(r"\x1b\[[\d;]*m|\x00")  # a log's colour codes, and an export's padding
+_SIGNS = re.compile(rb"(?<![\x80-\xffA-Za-z])\xa3(?= ?\d)|(?<=[ \d]m)[\xb2\xb3](?![\x80-\xffA-Za-z])")
+"""As in £5 and 5 m². They are no evidence of an alphabet, but would be taken for Thai or Polish letters."""
 
 
 class Address(NamedTuple):
@@ -19,7 +21,7 @@ class Address(NamedTuple):
 
     path: Path
     member: tuple[int, ...] = ()
-    password: str = ""
+    passwords: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Original:
     stream: BinaryIO
     size: int
     member: tuple[int, ...] = ()
-    password: str = field(default="", repr=False)
+    passwords: tuple[str, ...] = field(default=(), repr=False)
     scans: Mapping[PageId, Scan] = field(default_factory=dict)
     """Those pages of the whole file that have been through text recognition."""
 
@@ -52,7 +54,8 @@ class Original:
 def decoded(data: bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
+    sample, era = _SIGNS.sub(b" ", data), chardet.EncodingEra.MODERN_WEB
+    encoding = chardet.detect(sample, max_bytes=len(data) + 1, encoding_era=era, prefer_superset=True)["encoding"]
     if encoding is None:
         raise UnreadableError("This is not a text file, although its name says so. Save it again as text or PDF.")
     return _UNSEEN.sub("", data.decode(encoding, "replace")).replace("\u00a0", " ")

@@ -51,6 +51,8 @@ def document_of(original: Original, pages: Sequence[Page]) -> Document:
     damaged = [number for number, page in enumerate(pages, 1) if page.is_damaged]
     if damaged := damaged + [number for number, scan in scans.items() if scan.trouble == "damaged"]:
         gaps.append(f"{named(damaged)} could not be read: the file is damaged there. Get a new copy of it.")
+    if failed := [number for number, scan in scans.items() if scan.trouble == "failed"]:
+        gaps.append(f"{named(failed)} could not be read, perhaps for lack of memory. Close other programs, and retry.")
     if illegible := [number for number, scan in scans.items() if scan.trouble == "illegible"]:
         gaps.append(
             f"{named(illegible)} could not be read in full: the text may be blurred, handwritten, or in a script "

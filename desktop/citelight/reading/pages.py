@@ -27,7 +27,7 @@ class _Drawing(Protocol):
 
 @contextmanager
 def _opened(address: Address) -> Iterator[tuple[Original, _Drawing]]:
-    with formats.opened(address.path, address.password) as original, formats.explained():
+    with formats.opened(address.path, address.passwords) as original, formats.explained():
         for number in address.member:
             from citelight.reading.mail.reader import attachments
 

@@ -16,7 +16,7 @@ from citelight.reading.tables import Cell, names_columns, table_blocks
 
 _TOKEN = re.compile(r"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'..|\\.|[{}]|[^\\{}]+", re.DOTALL)
 _HEADING_STYLE = re.compile(r"\\s(\d+)\b[^;{}]{0,2000}?\b(?:[hH]eading (\d)|Title);")
-_CELL, _ROW, _LEVEL = "\ufdd2", "\ufdd3", "\ufdd4"
+_CELL, _ROW, _LEVEL, _RAISED = "\ufdd2", "\ufdd3", "\ufdd4", "\ufdd5"
 _ASIDE = re.compile(r"footnote|annotation|shptxt|(header|footer)[lrf]?")
 """Text that is shown apart from its paragraph."""
 _SHOWN = {"listtext", "pntext", "field", "fldrslt", "shp", "shpinst"}
@@ -41,6 +41,7 @@ def read(original: Original) -> Document:
         raise UnreadableError("This is not rich text, although its name says so. Save it again as .docx.")
     marked = "".join(_marked(source))
     text = rtf_to_text(marked, errors="replace").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = re.sub(rf"(?<=\d){_RAISED}(?=-?\d)", "^", text).replace(_RAISED, "")
     return assemble(_blocks(text.split("\n")))
 
 
@@ -107,6 +108,8 @@ def _piece(state: _State, text: str, word: str | None, edges: str) -> str:
         return r"\tab "
     if is_end:
         return _escaped(_LEVEL) * state.level + r"\par "
+    if word == "super":
+        return _escaped(_RAISED)
     if word:
         return f"{text.rstrip()} "
     return re.sub(r"[\x80-\xff]", lambda byte: rf"\'{ord(byte[0]):02x}", text)

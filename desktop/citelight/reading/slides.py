@@ -14,7 +14,7 @@ from citelight.reading.page import named
 from citelight.reading.tables import Cell, names_columns, table_blocks
 
 _SLIDES = Part("slides")
-_STYLES: dict[str, Style] = {"b": "bold", "i": "italic"}
+_STYLES: dict[str, Style] = {"b": "bold", "i": "italic", "baseline": "raised"}
 _NOT_CONTENT = ("sldNum", "sldImg", "dt", "hdr")
 _ON = ("1", "true")
 _LEVEL = 200_000
@@ -26,6 +26,9 @@ def read(original: Original) -> Document:
     limits.PAGES.check(len(slides))
     blocks, pictures = [], []
     for number, slide in enumerate(slides, 1):
+        for wrapper in list(slide.element.iter("{*}AlternateContent")):  # around a shape with a formula, for one
+            for shape in wrapper.findall("{*}Choice/{*}sp"):
+                wrapper.addprevious(shape)
         title = slide.shapes.title
         heading = one_line(title.text_frame.text) if title is not None and title.has_text_frame else ""
         shapes = [shape for shape in slide.shapes if shape != title or not heading]
@@ -59,13 +62,17 @@ def _blocks(shapes: list[Any], part: Any) -> Iterator[Block]:
 def _paragraph(paragraph: Element, is_list: bool) -> Block:
     text, marks = styled(
         (
-            " " if name_of(run) == "br" else run.findtext("{*}t") or "",
-            [style for key, style in _STYLES.items() for own in run.findall("{*}rPr") if own.get(key) in _ON],
+            " " if name_of(run) == "br" else "".join(text.text or "" for text in run.iter("{*}t")),
+            [style for key, style in _STYLES.items() for own in run.findall("{*}rPr") if _is_set(own.get(key, "0"))],
         )
         for run in paragraph
     )
     depth = max((int(own.get("lvl", 0)) for own in paragraph.findall("{*}pPr")), default=0)
     return Block(Kind.ITEM if is_list else Kind.PARAGRAPH, text, level=depth + 1 if is_list else 0, marks=marks)
+
+
+def _is_set(value: str) -> bool:
+    return value not in ("0", "false") and not value.startswith("-")
 
 
 def _table(table: Any) -> Iterator[Block]:

@@ -1,7 +1,7 @@
 """Open a PDF with PDFium."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import pypdfium2 as pdfium
@@ -17,19 +17,15 @@ def opened(original: Original) -> Iterator[Any]:
             yield pdf
     except pdfium.PdfiumError as error:
         if error.err_code == pdfium.raw.FPDF_ERR_PASSWORD:
-            raise LockedError(
-                "That password did not open it." if original.password else "It needs its password to be read."
-            ) from error
+            raise LockedError("It needs its password to be read.") from error
         if error.err_code == pdfium.raw.FPDF_ERR_SECURITY:
             raise UnreadableError("It is locked to one program or account. Print it to a new PDF there.") from error
         raise UnreadableError("It is damaged, or not really a PDF. Get a new copy of it.") from error
 
 
 def _unlocked(original: Original) -> Any:
-    """The password may be meant for another attachment of the same message."""
-    try:
-        return pdfium.PdfDocument(original.stream)
-    except pdfium.PdfiumError:
-        if not original.password:
-            raise
-        return pdfium.PdfDocument(original.stream, original.password)
+    """A password may be meant for another attachment of the same message."""
+    for password in original.passwords:
+        with suppress(pdfium.PdfiumError):
+            return pdfium.PdfDocument(original.stream, password)
+    return pdfium.PdfDocument(original.stream)

@@ -1,7 +1,11 @@
 """What was typed or ticked in a PDF's form, each after its label."""
 
+import ctypes
 import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pypdfium2 import raw as pdfium
 
 from citelight.reading.blocks import Block, Kind, Patch, one_line
 from citelight.reading.pdf.geometry import Rectangle, shown
@@ -51,6 +55,23 @@ def _field(widget: Any) -> Field | None:
     area = min(x, other_x), min(y, other_y), max(x, other_x), max(y, other_y)
     name, caption = (one_line(str(widget.get_inherited(key, ""))) for key in ("/T", "/TU"))
     return Field(name, "" if (flags or 0) & _RADIO else caption, text, area, kind == "/Btn") if text else None
+
+
+def typed_on(page: Any) -> Iterator[Field]:
+    """What was added with a viewer's text tool, as on a form that has no fields."""
+    for index in range(pdfium.FPDFPage_GetAnnotCount(page.raw)):
+        note = pdfium.FPDFPage_GetAnnot(page.raw, index)
+        if (
+            pdfium.FPDFAnnot_GetSubtype(note) == pdfium.FPDF_ANNOT_FREETEXT
+            and not pdfium.FPDFAnnot_GetFlags(note) & _HIDDEN
+        ):
+            size, area = pdfium.FPDFAnnot_GetStringValue(note, b"Contents", None, 0), pdfium.FS_RECTF()
+            units = (ctypes.c_ushort * (size // 2))()
+            pdfium.FPDFAnnot_GetStringValue(note, b"Contents", units, size)
+            pdfium.FPDFAnnot_GetRect(note, area)
+            if text := one_line(bytes(units).decode("utf-16-le", "replace")):
+                yield Field("", "", text, (area.left, area.bottom, area.right, area.top), False)
+        pdfium.FPDFPage_CloseAnnot(note)
 
 
 def block_of(field: Field, page: Any, text_page: Any) -> Block:

@@ -13,7 +13,7 @@ from citelight.reading.original import Original
 from citelight.reading.paged import Page, document_of
 from citelight.reading.pdf import outline
 from citelight.reading.pdf.file import opened
-from citelight.reading.pdf.forms import Field, block_of, fields_of
+from citelight.reading.pdf.forms import Field, block_of, fields_of, typed_on
 from citelight.reading.pdf.geometry import picture_share, shown
 from citelight.reading.pdf.text import is_garbled, page_lines, upright_text
 
@@ -40,8 +40,8 @@ def _extras(original: Original) -> tuple[outline.Titles, dict[int, list[Field]]]
 
     try:
         reader = pypdf.PdfReader(original.stream)
-        if reader.is_encrypted and not reader.decrypt(""):
-            reader.decrypt(original.password)
+        if reader.is_encrypted:
+            any(map(reader.decrypt, ("", *original.passwords)))
         return outline.titles_of(reader), fields_of(reader)
     except Exception:  # pypdf fails in many ways on damage that PDFium reads past
         return {}, {}
@@ -54,7 +54,7 @@ def _page(pdf: Any, index: int, fields: Sequence[Field]) -> Page:
     except pdfium.PdfiumError:
         return Page(is_damaged=True)
     try:
-        filled = [block_of(field, page, text_page) for field in fields]
+        filled = [block_of(field, page, text_page) for field in (*fields, *typed_on(page))]
         if is_garbled(text_page):
             return Page(needs_scan=True, fields=filled)
         lines, has_text_layer = page_lines(page, text_page)

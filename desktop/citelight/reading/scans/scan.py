@@ -23,7 +23,7 @@ class Scan:
     lines: tuple[ScanLine, ...] = ()
     quarters: int = 0
     """How far to turn the page anticlockwise for it to be read."""
-    trouble: Literal["", "illegible", "damaged"] = ""
+    trouble: Literal["", "illegible", "damaged", "failed"] = ""
 
     def stored(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False, separators=(",", ":"))

@@ -9,7 +9,8 @@ import clevercsv
 from citelight.errors import UnreadableError
 from citelight.reading.blocks import Document
 from citelight.reading.original import Original
-from citelight.reading.sheets.records import Cell, Sheet, Tally, workbook
+from citelight.reading.sheets.cells import Cell, Sheet, Tally
+from citelight.reading.sheets.records import workbook
 
 _STATED = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)
 _ONE_COLUMN_OF_DECIMALS = re.compile(r"[^,\n]*[^\W\d][^,\n]*(\n *-?[\d.]+(,\d+)?[ €%]*|\n)+")
@@ -24,9 +25,20 @@ def read(original: Original) -> Document:
     stated = _STATED.match(text)
     text = text[stated.end() :] if stated else text
     csv.field_size_limit(len(text) + 9)
-    separator = stated[1] if stated else _separator(text)
+    separator = stated[1] if stated else "\t" if original.suffix == ".tsv" and "\t" in text else _separator(text)
+    is_spaced = bool(re.search(rf'{re.escape(separator)} +"[^"\n]*"', text))
+    # Where every line is a whole row, a quotation mark that is left open is only an inch sign.
+    lines = list(filter(None, text[:_SAMPLE].split("\n")[:-1]))
+    is_bare = (
+        separator == "\t" and len({line.count("\t") for line in lines}) == 1 and any(x.count('"') % 2 for x in lines)
+    )
     sheet, tally = Sheet(""), Tally()
-    rows = csv.reader(io.StringIO(f"{text}\n{_END}"), delimiter=separator, skipinitialspace=True)
+    rows = csv.reader(
+        io.StringIO(f"{text}\n{_END}"),
+        delimiter=separator,
+        skipinitialspace=is_spaced,
+        quoting=csv.QUOTE_NONE if is_bare else csv.QUOTE_MINIMAL,
+    )
     for number, texts in enumerate(rows, 1):
         if len(texts) > 1 or texts != [_END]:
             if texts and texts[-1].endswith(_END):

@@ -110,7 +110,7 @@ def _figure(section: _Section, number: float) -> str:
     if not places:
         return "".join(texts)
     first, last = places[0], places[-1]
-    if "/" in codes[first:]:
+    if re.search(r"[0#?]/[\d#?]", "".join(texts[first:])) and "/" in codes:
         return "".join(texts[:first]) + _fraction(number, "".join(texts[first:]))
     point = codes.index(".") if "." in codes else last + 1
     if exponent := next((i for i, code in enumerate(codes) if code in ("e+", "e-")), 0):

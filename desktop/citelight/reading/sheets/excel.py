@@ -17,8 +17,9 @@ from citelight.reading import office
 from citelight.reading.archive import parsed
 from citelight.reading.blocks import Document
 from citelight.reading.original import Original
+from citelight.reading.sheets.cells import Cell, Merge, Sheet, Tally
 from citelight.reading.sheets.display import SHORT_DATE, SHORT_DATE_AND_TIME, displayed
-from citelight.reading.sheets.records import Cell, Merge, Sheet, Tally, workbook
+from citelight.reading.sheets.records import workbook
 
 _CODES = {BUILTIN_FORMATS[14]: SHORT_DATE, BUILTIN_FORMATS[22]: SHORT_DATE_AND_TIME}
 # The built-in formats for East Asian dates, which openpyxl takes for General.
@@ -59,6 +60,8 @@ def _sheet(source: Any, parser: _Parser, tally: Tally) -> Sheet:
 
     @functools.lru_cache(maxsize=20_000, typed=True)
     def shown(value: Any, style: int) -> Cell:
+        if code_of(style) == ";;;":  # the usual way to hide a cell
+            return Cell("")
         if isinstance(value, str | bool):
             return Cell(unescape(value) if isinstance(value, str) else str(value).upper())
         number = to_excel(value, source.parent.epoch) if isinstance(value, date | time | timedelta) else value

@@ -8,8 +8,9 @@ import xlrd
 from citelight.errors import UnreadableError
 from citelight.reading.blocks import Document
 from citelight.reading.original import Original
+from citelight.reading.sheets.cells import Cell, Merge, Sheet, Tally
 from citelight.reading.sheets.display import EPOCH, MAC_EPOCH, SHORT_DATE, SHORT_DATE_AND_TIME, displayed
-from citelight.reading.sheets.records import Cell, Merge, Sheet, Tally, workbook
+from citelight.reading.sheets.records import workbook
 
 _CODES = {14: SHORT_DATE, 22: SHORT_DATE_AND_TIME}
 

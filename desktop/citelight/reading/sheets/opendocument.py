@@ -10,7 +10,8 @@ from citelight.reading.archive import Element, name_of
 from citelight.reading.blocks import Document, Value
 from citelight.reading.opendocument import require_no_password
 from citelight.reading.original import Original
-from citelight.reading.sheets.records import Cell, Merge, Sheet, Tally, workbook
+from citelight.reading.sheets.cells import Cell, Merge, Sheet, Tally
+from citelight.reading.sheets.records import workbook
 
 _TABLE, _OFFICE, _STYLE = (f"{{urn:oasis:names:tc:opendocument:xmlns:{n}:1.0}}" for n in ("table", "office", "style"))
 _WIDEST = 16_384

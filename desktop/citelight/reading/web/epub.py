@@ -10,10 +10,8 @@ from citelight.reading import archive
 from citelight.reading.archive import parsed
 from citelight.reading.blocks import Block, Document, Kind, assemble, one_line
 from citelight.reading.original import Original, decoded
-from citelight.reading.web.page import blocks_of
+from citelight.reading.web.page import blocks_of, from_xhtml
 
-# XHTML closes any element so, and an HTML parser would leave it open.
-_SELF_CLOSED = re.compile(r"<(?!br\b|hr\b)([\w:]+)(\s[^<>]*)?/>")
 _SHEET = re.compile(r"<link\b[^<>]*href=[\"']([^\"']+\.css)[\"']")
 
 
@@ -38,7 +36,7 @@ def read(original: Original) -> Document:
     for path in filter(names.__contains__, dict.fromkeys(chapters)):
         source = decoded(book.read(path))
         sheets = [decoded(book.read(name)) for link in _SHEET.findall(source) if (name := _beside(path, link)) in names]
-        blocks += blocks_of(_SELF_CLOSED.sub(r"<\1\2></\1>", source), sheets, titles.get(path, ""))
+        blocks += blocks_of(from_xhtml(source), sheets, titles.get(path, ""))
     missing = [posixpath.basename(path) for path in chapters if path not in names]
     return assemble(blocks, gaps=[f"Chapters are missing from the file: {', '.join(missing)}."] if missing else [])
 

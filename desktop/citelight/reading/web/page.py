@@ -13,32 +13,54 @@ from citelight.reading.original import Original
 from citelight.reading.tables import Cell, cell_text, names_columns, table_blocks
 from citelight.reading.web.styles import Look, Styles
 
-_LEFT_OUT = "head, script, style, template, noscript, iframe, object, svg, canvas, video, audio, nav, button, select, "
+_LEFT_OUT = (
+    "head, script, style, template, noscript, iframe, object, svg, canvas, video, audio, nav, option:not([selected]), "
+)
+_LEFT_OUT += "button:not([aria-expanded], [class*=accordion i], :is(h2, h3, h4, dt) *), "
 _LEFT_OUT += (
     "datalist, dialog:not([open]), rp, annotation, [role=navigation], [role=search], [role=menu], [role=menubar], "
 )
-_LEFT_OUT += ".nav, .navbar, .navbox, .breadcrumb, .breadcrumbs, header ul:has(a), header label, body > a[href^='#'], "
+_LEFT_OUT += ".nav, .navbar, .navbox, .breadcrumb, .breadcrumbs, header ul:has(li + li + li a), "
+_LEFT_OUT += "header label, body > a[href^='#'], "
 _LEFT_OUT += "a[href^='#'][class*=skip i]"
-_AROUND_MAIN = ":is(header, footer, aside, [role=banner], [role=contentinfo]):not(main *, [role=main] *, article *)"
+_AROUND_MAIN = (
+    ":is(header, footer, aside, [role=banner], [role=contentinfo]):not(main *, [role=main] *, article *, :has(h1))"
+)
 _BREAKS = frozenset(
     """address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer form
     h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu ol p pre section summary table tbody td tfoot th thead tr
     ul""".split()  # noqa: SIM905
 )
-_STYLES: dict[str, Style] = {"b": "bold", "strong": "bold", "i": "italic", "em": "italic", "code": "code"}
+_STYLES: dict[str, Style] = {
+    "b": "bold",
+    "strong": "bold",
+    "i": "italic",
+    "em": "italic",
+    "code": "code",
+    "sup": "raised",
+}
 _NUMBER_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 _DIVISION = re.compile(r"<(/?)(?:div|blockquote|section|ul|ol|table)[\s>]", re.IGNORECASE)
+_FONT = re.compile(r"<font\b", re.IGNORECASE)
 _DEEPEST_GUESS = 20_000
 
 
 def read(original: Original) -> Document:
-    return assemble(blocks_of(original.text()))
+    source = original.text()
+    return assemble(blocks_of(from_xhtml(source) if original.suffix == ".xhtml" else source))
+
+
+def from_xhtml(source: str) -> str:
+    """XHTML can close any element at once, and an HTML parser would leave it open."""
+    return re.sub(r"<(?!br\b|hr\b)([\w:]+)(\s[^<>]*)?/>", r"<\1\2></\1>", source)
 
 
 def blocks_of(source: str, sheets: Iterable[str] = (), title: str = "") -> list[Block]:
     if sum(-1 if tag[1] else 1 for tag in _DIVISION.finditer(source)) > _DEEPEST_GUESS:
         raise limits.NESTING.error()  # parsing would take time that grows with the square of the depth
     page = LexborHTMLParser(source)
+    if len(_FONT.findall(source)) > limits.NESTING.most // 2 + source.lower().count("</font"):
+        page.unwrap_tags(["font"])  # old pages never close it
     styles = Styles(page, sheets)
     title = title or (one_line(found.text()) if (found := page.css_first("head > title")) else "")
     has_main = page.css_first("main, [role=main]") is not None
@@ -92,8 +114,6 @@ class _Walk:
 
     def _children(self, node: LexborNode, context: _Context) -> None:
         number = _number(node, "start")
-        if node.tag == "sup" and self._runs and self._runs[-1][0][-1:].isdigit() and node.text()[:1].isdigit():
-            self._runs.append(("^", ()))  # or 10² would read as 102
         for child in node.iter(include_text=True):
             if child.is_text_node and context.look.shows_text:
                 self._runs.append((child.text_content or "", context.styles))

@@ -14,6 +14,7 @@ from tinycss2.color3 import parse_color
 
 _HIDING = {"display", "visibility", "opacity", "font-size", "color", "background", "background-color"}
 _HIDING |= {"background-image", "left", "top", "text-indent", "height", "max-height", "overflow"}
+_HIDING |= {"font", "position", "animation", "animation-name", "transition"}
 _NOUGHT = re.compile(r"0+(\.0*)?([a-z]+|%)?")
 _FAR_AWAY = re.compile(r"-\d{4,}.*|-999.*")
 _INLINE = (1, 0, 0, 0)
@@ -73,9 +74,10 @@ def _is_gone(style: dict[str, str]) -> bool:
     is_flat = any(
         _NOUGHT.fullmatch(style.get(name, "")) or style.get(name) == "1px" for name in ("height", "max-height")
     )
+    fades_in = any(name.startswith(("animation", "transition")) for name in style)
     return (
         style.get("display") == "none"
-        or bool(_NOUGHT.fullmatch(style.get("opacity", "")))
+        or (bool(_NOUGHT.fullmatch(style.get("opacity", ""))) and not fades_in)
         or (is_flat and style.get("overflow") == "hidden")
         or any(_FAR_AWAY.fullmatch(style.get(name, "")) for name in ("left", "top", "text-indent"))
     )
@@ -84,8 +86,11 @@ def _is_gone(style: dict[str, str]) -> bool:
 def _inherited(style: dict[str, str], look: Look) -> Look:
     if style.get("visibility") in ("visible", "hidden", "collapse"):
         look = replace(look, is_visible=style["visibility"] == "visible")
-    if (size := style.get("font-size")) and size != "inherit":
-        look = replace(look, has_size=not (_NOUGHT.fullmatch(size) or size in ("1px", "1pt")))
+    if (size := style.get("font-size") or style.get("font")) and size != "inherit":
+        is_tiny = _NOUGHT.fullmatch(size.partition("/")[0]) or size in ("1px", "1pt")
+        look = replace(look, has_size=not is_tiny and (look.has_size or not re.fullmatch(r"[\d.]+(em|%)", size)))
+    if style.get("position") in ("absolute", "fixed"):  # it may lie over a picture
+        look = replace(look, paper=None)
     if style.get("color", "inherit") != "inherit":
         look = replace(look, ink=_colour(style["color"]))
     for name in ("background", "background-color", "background-image"):
@@ -103,7 +108,7 @@ def _rules(rules: Iterable[Any]) -> Iterator[Any]:
     for rule in rules:
         if rule.type == "qualified-rule":
             yield rule
-        elif rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content:
+        elif rule.type == "at-rule" and rule.lower_at_keyword in ("media", "layer", "supports") and rule.content:
             # The page as a wide screen shows it.
             media = tinycss2.serialize(rule.prelude).lower()
             if not re.search(r"max-|print|speech|prefers|not ", media):

@@ -16,8 +16,13 @@ _NOT_SHOWN = {qn("w:del"), qn("w:moveFrom"), "{http://schemas.openxmlformats.org
 _STYLES: dict[str, Style] = {"w:b": "bold", "w:i": "italic"}
 _CHARACTERS = {"tab": " ", "br": " ", "cr": " ", "ptab": " ", "noBreakHyphen": "-"}
 _OFF = (None, "0", "false", "off")
-_TICKED = {"F0FE": "☒", "F0FD": "☒", "F078": "☒", "F0FC": "✓", "F0A8": "☐", "F06F": "☐"}
-"""In Wingdings."""
+_WINGDINGS = {"FE": "☒", "FD": "☒", "78": "☒", "FC": "✓", "A8": "☐", "6F": "☐"}
+_SYMBOLS = {
+    f"{code:X}": sign
+    for code, sign in zip(
+        b"abgdelmpsDSW-<=>\xa3\xb0\xb1\xb3\xb4\xb8\xb9\xbb\xae", "αβγδελµπσΔΣΩ−<=>≤°±≥×÷≠≈→", strict=True
+    )
+}
 _BEFORE = {"den": "/", "sup": "^", "sub": "_"}
 
 
@@ -37,7 +42,7 @@ def nearest(parent: Element, *tags: str) -> Iterator[Element]:
     for child in parent:
         if child.tag in tags:
             yield child
-        elif child.tag not in _NOT_SHOWN:
+        elif child.tag not in _NOT_SHOWN and not (child.tag == _RUN and value(child, "w:rPr/w:vanish") not in _OFF):
             yield from nearest(child, *tags)
 
 
@@ -62,14 +67,20 @@ def runs_of(
 ) -> Iterator[Run]:
     """`marker` gives the text for a reference to a footnote, an endnote or a comment."""
     is_hidden = styles.value(value(paragraph, "w:pPr/w:pStyle"), "w:rPr/w:vanish")
+    fields: list[str] = []  # a field's instruction can hold other fields, whose results are not shown
     for run in nearest(paragraph, _RUN, _FORMULA):
+        for step in (mark.get(qn("w:fldCharType")) for mark in run.findall(qn("w:fldChar"))):
+            fields = [*fields, step] if step == "begin" else [*fields[:-1], step] if step == "separate" else fields[:-1]
+        if "begin" in fields[:-1]:
+            continue
         if run.tag == _FORMULA:
             yield _formula(run), []
             continue
         settings = value(run, "w:rPr/w:vanish"), styles.value(value(run, "w:rPr/w:rStyle"), "w:rPr/w:vanish"), is_hidden
         if next((setting for setting in settings if setting is not None), None) in _OFF:
             text = "".join(_characters(element, marker) for element in run)
-            yield text, [style for tag, style in _STYLES.items() if value(run, f"w:rPr/{tag}") not in _OFF]
+            own = [style for tag, style in _STYLES.items() if value(run, f"w:rPr/{tag}") not in _OFF]
+            yield text, [*own, "raised"] if value(run, "w:rPr/w:vertAlign") == "superscript" else own
 
 
 def _characters(element: Element, marker: Callable[[str, Element], str]) -> str:
@@ -79,7 +90,10 @@ def _characters(element: Element, marker: Callable[[str, Element], str]) -> str:
     if name.endswith("Reference"):
         return marker(name.removesuffix("Reference"), element)
     if name == "sym":
-        return _TICKED.get(element.get(qn("w:char"), "").upper(), "")
+        code = element.get(qn("w:char"), "").upper()[-2:]
+        return (_SYMBOLS if element.get(qn("w:font")) == "Symbol" else _WINGDINGS).get(code, "")
+    if name == "ruby":
+        return "".join(text.text or "" for text in element.findall("{*}rubyBase//{*}t"))
     if name == "fldChar":
         return _form_field(element)
     return _CHARACTERS.get(name, "")

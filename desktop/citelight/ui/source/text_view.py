@@ -163,4 +163,6 @@ class _Writer:
         is_bold = block.kind in (Kind.HEADING, Kind.HEADER_ROW) or "bold" in marks
         style.setFontWeight(QFont.Weight.DemiBold if is_bold else QFont.Weight.Normal)
         style.setFontItalic("italic" in marks)
+        if "raised" in marks:
+            style.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignSuperScript)
         return style
