@@ -10,6 +10,15 @@ from citelight.library.documents import Source
 from citelight.library.passages import Passage
 from citelight.search.question import Scope
 
+Route = Literal["search", "collection", "summary", "each", "table"]
+ROUTE_NAMES: dict[Route, str] = {
+    "search": "Searched",
+    "collection": "From the list of documents",
+    "summary": "Summary",
+    "each": "Asked of each document",
+    "table": "Calculated from the sheet",
+}
+
 
 @dataclass(frozen=True)
 class Quote:
@@ -24,6 +33,8 @@ class Quote:
     text: str
     place: str = ""
     """In words: its page, slide, sheet and row, attachment or heading."""
+    rows: tuple[tuple[int, int], ...] = ()
+    """For a calculation: the first and last number of each run of rows that it used. The text is that of the first."""
 
     @classmethod
     def of(cls, source: Source, passage: Passage, span: Span | None = None) -> "Quote":
@@ -81,9 +92,27 @@ class Seconds:
 
 
 @dataclass(frozen=True)
+class Cell:
+    text: str
+    quote: Quote | None = None
+    """Where a click leads."""
+    document: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: tuple[str, ...]
+    rows: tuple[tuple[Cell, ...], ...]
+    waiting: tuple[str, ...] = ()
+    """The documents that are still to be asked."""
+    start: int = 0
+    """Where its rows begin in the answer's text."""
+
+
+@dataclass(frozen=True)
 class Answer:
     text: str
-    origin: Literal["model", "quotes", "not_found"]
+    origin: Literal["model", "quotes", "library", "not_found"]
     sentences: tuple[Sentence, ...] = ()
     context: tuple[Quote, ...] = ()
     """All the source text that the model saw."""
@@ -97,6 +126,12 @@ class Answer:
     prompt_tokens: int = 0
     seconds: Seconds = field(default_factory=Seconds)
     trace: Trace = field(default_factory=Trace)
+    route: Route = "search"
+    is_sampled: bool = False
+    """A summary for which not everything was read."""
+    table: Table | None = None
+    choices: tuple[str, ...] = ()
+    """If the text is a question back: the replies that would settle it."""
 
     @property
     def found(self) -> bool:
@@ -122,5 +157,15 @@ class Token:
     """The evidence is doubtful: unless a sentence is borne out, all that was written is withdrawn."""
 
 
-Event = Evidence | Token | Sentence | Answer
+@dataclass(frozen=True)
+class Headway:
+    """How far a long answer has come."""
+
+    text: str
+    done: int
+    total: int
+    so_far: Answer | None
+
+
+Event = Evidence | Token | Sentence | Headway | Answer
 """A Sentence comes once it is written and checked. The Answer always comes last."""

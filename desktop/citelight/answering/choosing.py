@@ -174,10 +174,10 @@ def _companions(excerpt: Excerpt, explains: bool) -> list[Excerpt]:
     count = len(excerpt.hit.passage.sentences)
     following = 8 if excerpt.text.endswith((":", "：", "?")) else 3 if explains else 0
     numbers = list(range(excerpt.number + 1, min(excerpt.number + 1 + following, count)))
-    if excerpt.number and (explains or _leans_back(excerpt.text)):
+    if excerpt.number and (explains or leans_back(excerpt.text)):
         numbers.insert(0, excerpt.number - 1)
     return [companion for number in numbers if not (companion := Excerpt(excerpt.hit, number)).is_label]
 
 
-def _leans_back(text: str) -> bool:
+def leans_back(text: str) -> bool:
     return CELL not in text and (text[0].islower() or bool(_NEEDS_WHAT_CAME_BEFORE.match(text)))

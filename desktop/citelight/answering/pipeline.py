@@ -22,12 +22,18 @@ _NEAREST = 3
 
 
 def answer(
-    library: Library, models: SearchModels, writer: ChatModel | None, question: Question, stop: threading.Event
+    library: Library,
+    models: SearchModels,
+    writer: ChatModel | None,
+    question: Question,
+    stop: threading.Event,
+    *,
+    is_strict: bool = False,
 ) -> Generator[Event, None, None]:
     started = time.perf_counter()
     results = search(library, models, question, _PASSAGES)
     excerpts = [] if stop.is_set() else choosing.scored(results, models)
-    found = strength(question, results, excerpts)
+    found = strength(question, results, excerpts, is_strict=is_strict)
     evidence, first_token = time.perf_counter() - started, None
 
     result = Answer("", "model", stopped=True) if stop.is_set() else Answer("", "not_found")

@@ -18,6 +18,7 @@ _MOST_MISSING = 10
 # The evidence below which to refuse, and below which an answer is only a draft until it proves itself.
 _LOOKUP = (0.8, 1.8)
 _OTHERWISE = (-2.5, 0.0)
+_AMONG_MANY = (-1.5, 0.5)
 _LEAST_COVERAGE = 0.3
 _LEAST_LIKENESS = 0.35
 
@@ -32,8 +33,8 @@ class Strength(Enum):
     GOOD = auto()
 
 
-def strength(question: Question, results: Results, excerpts: Sequence[Excerpt]) -> Strength:
-    """How sure it is that the sentences found answer the question."""
+def strength(question: Question, results: Results, excerpts: Sequence[Excerpt], *, is_strict: bool = False) -> Strength:
+    """How sure it is that the sentences found answer the question. Strictly, for one of many documents."""
     if not excerpts:
         return Strength.NONE
     if excerpts[0].relevance is None:
@@ -41,7 +42,7 @@ def strength(question: Question, results: Results, excerpts: Sequence[Excerpt]) 
         is_covered = _coverage(results) >= _LEAST_COVERAGE
         is_near = results.is_multilingual and max(hit.likeness for hit in results.hits) >= _LEAST_LIKENESS
         return Strength.GOOD if is_covered or is_near else Strength.NONE
-    least, good = _LOOKUP if _is_lookup(question, results) else _OTHERWISE
+    least, good = _AMONG_MANY if is_strict else _LOOKUP if _is_lookup(question, results) else _OTHERWISE
     score = evidence(results, excerpts)
     return Strength.NONE if score < least else Strength.DOUBTFUL if score < good else Strength.GOOD
 

@@ -45,12 +45,17 @@ def reply(
         yield replace(_quoted(results, excerpts), notice=str(error))
 
 
+def source_budget(writer: ChatModel | None, stop: threading.Event) -> float:
+    """Bytes of source text that the model reads in about a second."""
+    tokens = writer.reading_speed(prompt.OPENING, stop) * _READING_SECONDS if writer else 0
+    return min(max(tokens * _BYTES_A_TOKEN, _BUDGET[0]), _BUDGET[1])
+
+
 def _prompt(
     writer: ChatModel, question: Question, results: Results, excerpts: Sequence[Excerpt], stop: threading.Event
 ) -> tuple[list[Excerpt], list[Message]]:
     """What the model can read in the time, and has room for. Figures and tables take many tokens for their bytes."""
-    tokens = writer.reading_speed(prompt.OPENING, stop) * _READING_SECONDS
-    budget = min(max(tokens * _BYTES_A_TOKEN, _BUDGET[0]), _BUDGET[1])
+    budget = source_budget(writer, stop)
     earlier = results.thread.subject if results.thread.is_needed else ""
     room = writer.room_after(prompt.messages(question.text, earlier, results.language, []), stop)
     to_spare = max(room - _LEEWAY * budget / _BYTES_A_TOKEN, _LONGEST_ANSWER)
@@ -99,7 +104,7 @@ def _written(
         draft.text,
         "model" if is_answer else "not_found",
         tuple(draft.sentences) if is_answer else (),
-        _joined(context),
+        joined(context),
         notice="The answer reached its length limit here. Ask about a part of it." * (written == _LONGEST_ANSWER),
         stopped=stopped,
         model=writer.path.stem,
@@ -119,7 +124,7 @@ def _quoted(results: Results, excerpts: Sequence[Excerpt]) -> Answer:
     return Answer("\n\n".join(texts), "quotes", tuple(sentences))
 
 
-def _joined(context: Sequence[Excerpt]) -> tuple[Quote, ...]:
+def joined(context: Sequence[Excerpt]) -> tuple[Quote, ...]:
     """Neighbouring sentences as one quote."""
     quotes = []
     for _, pairs in itertools.groupby(enumerate(context), lambda pair: (pair[1].place[0], pair[1].number - pair[0])):

@@ -22,11 +22,13 @@ from citelight.library.store import Library
 from citelight.models.catalogue import Model
 from citelight.process import Stopped
 from citelight.search.question import Question, Scope
+from citelight.surveying.way import AS_ASKED, Way
 
 if TYPE_CHECKING:
     from citelight.search.finder import Results
 
 _PATIENCE_SECONDS = 5
+_MOST_SHEETS = 50
 
 
 class Citelight:
@@ -86,24 +88,39 @@ class Citelight:
             return search(self.library, self.models.search, question, limit)
 
     def ask(
-        self, question: Question, *, model: str | None = None, stop: threading.Event | None = None
+        self, question: Question, way: Way = AS_ASKED, *, model: str | None = None, stop: threading.Event | None = None
     ) -> Generator[Event, None, None]:
-        from citelight.answering import pipeline
+        from citelight.surveying import routing
+        from citelight.surveying.job import Job
 
         stop = stop or threading.Event()
         self._wait_for_reading(question.scope, stop)
         with self._asking, self.background.held():
-            for event in pipeline.answer(self.library, self.models.search, self.models.chat(model), question, stop):
+            for event in routing.answer(
+                Job(self.library, self.models.search, self.models.chat(model), question, way, stop)
+            ):
                 yield self._with_news_of_gpu(event) if isinstance(event, Answer) else event
+
+    def tables_in(self, scope: Scope) -> dict[str, list[str]]:
+        """Each with its columns of figures."""
+        from citelight.search.sources import sources_in
+        from citelight.surveying.tables.grids import grids_of
+
+        sources = sources_in(self.library, scope)
+        sheets = sorted(self.library.layout.with_sheets(sources))[:_MOST_SHEETS]
+        grids = (grid for document in sheets for grid in grids_of(self.library, sources[document]))
+        return {grid.name: [column.name for column in grid.columns if column.is_measure] for grid in grids}
 
     def warm_up(self, collections: Iterable[int], model: str | None = None, *, chat: bool = True) -> None:
         """Load what the first question needs. That question reports whatever is wrong."""
-        from citelight.answering import pipeline, prompt  # noqa: F401
+        from citelight.answering import prompt
         from citelight.language.detect import language_of
         from citelight.search.sources import sources_in
+        from citelight.surveying import routing
 
         with suppress(CitelightError, Stopped):
             self.models.search.warm_up()
+            routing.warm_up(self.models.search)
             language_of("")
             for collection in collections:
                 sources_in(self.library, Scope((collection,))).by_name  # noqa: B018

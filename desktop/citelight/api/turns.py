@@ -33,6 +33,11 @@ def save(library: Library, collection: int, chat: int | None, question: str, ans
     return Turn(saved[1], saved[0], question, answer) if saved else None
 
 
+def replaced(library: Library, turn: Turn, answer: Answer) -> Turn:
+    library.chats.replace(turn.id, _as_json().dump_json(answer).decode())
+    return Turn(turn.id, turn.chat, turn.question, answer)
+
+
 def load(library: Library, chat: int) -> list[Turn]:
     return [
         Turn(turn.id, chat, turn.question, _as_json().validate_json(turn.answer), turn.is_right)

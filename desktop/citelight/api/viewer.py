@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from citelight.answering.answer import Quote
@@ -78,7 +78,10 @@ class Viewer:
             sources, key=lambda s: (quote.page is not None and not _is_current(s), printable(s.path) != quote.document)
         )
         start = self._start_of(quote, source)
-        return self._at(source, (start, start + len(quote.text)))
+        place = self._at(source, (start, start + len(quote.text)))
+        if isinstance(place, GridPlace) and quote.rows:
+            return replace(place, highlights=frozenset(n for first, last in quote.rows for n in range(first, last + 1)))
+        return place
 
     def at_start(self, file: File) -> Place:
         sources = [s for s in self._library.documents.sources_of(file.document or 0) if s.path == file.path]

@@ -17,6 +17,7 @@ COMMANDS = {
     "eval": "Score your own test questions",
     "models": "List, download and choose models",
 }
+ROUTES = ("search", "collection", "summary", "each", "table")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -69,6 +70,9 @@ def parser() -> argparse.ArgumentParser:
         command.add_argument("--since", type=_day, metavar="DATE", help="only files changed on or after it")
         command.add_argument("--until", type=_day, metavar="DATE", help="only files changed on or before it")
         command.add_argument("--also", action="append", default=[], metavar="COLLECTION", help="look there too")
+    commands["ask"].add_argument("--route", choices=ROUTES, help="how to answer; with each, a line is a column")
+    commands["ask"].add_argument("--thorough", action="store_true", help="read everything for a summary")
+    commands["ask"].add_argument("--export", type=Path, metavar="FILE", help="save the table as a new .csv or .xlsx")
     commands["search"].add_argument("--limit", type=_count, default=8, metavar="N")
     for name in ("ask", "eval"):
         commands[name].add_argument("--model", metavar="NAME_OR_PATH")

@@ -11,8 +11,8 @@ from dataclasses import replace
 
 from citelight import folders
 from citelight.answering import prompt
-from citelight.answering.answer import Answer, Quote
-from citelight.api import evaluation
+from citelight.answering.answer import Answer, Headway, Quote
+from citelight.api import evaluation, exporting
 from citelight.api.app import Citelight
 from citelight.api.models import Models
 from citelight.cli import consent, output
@@ -26,6 +26,7 @@ from citelight.models import catalogue
 from citelight.models.install import UnavailableError
 from citelight.process import Child
 from citelight.search.question import Question, Scope
+from citelight.surveying.way import AS_ASKED, Way
 
 _STAGES = {
     "reading": ("Reading", "files"),
@@ -159,19 +160,26 @@ def _search(app: Citelight, options: Namespace) -> None:
 
 def _ask(app: Citelight, options: Namespace) -> None:
     def reply(question: Question, as_json: bool) -> None:
-        answer = _answer(app, question, options.model)
+        answer = _answer(app, question, options.model, Way(options.route, options.thorough))
         if as_json:
             say_json(output.answer_json(answer))
         else:
             say(output.answer_text(answer))
+        if options.export:
+            exporting.save_table(app.library, answer.table, options.export)
 
+    if options.export and options.export.exists():
+        raise CitelightError(f"{printable(options.export)} is already there. Choose a new name.")
     _reply_to_each(app, options, reply)
 
 
-def _answer(app: Citelight, question: Question, model: str | None) -> Answer:
-    *_, answer = app.ask(question, model=model)
-    assert isinstance(answer, Answer)
-    return answer
+def _answer(app: Citelight, question: Question, model: str | None, way: Way = AS_ASKED) -> Answer:
+    with closing(ProgressLine()) as line:
+        for event in app.ask(question, way, model=model):
+            if isinstance(event, Headway):
+                line.show("Answering:", f"{event.done} of {event.total}")
+    assert isinstance(event, Answer)
+    return event
 
 
 def _eval(app: Citelight, options: Namespace) -> None:

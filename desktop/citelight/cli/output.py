@@ -8,7 +8,7 @@ import time
 from dataclasses import asdict
 from typing import Any
 
-from citelight.answering.answer import Answer, Quote
+from citelight.answering.answer import ROUTE_NAMES, Answer, Quote
 from citelight.api.evaluation import STAGES
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -64,6 +64,9 @@ def answer_json(answer: Answer) -> dict[str, object]:
         "prompt_tokens": answer.prompt_tokens,
         "seconds": {name: round(value, 3) for name, value in asdict(answer.seconds).items()},
         "origin": answer.origin,
+        "route": answer.route,
+        "table": answer.table and [answer.table.columns, *([cell.text for cell in row] for row in answer.table.rows)],
+        "choices": answer.choices,
         "notice": answer.notice,
         "device": answer.device,
         "nearest": list(map(passage_json, answer.nearest)),
@@ -91,6 +94,7 @@ def answer_text(answer: Answer) -> str:
     parts = [answer.notice] if answer.notice else []
     parts += ["No chat model wrote this; these are quotes:"] if answer.origin == "quotes" else []
     parts += [text + answer.text[written:], *(quote_text(quote, f"[{number}]") for quote, number in numbers.items())]
+    parts += [f"({ROUTE_NAMES[answer.route]}. For a plain search, add --route search.)"] * (answer.route != "search")
     for older in answer.older:
         parts.append(
             quote_text(older.quote, f"This is from {older.newer_dated}. The version of {older.dated} differs:")

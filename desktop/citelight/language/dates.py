@@ -16,7 +16,8 @@ _MONTHS = [
     "nov(?:ember|iembre|embre)?",
     "de[cz](?:ember)?|diciembre|décembre",
 ]
-_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})\b"
+MONTH_NAMES = "|".join(_MONTHS)
+_MONTH = rf"(?P<month>{MONTH_NAMES})\b"
 _DAY = r"(?<![\d.,])(?P<day>[0-3]?\d)(?:st|nd|rd|th)?(?!\d)"
 _IN_WORDS = regex.compile(rf"(?i){_DAY}\.? (?:of |de )?{_MONTH}|\b{_MONTH}\.? {_DAY}")
 _IN_FIGURES = regex.compile(

@@ -56,6 +56,9 @@ class Chats:
             for id_, question, answer, mark in rows
         ]
 
+    def replace(self, turn: int, answer: str) -> None:
+        self._database.run("UPDATE turns SET answer = ?, is_right = NULL WHERE id = ?", answer, turn)
+
     def mark(self, turn: int, is_right: bool | None) -> None:
         self._database.run("UPDATE turns SET is_right = ? WHERE id = ?", is_right, turn)
 

@@ -176,6 +176,9 @@ class Files:
     def get(self, file: int) -> File | None:
         return next(map(_file, self._database.rows(f"{_SELECT} WHERE files.id = ?", file)), None)
 
+    def lists(self, path: Path) -> bool:
+        return bool(self._database.value("SELECT 1 FROM files WHERE path = ?", os.fsencode(path)))
+
     def unread(self, collection: int | None, limit: int, *, largest_first: bool = False) -> list[File]:
         rows = self._database.rows(
             f"""{_SELECT} WHERE state = 'unread' AND absence IS NULL

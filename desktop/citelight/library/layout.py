@@ -2,7 +2,7 @@
 
 import itertools
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from citelight.library.database import Database
@@ -90,6 +90,14 @@ class Layout:
         return list(
             map(_block, self._database.rows(sql, document, numbers.start, numbers.stop, sheet.start, sheet.end))
         )
+
+    def headings(self, document: int) -> list[Block]:
+        sql = f"{_SELECT} WHERE document_id = ? AND kind = 'heading' ORDER BY start"
+        return list(map(_block, self._database.rows(sql, document)))
+
+    def with_sheets(self, documents: Container[int]) -> set[int]:
+        rows = self._database.rows("SELECT document_id FROM parts WHERE look = 'grid'")
+        return {document for (document,) in rows if document in documents}
 
     def text(self, document: int, start: int, end: int) -> str:
         if not (blocks := self.blocks(document, start, end)):

@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Container, Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from citelight.language.sentences import Span
@@ -41,6 +41,11 @@ class Passage:
     @property
     def end(self) -> int:
         return self.start + len(self.text)
+
+    def within(self, start: int, end: int) -> "Passage | None":
+        """With only the sentences that begin in a span of the document's text."""
+        kept = tuple(span for span in self.sentences if start <= self.start + span[0] < end)
+        return replace(self, sentences=kept) if kept else None
 
     def place_of(self, start: int, end: int) -> str:
         """Of a span of the document's text."""
@@ -127,6 +132,16 @@ class Passages:
         """One passage whose text has the term, if any has."""
         rows = self._database.rows("SELECT rowid FROM keywords WHERE body MATCH ? LIMIT 1", f'"{term}"')
         return list(self.get(id_ for (id_,) in rows).values())
+
+    def holding_all(self, terms: Iterable[str], documents: Container[int]) -> dict[int, list[int]]:
+        """For each of these documents that has any: every passage whose text has all the terms."""
+        found: dict[int, list[int]] = {}
+        query = " AND ".join(f'"{term}"' for term in terms)
+        sql = "SELECT rowid FROM keywords WHERE body MATCH ? ORDER BY rowid"
+        for (id_,) in self._database.rows(sql, query) if query else ():
+            if document_of(id_) in documents:
+                found.setdefault(document_of(id_), []).append(id_)
+        return found
 
     def terms_from(self, prefix: str) -> dict[str, int]:
         """The library's terms that begin so, with the number of passages for each."""

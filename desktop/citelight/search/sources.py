@@ -2,7 +2,7 @@
 
 import functools
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from citelight.errors import QuestionError
 from citelight.folders import printable
 from citelight.language.terms import ENGLISH_FUNCTION_WORDS, terms
 from citelight.library.documents import Source
+from citelight.library.files import File
 from citelight.library.store import Library
 from citelight.search.question import Scope
 
@@ -54,23 +55,34 @@ def sources_in(library: Library, scope: Scope) -> Sources:
 @functools.lru_cache(maxsize=2)
 def _sources_in(library: Library, scope: Scope, _revisions: object) -> Sources:
     sources = [source for collection in scope.collections for source in library.documents.sources(collection)]
-    if scope.documents:
-        paths = [file.path for file in library.files.of(scope.collections[0])]
-        whole = {printable(path): [path] for path in paths}
-        chosen = {path for wanted in scope.documents for path in whole.get(wanted) or _meant(wanted, paths)}
-        sources = [source for source in sources if source.path in chosen or source.collection != scope.collections[0]]
-    types = {kind.lower().lstrip(".") for kind in scope.types}
+    is_chosen = _chooser(library, scope)
     distinct: dict[str, Source] = {}
-    for source in sources:
-        if (not types or source.path.suffix.lower()[1:] in types) and _is_in_dates(source, scope):
-            distinct.setdefault(source.digest, source)
+    for source in filter(is_chosen, sources):
+        distinct.setdefault(source.digest, source)
     return Sources({source.document: source for source in distinct.values()})
 
 
-def _is_in_dates(source: Source, scope: Scope) -> bool:
-    if not (scope.changed_from or scope.changed_to):
-        return True
-    return (scope.changed_from or date.min) <= source.stamp.day <= (scope.changed_to or date.max)
+def files_in(library: Library, scope: Scope) -> list[File]:
+    """Copies too, and those that could not be read."""
+    files = (file for collection in scope.collections for file in library.files.of(collection))
+    return list(filter(_chooser(library, scope), files))
+
+
+def _chooser(library: Library, scope: Scope) -> Callable[[Source | File], bool]:
+    paths = [file.path for file in library.files.of(scope.collections[0])] if scope.documents else []
+    whole = {printable(path): [path] for path in paths}
+    chosen = {path for wanted in scope.documents for path in whole.get(wanted) or _meant(wanted, paths)}
+    types = {kind.lower().lstrip(".") for kind in scope.types}
+    days = (scope.changed_from or date.min, scope.changed_to or date.max)
+
+    def is_chosen(one: Source | File) -> bool:
+        return (
+            (not chosen or one.collection != scope.collections[0] or one.path in chosen)
+            and (not types or one.path.suffix.lower()[1:] in types)
+            and (days == (date.min, date.max) or days[0] <= one.stamp.day <= days[1])
+        )
+
+    return is_chosen
 
 
 def _meant(wanted: str, paths: list[Path]) -> list[Path]:

@@ -26,7 +26,9 @@ class Editing:
         self._window = window
         self._app = window.app
         self._library = window.app.library
-        self._just_added: set[str] = set()
+        self.just_added: set[str] = set()
+        """The last file, if it was added by itself."""
+        self._may_ask_password = False
 
     def add(self, paths: list[Path]) -> None:
         """To the collection in view. One's own documents are never mixed in with the samples."""
@@ -38,7 +40,7 @@ class Editing:
             if not any(other.id == target and other.name != samples.NAME for other in collections.all()):
                 target = collections.find(OWN_DOCUMENTS) or collections.create(OWN_DOCUMENTS)
             listed = self._app.contents.add(target, paths, dropped=True)
-            self._just_added = set(map(str, listed)) if len(listed) == 1 else set()
+            self.just_added, self._may_ask_password = set(map(str, listed)) if len(listed) == 1 else set(), True
             return target
 
         if paths:
@@ -91,9 +93,9 @@ class Editing:
 
     def ask_for_passwords(self, troubled: list[File]) -> None:
         """At once for a file that was added by itself. Among many, each waits to be clicked."""
-        for file in troubled if self._just_added else ():
-            if file.is_locked and file.location in self._just_added:
-                self._just_added = set()
+        for file in troubled if self._may_ask_password else ():
+            if file.is_locked and file.location in self.just_added:
+                self._may_ask_password = False
                 self.unlock(file.path)
 
     def unlock(self, path: Path) -> None:

@@ -40,6 +40,7 @@ def build(window: "Window") -> None:
     _add(files, "Settings…", window.open_settings, "Ctrl+,").setMenuRole(QAction.MenuRole.PreferencesRole)
     _add(files, "Quit", window.close, Key.Quit).setMenuRole(QAction.MenuRole.QuitRole)
     offer(sidebar.documents, "Ask about these only", window.limit_to_selection)
+    offer(sidebar.documents, "Summarise", window.whole.summarise_selection)
     offer(sidebar.documents, "Read again", edit.read_again)
     offer(sidebar.documents, "Find its folder…", edit.relink)
     offer(sidebar.documents, "Remove from collection…", edit.remove_documents, "Del")
@@ -49,6 +50,15 @@ def build(window: "Window") -> None:
     _add(chat, "New chat", window.new_chat, Key.New)
     _add(chat, "Where to look…", window.choose_scope, "Ctrl+L")
     _add(chat, "Stop", window.chat.stop, "Esc")
+    chat.addSeparator()
+    for name, chosen in {
+        "Summarise": window.whole.summarise,
+        "Summarise thoroughly": lambda: window.whole.summarise(is_thorough=True),
+        "Ask each document…": window.whole.ask_each,
+        "Calculate in a sheet…": window.whole.calculate,
+        "List the documents": window.whole.list_documents,
+    }.items():
+        window.chat.composer.whole.addAction(_add(chat, name, chosen))
 
     view = window.menuBar().addMenu("&Source")
     _add(view, "Next citation", lambda: source.step(1), "Ctrl+]")

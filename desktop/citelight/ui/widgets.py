@@ -85,6 +85,13 @@ def tool(icon: str, name: str, clicked: Callable[[], object], *, named: bool = F
     return widget
 
 
+def menu_button(icon: str, name: str, menu: "QtWidgets.QMenu", *, named: bool = True) -> QToolButton:
+    widget = tool(icon, name, lambda: None, named=named)
+    widget.setMenu(menu)
+    widget.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return widget
+
+
 def literal(text: str) -> str:
     """For buttons and menus, where an ampersand would mark a shortcut."""
     return text.replace("&", "&&")

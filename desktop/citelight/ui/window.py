@@ -22,6 +22,7 @@ from citelight.library.collections import Collection
 from citelight.library.files import File, Status
 from citelight.ui import menus
 from citelight.ui.chat.pane import ChatPane
+from citelight.ui.chat.whole import Whole
 from citelight.ui.drops import DropTarget
 from citelight.ui.editing import OWN_DOCUMENTS, Editing
 from citelight.ui.sidebar.pane import Sidebar
@@ -70,6 +71,7 @@ class Window(QMainWindow):
         self.source = SourcePane(app.viewer)
         self.status = StatusBar()
         self.edit = Editing(self)
+        self.whole = Whole(self)
         self._arrange()
         self._connect()
         menus.build(self)
@@ -106,6 +108,8 @@ class Window(QMainWindow):
         self.source.retry_wanted.connect(self.edit.retry)
         self.source.password_wanted.connect(self.edit.unlock)
         self.chat.cited.connect(self.source.show_quote)
+        self.chat.export_wanted.connect(self.whole.export)
+        self.chat.in_view = self._document_in_view
         self.chat.saved.connect(self.refresh)
         self.chat.add_wanted.connect(self.edit.choose_files)
         self.chat.composer.scope_wanted.connect(self.choose_scope)
@@ -172,6 +176,10 @@ class Window(QMainWindow):
         self.source.close_down()
         self.library.close()
         self._loading.close()
+
+    def _document_in_view(self) -> str:
+        chosen = [file.location for file in self.sidebar.documents.selected()] or list(self.edit.just_added)
+        return printable(self.source.path if self.source.isVisible() else chosen[0] if len(chosen) == 1 else "")
 
     def _collection_chosen(self, collection: int) -> None:
         if collection != self.collection:

@@ -111,6 +111,7 @@ CREATE TABLE parts (
     columns INTEGER NOT NULL,
     PRIMARY KEY (document_id, start)
 ) WITHOUT ROWID;
+CREATE INDEX parts_with_grids ON parts (document_id) WHERE look = 'grid';
 
 CREATE TABLE passages (
     id INTEGER PRIMARY KEY,             -- (document_id << 24) + its number in the document, from 1

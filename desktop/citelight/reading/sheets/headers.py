@@ -11,7 +11,7 @@ _FIGURE = re.compile(
     r"\W{0,3}(?:[A-Z]{3} ?)?\d[\d\W]*(?:[A-Z]{3}|[AP]M)?|\d{1,2}\W+\w{3,9}\W+\d{2,4}|\w{3,9} \d\d?, \d{4}"
 )
 _YEAR = re.compile(r"(19|20)\d\d")
-_NO_VALUE = re.compile(r"n/?a|tb[acd]|none|unknown|pending|free|\W*", re.IGNORECASE)
+NO_VALUE = re.compile(r"n/?a|tb[acd]|none|unknown|pending|free|\W*", re.IGNORECASE)
 _TOTAL = re.compile(r"(grand |sub)?total|sum|summe|gesamt", re.IGNORECASE)
 _AHEAD = 8
 _FIRST_HEADER_WITHIN = 50
@@ -89,7 +89,7 @@ class Headers:
         earlier = self._rows[max(self._first, i - 200) : i]
         recurs = any(row.get(column) == cell for row in earlier for column, cell in cells.items())
         are_capitals = all(not name[:1].islower() for name in self.names.values())
-        is_data = any(_NO_VALUE.fullmatch(c.text) or (are_capitals and c.text[0].islower()) for c in cells.values())
+        is_data = any(NO_VALUE.fullmatch(c.text) or (are_capitals and c.text[0].islower()) for c in cells.values())
         is_titled = len(self._rows[i - 1]) == 1 and cells.keys() != self.names.keys()
         return (over_figures or is_titled) and not (recurs or is_data)
 
@@ -142,7 +142,8 @@ def _fits(header: Cells, below: list[Cells]) -> bool:
     # An empty column parts one table from the next.
     end = next(column for column in itertools.count(max(header) + 1) if column not in columns)
     columns = [column for column in columns if column < end]
-    return sum(column in header for column in columns) >= 0.65 * len(columns)
+    is_scattered = max(header) - min(header) > 2 * len(header)  # as the captions of a form are
+    return sum(column in header for column in columns) >= (1 if is_scattered else 0.65) * len(columns)
 
 
 def _has_wider_header(cells: Cells, below: list[Cells]) -> bool:

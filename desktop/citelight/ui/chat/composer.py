@@ -4,10 +4,10 @@ import math
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QTextEdit
+from PySide6.QtWidgets import QFrame, QMenu, QTextEdit
 
 from citelight.ui import theme
-from citelight.ui.widgets import column, literal, row, set_current, tool
+from citelight.ui.widgets import column, literal, menu_button, row, set_current, tool
 
 _TALLEST = 140
 
@@ -32,10 +32,15 @@ class Composer(QFrame):
         self.field.document().documentLayout().documentSizeChanged.connect(self._update)
         self.field.textChanged.connect(self._update)
         self.scope = tool("filter", "All documents", self.scope_wanted.emit, named=True)
+        self.whole = QMenu(self)
+        """Questions about whole documents."""
+        tools = menu_button("table", "Tools", self.whole)
         self.send = tool("send", "Ask", self._pressed)
         self.send.setProperty("role", "send")
         self.send.setFixedSize(30, 30)
-        self.setLayout(column(self.field, row(self.scope, None, self.send), spacing=2, margins=(10, 8, 8, 8)))
+        self.setLayout(
+            column(self.field, row(self.scope, tools, None, self.send, spacing=2), spacing=2, margins=(10, 8, 8, 8))
+        )
         self.set_answering(False)
 
     def set_answering(self, answering: bool) -> None:
@@ -47,7 +52,7 @@ class Composer(QFrame):
         self._update()
 
     def show_scope(self, description: str, *, is_limited: bool) -> None:
-        self.scope.setText(literal(self.fontMetrics().elidedText(description, Qt.TextElideMode.ElideMiddle, 220)))
+        self.scope.setText(literal(self.fontMetrics().elidedText(description, Qt.TextElideMode.ElideMiddle, 150)))
         self.scope.setIcon(theme.icon("filter", "accent" if is_limited else "muted"))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -2,6 +2,8 @@
 
 import functools
 import threading
+from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QSizePolicy, QWidget
@@ -13,6 +15,7 @@ from citelight.api.turns import Turn
 from citelight.errors import CitelightError
 from citelight.library.collections import Collection
 from citelight.search.question import Question, Scope
+from citelight.surveying.way import AS_ASKED, Way
 from citelight.ui.chat.composer import Composer
 from citelight.ui.chat.setup import SetupCard
 from citelight.ui.chat.turn import TurnView
@@ -26,6 +29,7 @@ class ChatPane(QFrame):
     cited = Signal(object, object)
     saved = Signal()
     add_wanted = Signal()
+    export_wanted = Signal(object)
 
     def __init__(self, app: Citelight, library: Worker) -> None:
         super().__init__()
@@ -33,6 +37,8 @@ class ChatPane(QFrame):
         self.setMinimumWidth(340)
         self.chat: int | None = None
         self.scope = Scope(())
+        self.in_view: Callable[[], str] = str
+        """Gives the path of the document that is open beside the chat."""
         self.views: list[TurnView] = []
         self._app, self._library = app, library
         self._answering = Worker(self)
@@ -93,13 +99,13 @@ class ChatPane(QFrame):
         if chat is not None:
             self._library.run(lambda: turns.load(self._app.library, chat), show)
 
-    def ask(self, text: str) -> None:
-        if self._stop or not self._collection:
+    def ask(self, text: str, way: Way = AS_ASKED, scope: Scope | None = None) -> None:
+        if self._stop or not self._collection or not text:
             return
         view = self._add_view(text[:2000])
         history = turns.history([earlier.turn for earlier in self.views if earlier.turn])
         try:
-            question = Question(text, self.scope, history)
+            question = Question(text, scope or self.scope, history)
             if not self._app.models.search.are_installed():
                 self.setup.offer_what_is_missing()
                 raise CitelightError("Citelight can answer once the download above is done.")
@@ -108,7 +114,15 @@ class ChatPane(QFrame):
             return
         if self.composer.field.toPlainText().strip() == text:
             self.composer.field.clear()
-        self._answer(question, view)
+        self._answer(question, replace(way, in_view=self.in_view()), view)
+
+    def _ask_again(self, view: TurnView, way: Way) -> None:
+        """A table that was stopped goes on in its place."""
+        if (turn := view.turn) and not self._stop:
+            if way.begun:
+                self._answer(Question(turn.question, turn.answer.trace.scope), way, view)
+            else:
+                self.ask(turn.question, way, turn.answer.trace.scope)
 
     def stop(self) -> None:
         if self._stop:
@@ -124,14 +138,16 @@ class ChatPane(QFrame):
         self._answering.close()
         self.setup.close_down()
 
-    def _answer(self, question: Question, view: TurnView) -> None:
+    def _answer(self, question: Question, way: Way, view: TurnView) -> None:
         stop = self._stop = threading.Event()
         self.composer.set_answering(True)
-        opened, chat = self._opened, self.chat
+        opened, chat, earlier = self._opened, self.chat, view.turn
 
         def answer() -> Turn | None:
-            for event in self._app.ask(question, stop=stop):
+            for event in self._app.ask(question, way, stop=stop):
                 self._answering.post(only_if(lambda: opened == self._opened, view.show_event), event)
+                if isinstance(event, Answer) and earlier:
+                    return turns.replaced(self._app.library, earlier, event)
                 if isinstance(event, Answer):
                     return turns.save(self._app.library, question.scope.collections[0], chat, question.text, event)
             return None
@@ -155,6 +171,9 @@ class ChatPane(QFrame):
     def _add_view(self, question: str) -> TurnView:
         view = TurnView(question)
         view.cited.connect(self.cited)
+        view.asked_again.connect(lambda way: self._ask_again(view, way))
+        view.replied.connect(lambda reply: self.ask(reply, AS_ASKED, view.answer.trace.scope if view.answer else None))
+        view.export_wanted.connect(self.export_wanted)
         view.marked.connect(lambda turn, mark: self._library.run(lambda: self._app.library.chats.mark(turn, mark)))
         self.views.append(view)
         self._turns.addWidget(view)
@@ -179,7 +198,7 @@ class ChatPane(QFrame):
             title, text = f"Ask about {collection.name}", "Every sentence of an answer links to its source."
         else:
             title = f"Add documents to {collection.name}"
-            text = "Drop PDF, Word, Markdown or text files, or whole folders, anywhere on this window."
+            text = "Drop documents, scans, spreadsheets or mail, or whole folders, anywhere on this window."
         body = column(24, Picture("citelight", 44), 4, label(title, "display"), label(text, "muted"), 10)
         if not collection.files:
             body.addLayout(row(button("Add documents…", self.add_wanted.emit, "primary"), None))

@@ -20,15 +20,16 @@ class TraceDialog(QDialog):
             label("What was searched", "title"),
             label(trace.scope.described(), "muted"),
             *(label(f"“{query}”", selectable=True) for query in trace.queries),
-            12,
-            label("Passages, best first", "title"),
             margins=(24, 20, 24, 20),
         )
+        if answer.route == "search":
+            body.addSpacing(12)
+            body.addWidget(label("Passages, best first", "title"))
         for number, quote in enumerate(trace.passages, 1):
             card = QuoteCard(quote, number, longest=len(quote.text))
             card.chosen.connect(self.chosen)
             body.addWidget(card)
-        if not trace.passages:
+        if answer.route == "search" and not trace.passages:
             body.addWidget(label("No passage matched.", "muted"))
         body.addSpacing(12)
         body.addWidget(label("What the model read", "title"))

@@ -1,22 +1,30 @@
 """One question with its answer, while it is written and afterwards."""
 
+import functools
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
-from citelight.answering.answer import Answer, Event, Evidence, Quote, Sentence, Token
+from citelight.answering.answer import ROUTE_NAMES, Answer, Event, Evidence, Headway, Quote, Sentence, Token
 from citelight.api.turns import Turn
 from citelight.ui.chat.answer_text import AnswerText
 from citelight.ui.chat.quote_card import QuoteCard
 from citelight.ui.widgets import clear, column, frame, label, row, set_current, tool
+
+if TYPE_CHECKING:
+    from citelight.ui.chat.answer_table import AnswerTable
 
 
 class TurnView(QWidget):
     cited = Signal(object, object)
     """The quote that was clicked, and all of this answer's in order."""
     marked = Signal(int, object)
+    asked_again = Signal(object)
+    replied = Signal(str)
+    export_wanted = Signal(object)
 
     def __init__(self, question: str) -> None:
         super().__init__()
@@ -31,6 +39,9 @@ class TurnView(QWidget):
         self.text.cited.connect(self._cite)
         self.status = label("Searching your documents…", "muted")
         self.notice = label(role="warning", selectable=True)
+        self.route = label(role="section")
+        self.bar = QProgressBar(textVisible=False)
+        self._table, self._next = column(), column()
         self._sources = column(spacing=6)
         self.right = tool("right-answer", "This answer is right", lambda: self._mark(True))
         self.wrong = tool("close", "This answer is wrong", lambda: self._mark(False))
@@ -38,11 +49,33 @@ class TurnView(QWidget):
         self._actions = frame(row(self.how, None, self.right, self.wrong, spacing=2))
         self._asked = label(question, "question", selectable=True)
         top = row(None, self._asked)
-        self.setLayout(column(top, 4, self.status, self.text, self.notice, self._sources, self._actions))
-        for widget in (self.text, self.notice, self._actions):
+        self.setLayout(
+            column(
+                top,
+                4,
+                self.route,
+                self.status,
+                self.bar,
+                self.text,
+                self._table,
+                self.notice,
+                self._sources,
+                self._next,
+                self._actions,
+            )
+        )
+        for widget in (self.route, self.bar, self.text, self.notice, self._actions):
             widget.hide()
         for mark in (self.right, self.wrong):
             mark.setCheckable(True)
+
+    @functools.cached_property
+    def table(self) -> "AnswerTable":
+        from citelight.ui.chat.answer_table import AnswerTable
+
+        self._table.addWidget(table := AnswerTable())
+        table.chosen.connect(self._cite)
+        return table
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         # Left alone, a wrapping label makes itself narrow and tall.
@@ -53,6 +86,8 @@ class TurnView(QWidget):
     def show_event(self, event: Event) -> None:
         if isinstance(event, Answer):
             self._show_answer(event)
+        elif isinstance(event, Headway):
+            self._show_headway(event)
         elif isinstance(event, Evidence):
             self.status.setText("Writing an answer…")
             self._show_quotes("Best match", [event.quote])
@@ -76,6 +111,7 @@ class TurnView(QWidget):
 
     def show_failure(self, reason: str) -> None:
         self.status.hide()
+        self.bar.hide()
         self.notice.setText(reason)
         self.notice.show()
 
@@ -83,17 +119,48 @@ class TurnView(QWidget):
         for card in self.cards:
             set_current(card, card.quote == quote)
 
+    def _show_headway(self, headway: Headway) -> None:
+        clear(self._next)
+        self.status.setText(headway.text)
+        self.status.show()
+        self.bar.setRange(0, max(headway.total, 1))
+        self.bar.setValue(headway.done)
+        self.bar.show()
+        if headway.so_far:
+            self._show_content(headway.so_far)
+
+    def _show_content(self, answer: Answer) -> None:
+        self.route.setText(ROUTE_NAMES[answer.route])
+        self.route.setVisible(answer.route != "search")
+        text = answer.text[: answer.table.start if answer.table else None]
+        self.text.setVisible(bool(text))
+        self.text.show_answer(text, [sentence for sentence in answer.sentences if sentence.start < len(text)])
+        if answer.table and answer.table.rows:
+            self.table.show_table(answer.table)
+
+    def _offer_follow_ups(self, answer: Answer) -> None:
+        from citelight.ui.chat.follow_ups import FollowUps
+
+        self._next.addWidget(follow_ups := FollowUps(answer))
+        follow_ups.asked_again.connect(self.asked_again)
+        follow_ups.replied.connect(self.replied)
+        follow_ups.export_wanted.connect(lambda: self.export_wanted.emit(answer.table))
+
     def _show_answer(self, answer: Answer) -> None:
         self.answer = answer
+        self.bar.hide()
+        clear(self._next)
         quoted = "These words are quoted from your documents:" if answer.origin == "quotes" and answer.text else ""
-        self.status.setText("Stopped." if answer.stopped else quoted)
+        self.status.setText("Stopped." if answer.stopped and not (answer.route != "search" and answer.text) else quoted)
         self.status.setVisible(bool(self.status.text()))
-        self.text.setVisible(bool(answer.text))
-        self.text.show_answer(answer.text, answer.sentences)
+        self._show_content(answer)
+        self.how.setVisible(answer.route == "search" or bool(answer.trace.prompt))
         if answer.notice:
             self.notice.setText(answer.notice)
             self.notice.show()
-        if answer.citations:
+        if answer.route != "search":
+            self._offer_follow_ups(answer)
+        elif answer.citations:
             self._show_quotes(
                 "Sources", answer.citations, numbered=True, longest=320 if answer.origin == "model" else 0
             )
@@ -121,7 +188,7 @@ class TurnView(QWidget):
         self._sources.addWidget(card)
 
     def _cite(self, quote: Quote) -> None:
-        quotes = [card.quote for card in self.cards]
+        quotes = [card.quote for card in self.cards] or (self.answer.citations if self.answer else [])
         self.cited.emit(quote, quotes if quote in quotes else [quote])
 
     def _explain(self) -> None:

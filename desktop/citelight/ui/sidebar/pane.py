@@ -12,7 +12,7 @@ from citelight.library.collections import Collection
 from citelight.library.files import File, Status
 from citelight.ui.sidebar.problems import Problems
 from citelight.ui.sidebar.rows import Row, RowList
-from citelight.ui.widgets import column, label, row, tool
+from citelight.ui.widgets import column, label, menu_button, row, tool
 
 _LOOKS = {
     Status.READY: ("document", "muted"),
@@ -53,9 +53,7 @@ class Sidebar(QFrame):
         self.new_collection = tool("plus", "New collection", lambda: None)
         self.new_chat = tool("plus", "New chat", lambda: None)
         self.add_menu = QMenu(self)
-        add = tool("plus", "Add", lambda: None, named=True)
-        add.setMenu(self.add_menu)
-        add.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        add = menu_button("plus", "Add", self.add_menu)
         layout = column(
             *(_heading("Collections", self.new_collection), self.collections, 10),
             *(_heading("Documents", add), self.problems, self.documents, 10),

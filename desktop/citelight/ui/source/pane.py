@@ -40,7 +40,7 @@ class SourcePane(QFrame):
         self._worker = Worker(self)
         self._quotes: list[Quote] = []
         self._file: File | None = None
-        self._path = Path()
+        self.path = Path()
         self._request = 0
         self.is_loading = False
         self.pages = PageView(self._worker, viewer.picture)
@@ -49,7 +49,7 @@ class SourcePane(QFrame):
         self.text = TextView()
         self.problem = label(role="warning")
         self.retry = button("Retry", lambda: self.retry_wanted.emit([self._file]))
-        self.unlock = button("Enter password…", lambda: self.password_wanted.emit(self._path))
+        self.unlock = button("Enter password…", lambda: self.password_wanted.emit(self.path))
         self._notice = frame(column(self.problem, row(self.unlock, self.retry, None), margins=(16, 12, 16, 12)))
         self._notice.hide()
         self.saved_quote = label(selectable=True)
@@ -145,7 +145,7 @@ class SourcePane(QFrame):
         self._load(find)
 
     def _name(self, path: Path) -> None:
-        self._path = path
+        self.path = path
         self.title.setText(printable(path.name))
         self.title.setToolTip(tip(printable(path)))
         self.open_file.setEnabled(is_safe_to_open(path))
@@ -221,5 +221,5 @@ class SourcePane(QFrame):
             self._load(lambda: self._viewer.text_part(place.source, part, place.highlight, is_locked=place.is_locked))
 
     def _open(self) -> None:
-        if not (self._path.exists() and QDesktopServices.openUrl(QUrl.fromLocalFile(self._path))):
+        if not (self.path.exists() and QDesktopServices.openUrl(QUrl.fromLocalFile(self.path))):
             self._say("The file could not be opened. It may have moved, or no program here opens its kind.")

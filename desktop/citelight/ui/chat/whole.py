@@ -1,0 +1,65 @@
+"""The commands that ask about whole documents, and save their tables."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6 import QtWidgets
+
+from citelight.answering.answer import Table
+from citelight.folders import printable
+from citelight.search.question import Scope
+from citelight.surveying.way import Way
+from citelight.ui.widgets import message
+
+if TYPE_CHECKING:
+    from citelight.ui.window import Window
+
+
+class Whole:
+    def __init__(self, window: "Window") -> None:
+        self._window, self._chat = window, window.chat
+
+    def summarise(self, *, is_thorough: bool = False, scope: Scope | None = None) -> None:
+        scope = scope or self._chat.scope
+        what = scope.described() if scope.documents else "all documents"
+        self._chat.ask(f"Summarise {what}{' thoroughly' * is_thorough}", Way("summary", is_thorough), scope)
+
+    def summarise_selection(self) -> None:
+        if chosen := tuple(printable(file.location) for file in self._window.sidebar.documents.selected()):
+            self.summarise(scope=replace(Scope(self._chat.scope.collections[:1]), documents=chosen))
+
+    def list_documents(self) -> None:
+        self._chat.ask("Which documents are there?", Way("collection"))
+
+    def ask_each(self) -> None:
+        from citelight.ui.chat.surveys import EachDialog
+
+        dialog = EachDialog(self._window, self._chat.scope.described(), self._chat.composer.field.toPlainText())
+        dialog.accepted.connect(lambda: self._chat.ask(dialog.questions.toPlainText().strip(), Way("each")))
+        dialog.open()
+
+    def calculate(self) -> None:
+        from citelight.ui.chat.surveys import CalculationDialog
+
+        def offer(tables: dict[str, list[str]]) -> None:
+            if not tables:
+                message(self._window, "There is no sheet here.", "Add an Excel, ODS or CSV file first.").open()
+                return
+            dialog = CalculationDialog(self._window, tables)
+            dialog.accepted.connect(lambda: self._chat.ask(dialog.question(), Way("table")))
+            dialog.open()
+
+        scope = self._chat.scope
+        self._window.library.run(lambda: self._window.app.tables_in(scope), offer)
+
+    def export(self, table: Table) -> None:
+        from citelight.api import exporting
+
+        kinds = {"Excel workbook (*.xlsx)": ".xlsx", "CSV (*.csv)": ".csv"}
+        name, kind = QtWidgets.QFileDialog.getSaveFileName(
+            self._window, "Export the table", "Answers.xlsx", ";;".join(kinds)
+        )
+        if name:
+            path = Path(name if Path(name).suffix.lower() in kinds.values() else name + kinds[kind])
+            self._window.library.run(lambda: exporting.save_table(self._window.app.library, table, path))

@@ -1,0 +1,45 @@
+"""The shape that all of Citelight's own small dialogs have."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLayout, QWidget
+
+from citelight.ui.widgets import Part, button, column, label, row
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, width: int = 460) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._width = width * max(self.fontMetrics().height(), 17) // 17
+        self.go = button("", self.confirm)
+        self.go.setDefault(True)
+
+    def fill(self, *parts: Part, verb: str, otherwise: str = "Cancel", aside: Part = 0) -> None:
+        self.go.setText(verb)
+        cancel = [button(otherwise, self.reject)] if otherwise else []
+        self.setLayout(column(*parts, 8, row(aside, None, *cancel, self.go), margins=(20, 18, 20, 16)))
+        self.fit()
+
+    def fit(self) -> None:
+        """Left alone, a dialog with wrapping text is as tall as that text would be if it were narrow."""
+        self.ensurePolished()
+        if layout := self.layout():
+            layout.activate()
+        self.setFixedSize(self._width, max(self.heightForWidth(self._width), 0) or self.sizeHint().height())
+
+    def confirm(self) -> None:
+        self.accept()
+
+
+def form(rows: Mapping[str, QWidget]) -> QLayout:
+    layout = QFormLayout(horizontalSpacing=16, verticalSpacing=8)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for name, field in rows.items():
+        field.setAccessibleName(name)
+        if isinstance(field, QComboBox):  # a long name must not widen the dialog
+            field.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        layout.addRow(label(name, "muted", wrap=False), field)
+    return layout
