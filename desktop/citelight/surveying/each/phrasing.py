@@ -91,7 +91,7 @@ def _without(noun: Word, text: str) -> str | None:
     is_order = bool(_ORDERS.search(text))
     if not (before and after):
         head, tail = text[: noun.start], text[after.end() if after else noun.end :]
-        is_by = (after and f" by {noun.text}" in after[0]) or (is_order and head.endswith(" by "))
+        is_by = (after and f" by {noun.text}".lower() in after[0].lower()) or (is_order and head.endswith(" by "))
         is_compound = (is_order or _MANNER.search(text)) and not genres.is_plural(noun) and _FIELDS.match(tail)
         return head.removesuffix("by ") + tail if is_by or (is_compound and noun.stem not in genres.ANY) else None
     head, tail = text[: before.start()], text[after.end() :]

@@ -54,7 +54,9 @@ def reading(text: str, grid: Grid, replies: Sequence[str], earlier: Plan | None 
     by_time = words.take(_BY_TIME) if grid.dated and not is_rate else None
     mentions = take_columns(words, grid, whole=True)
     cues = take_cues(words, mentions)
-    mentions += take_columns(words, grid, whole=False) + take_alike(words, grid, is_counted=cues.operation == "count")
+    mentions += take_columns(words, grid, whole=False)
+    said = len(mentions)
+    mentions += take_alike(words, grid, is_counted=cues.operation == "count")
     conditions.mentions = sorted(mentions, key=lambda mention: mention.start)
     is_distinct = bool(words.take(_DISTINCT))
     harmless = [word for word in words if word.stem in _HARMLESS | ROWS | genres.ANY | title]
