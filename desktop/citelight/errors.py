@@ -29,5 +29,9 @@ class ModelError(CitelightError):
     """A model is missing, damaged or could not be downloaded."""
 
 
+class OfflineError(ModelError):
+    """The download site does not answer, or has stopped answering."""
+
+
 class LoadError(ModelError):
     """A chat model's weights could not be put in memory."""

@@ -15,6 +15,8 @@ class Settings:
     use_gpu: bool = True
     quotes_only: bool = False
     """The user turned the chat model down, so it is not offered at every start."""
+    downloading: str | None = None
+    """The model that the user asked for, until it has arrived or they pause it."""
 
 
 def load(home: Path) -> Settings:

@@ -40,7 +40,7 @@ def main():
     right = 0
     for path, block, (start, end) in random.Random(0).sample(sentences, options.sentences):
         characters = characters_of([block], block.start + start, block.start + end)
-        under = text_under(path, block.page, pages.boxes_of(Address(path), block.page, characters))
+        under = text_under(path, block.page, pages.boxes_of(Address(path), block.page, [characters])[0])
         if sorted(squeezed(under)) == sorted(squeezed(block.text[start:end])):
             right += 1
         else:

@@ -27,7 +27,7 @@ def under_highlight(path, document, sentence):
     start = document.text.index(sentence)
     page = next(block.page for block in document.blocks if block.end > start)
     characters = characters_of(document.blocks, start, start + len(sentence))
-    return squeezed(text_under(path, page, pages.boxes_of(Address(path), page, characters)))
+    return squeezed(text_under(path, page, pages.boxes_of(Address(path), page, [characters])[0]))
 
 
 def printed(path, *lines):

@@ -2,13 +2,13 @@
 
 import threading
 import time
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from citelight import folders
-from citelight.answering.answer import Answer, Event
+from citelight.answering.answer import Answer, Event, Quote
 from citelight.api import samples
 from citelight.api.contents import Contents
 from citelight.api.models import LEFT_GPU, Models
@@ -18,6 +18,7 @@ from citelight.indexing import indexer
 from citelight.indexing.background import BackgroundIndexer, Report
 from citelight.indexing.watcher import Watcher
 from citelight.library.erasure import erase
+from citelight.library.files import File
 from citelight.library.store import Library
 from citelight.models.catalogue import Model
 from citelight.process import Stopped
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 _PATIENCE_SECONDS = 5
 _MOST_SHEETS = 50
+_RELATED = 0.25
 
 
 class Citelight:
@@ -75,6 +77,26 @@ class Citelight:
         if damaged := self.models.damaged(wanted):
             with self._asking, self.background.interrupted():
                 self.models.discard(damaged)
+
+    def delete_model(self, model: Model) -> None:
+        with self._asking:
+            self.models.delete(model)
+
+    def move(self, files: Sequence[File], target: int) -> None:
+        with self.background.interrupted():
+            self.contents.move(files, target)
+
+    def passages(self, question: Question, limit: int) -> list[Quote]:
+        """A search always has a nearest passage, so those with neither its words nor its meaning are left out."""
+        self.models.search.require()
+        with self._asking:
+            results = self.search(question, limit)
+        return [
+            Quote.of(hit.source, hit.passage)
+            for hit in results.hits
+            if hit.likeness >= _RELATED
+            or results.weights.coverage(results.asked, hit.labelled(hit.passage.in_context), hit.source.language)
+        ]
 
     def use_gpu(self, use_gpu: bool) -> None:
         with self._asking, self.background.interrupted():

@@ -11,6 +11,7 @@ from citelight.folders import printable
 from citelight.indexing import linking, reader, temporary
 from citelight.indexing.sync import sync
 from citelight.indexing.walk import Focus
+from citelight.library.chats import Deleted
 from citelight.library.files import File
 from citelight.library.store import Library
 from citelight.process import Child, waited_for
@@ -80,9 +81,16 @@ class Contents:
             linking.remove(self._library, collection, paths)
         self._changed()
 
-    def delete_chat(self, chat: int) -> None:
-        self._library.chats.delete(chat)
+    def move(self, files: Sequence[File], target: int) -> None:
+        """Nothing may be indexing."""
+        linking.move(self._library, files, target)
+        self.sync(target, Focus({file.location for file in files}))
         self._changed()
+
+    def delete_chat(self, chat: int) -> Deleted:
+        deleted = self._library.chats.delete(chat)
+        self._changed()
+        return deleted
 
     def delete_collection(self, collection: int) -> None:
         with self._library.database.transaction():

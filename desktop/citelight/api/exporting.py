@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from citelight.answering.answer import Table
@@ -12,7 +13,7 @@ from citelight.folders import printable
 from citelight.library.store import Library
 
 _FORMULA = re.compile(r"\s*(?:[=@＝＠]|[-+－＋](?![$€£]?[\d., ]+%?$))")
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 def save_table(library: Library, table: Table | None, path: Path) -> None:
@@ -24,18 +25,24 @@ def save_table(library: Library, table: Table | None, path: Path) -> None:
 
 
 def save(library: Library, path: Path, data: bytes) -> None:
+    save_with(library, path, lambda draft: draft.write_bytes(data))
+
+
+def save_with(library: Library, path: Path, write: Callable[[Path], object]) -> None:
     """Never over one of the user's documents, and never half of it."""
     if library.files.lists(path.resolve()):
         raise CitelightError(f"{printable(path.name)} is one of your documents. Choose another name.")
     draft = path.with_name(f".{path.name}.part")
     try:
-        draft.write_bytes(data)
+        write(draft)
         draft.replace(path)
     except OSError as error:
-        draft.unlink(missing_ok=True)
         raise CitelightError(
             f"{printable(path.name)} could not be saved: {error.strerror}. Try another place."
         ) from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
 
 
 def _rows(table: Table) -> Iterator[list[str]]:
@@ -74,7 +81,7 @@ def _as_xlsx(rows: list[list[str]]) -> bytes:
     sheet = (book := openpyxl.Workbook()).active
     for y, row in enumerate(rows, 1):
         for x, text in enumerate(row, 1):
-            cell = sheet.cell(y, x, _NOT_IN_XML.sub(" ", text))
+            cell = sheet.cell(y, x, NOT_IN_XML.sub(" ", text))
             cell.data_type, cell.quotePrefix = "s", bool(_FORMULA.match(text))
             cell.font = openpyxl.styles.Font(bold=y == 1)
             width = sheet.column_dimensions[cell.column_letter]

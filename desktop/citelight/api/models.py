@@ -6,17 +6,19 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from citelight import settings
-from citelight.errors import ModelError
-from citelight.models import catalogue, install
+from citelight.errors import ModelError, OfflineError
+from citelight.models import advice, catalogue, install
 from citelight.models.catalogue import Model
 from citelight.models.chat import ChatModel
 from citelight.models.searchers import SearchModels
+from citelight.process import Stopped
 
 LEFT_GPU = (
     "The graphics card ran out of memory or stopped working, so Citelight went on with the processor, which is slower. "
     "It will try the graphics card again at the next start."
 )
 _GGUF = b"GGUF"
+_LONGEST_WAIT_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,58 @@ class Models:
     def get(self, wanted: Model | None, stop: threading.Event | None = None) -> Iterator[install.Installing]:
         """Download a model, after the search models."""
         return install.install(self.missing(wanted), self.folder, stop)
+
+    def get_patiently(self, wanted: Model | None, stop: threading.Event) -> Iterator[install.Installing | None]:
+        """Goes on by itself after a lost connection, and yields None while it waits for one."""
+        wait = 1
+        while True:
+            try:
+                for step in self.get(wanted, stop):
+                    wait = 1
+                    yield step
+                return
+            except OfflineError:
+                yield None
+            if stop.wait(wait):
+                raise Stopped
+            wait = min(wait * 2, _LONGEST_WAIT_SECONDS)
+
+    @property
+    def downloading(self) -> Model | None:
+        return (catalogue.CHAT | catalogue.ENCODERS).get(self._settings.downloading or "")
+
+    def note_download(self, model: Model | None) -> None:
+        self._save(replace(self._settings, downloading=model.name if model else None))
+
+    def take_from(self, source: Path) -> list[str]:
+        """Copy in the catalogue's models that a folder has. Returns the chat models there, by name or path."""
+        known = [*catalogue.CHAT.values(), *catalogue.ENCODERS.values(), catalogue.RERANKER]
+        found = []
+        for folder in (source, *sorted(filter(Path.is_dir, source.glob("[!.]*")))):
+            there = [model for model in known if model.is_installed(folder) and install.has_record(model, folder)]
+            for model in (model for model in there if not model.is_installed(self.folder)):
+                install.copy(model, folder, self.folder)
+            files = set(folder.glob("[!.]*.[gG][gG][uU][fF]")) - {model.path(folder) for model in there}
+            found += [*(model.name for model in there), *sorted(map(str, files))]
+        if not found:
+            raise ModelError(
+                "There is no model in that folder. Choose a copy of a models folder, or one with a .gguf file."
+            )
+        return [choice for choice in found if choice not in (*catalogue.ENCODERS, catalogue.RERANKER.name)]
+
+    def computer(self) -> advice.Computer:
+        return advice.this_computer(self.folder)
+
+    def megabytes(self, choice: str) -> float:
+        model = catalogue.CHAT.get(choice)
+        return model.megabytes if model else catalogue.chat_file(self.folder, choice).stat().st_size / 1e6
+
+    def delete(self, model: Model) -> None:
+        """Nothing may be using it."""
+        self._close_chat()
+        install.remove(model, self.folder)
+        if self._settings.chat_model == model.name:
+            self._save(replace(self._settings, chat_model=None))
 
     def damaged(self, wanted: Model | None) -> list[Model]:
         installed = (model for model in [*self.search.needed, wanted] if model and model.is_installed(self.folder))

@@ -11,6 +11,10 @@ NAME = "Samples"
 QUESTIONS: list[str] = tomllib.loads((folders.resources() / "samples.toml").read_text("utf-8"))["questions"]
 
 
+def count() -> int:
+    return len(list((folders.resources() / "samples").iterdir()))
+
+
 def install(library: Library) -> None:
     """The files are copied into the library, where an upgrade of the app does not move them."""
     folder = library.home / "samples"

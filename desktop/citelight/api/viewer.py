@@ -1,11 +1,15 @@
 """Open a citation at its place in the source."""
 
+import functools
+import itertools
+import re
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from citelight.answering.answer import Quote
+from citelight.api import selecting
 from citelight.errors import CitelightError, LockedError
 from citelight.folders import printable
 from citelight.indexing import reader
@@ -22,6 +26,7 @@ from citelight.reading.page import Picture, characters_of, patches_of, turned
 
 _PART = 30_000
 """Characters of a document without pages that are shown at a time."""
+MOST_MATCHES = 1000
 _GONE = "This document has changed or was removed since the answer was written."
 
 
@@ -52,6 +57,11 @@ class TextPlace:
     """What to say above the block that starts at an offset."""
     is_locked: bool = False
     """Its pages cannot be drawn without its password."""
+    count: int = 1
+    """How many parts the blocks are of, from `part` on."""
+
+    def part_at(self, offset: int) -> int:
+        return max(offset // _PART + 1, self.part)
 
 
 @dataclass(frozen=True)
@@ -70,6 +80,7 @@ class Viewer:
     def __init__(self, library: Library, stop: threading.Event) -> None:
         self._library, self._layout, self._stop = library, library.layout, stop
         self._child = Child()  # PDFium is not thread-safe, and a page can crash it
+        self._words_on = functools.lru_cache(maxsize=8)(self._find_words)
 
     def at_quote(self, quote: Quote) -> Place:
         if not (sources := self._library.documents.sources_with(quote.digest)):
@@ -78,7 +89,7 @@ class Viewer:
             sources, key=lambda s: (quote.page is not None and not _is_current(s), printable(s.path) != quote.document)
         )
         start = self._start_of(quote, source)
-        place = self._at(source, (start, start + len(quote.text)))
+        place = self.at(source, (start, start + len(quote.text)))
         if isinstance(place, GridPlace) and quote.rows:
             return replace(place, highlights=frozenset(n for first, last in quote.rows for n in range(first, last + 1)))
         return place
@@ -87,20 +98,36 @@ class Viewer:
         sources = [s for s in self._library.documents.sources_of(file.document or 0) if s.path == file.path]
         if not sources:
             raise SourceGoneError(file.reason or "This document has not been read yet.")
-        return self._at(sources[0], (0, 0))
+        return self.at(sources[0], (0, 0))
 
-    def text_part(self, source: Source, part: int, highlight: Span, *, is_locked: bool = False) -> TextPlace:
-        start, end = (part - 1) * _PART, part * _PART
-        blocks = self._layout.blocks(
-            source.document, start, max(end, highlight[1] if highlight[0] < end + _PART else 0)
-        )
+    def text_part(self, source: Source, part: int, highlight: Span, is_locked: bool, count: int = 1) -> TextPlace:
+        start, end = (part - 1) * _PART, (part + count - 1) * _PART
+        blocks = self._layout.blocks(source.document, start, max(end, highlight[1] if highlight[0] < end else 0))
         stretches = self._stretches(source)
         captions = {
             block.start: f"{'Slide' if _holding(stretches, block.start).part.look == 'slides' else 'Page'} {block.page}"
             for before, block in zip([None, *blocks], blocks, strict=False)
             if block.page and (before is None or before.page != block.page)
         }
-        return TextPlace(source, blocks, part, (stretches[-1].end - 1) // _PART + 1, highlight, captions, is_locked)
+        parts = (stretches[-1].end - 1) // _PART + 1
+        return TextPlace(source, blocks, part, parts, highlight, captions, is_locked, count)
+
+    def find(self, source: Source, typed: str) -> list[Span]:
+        """In any letter case, and with any kind of space, quote or dash."""
+        alike = {c: f"[{kind}]" for kind in ("'’‘", '"“”„', "-‐‑–—") for c in kind}
+        words = ("".join(alike.get(c) or re.escape(c) for c in word) for word in typed.split())
+        wanted = re.compile(r"\s+".join(words) or "(?!)", re.IGNORECASE)
+        texts = self._layout.texts(source.document)
+        spans = ((start + m.start(), start + m.end()) for start, text in texts for m in wanted.finditer(text))
+        return list(itertools.islice(spans, MOST_MATCHES))
+
+    def select(self, place: PagePlace, first: selecting.Point, last: selecting.Point) -> selecting.Selection:
+        return selecting.between(
+            first,
+            last,
+            lambda page: self._words_on(place.source, place.member, page, place.turns.get(page, 0)),
+            functools.partial(self._layout.text, place.source.document),
+        )
 
     def rows(self, place: GridPlace, numbers: range) -> list[Block]:
         return self._layout.rows(place.source.document, place.sheet, numbers)
@@ -111,6 +138,19 @@ class Viewer:
 
     def close(self) -> None:
         self._child.close()
+
+    def _find_words(self, source: Source, member: tuple[int, ...], page: int, quarters: int) -> list[selecting.Word]:
+        own = (s for s in self._stretches(source) if s.part.member == member and s.part.look == "pages")
+        extents = (self._layout.page_span(source.document, stretch, page) for stretch in own)
+        blocks = (block for extent in extents for block in self._layout.blocks(source.document, *extent))
+        spans = [([block], span) for block in blocks for span in selecting.spans_of_words(block)]
+        groups = [characters_of(block, *span) for block, span in spans]
+        printed = self._call("boxes_of", source, member, page, groups) if any(groups) else [[]] * len(groups)
+        words = (
+            selecting.Word(span, [turned(box, quarters) for box in (*patches_of(block, *span), *boxes)])
+            for (block, span), boxes in zip(spans, printed, strict=True)
+        )
+        return [word for word in words if word.boxes]
 
     def _start_of(self, quote: Quote, source: Source) -> int:
         """A page's text moves along when scanned pages before it have been read."""
@@ -127,7 +167,7 @@ class Viewer:
             raise SourceGoneError(_GONE)
         return stretches
 
-    def _at(self, source: Source, span: Span) -> Place:
+    def at(self, source: Source, span: Span) -> Place:
         stretches = self._stretches(source)
         stretch = _holding(stretches, span[0])
         blocks = self._layout.blocks(source.document, *span)
@@ -138,8 +178,8 @@ class Viewer:
             if stretch.part.look == "pages":
                 return self._pages(source, stretch.part.member, blocks, span)
         except LockedError:
-            return self.text_part(source, span[0] // _PART + 1, span, is_locked=True)
-        return self.text_part(source, span[0] // _PART + 1, span)
+            return self.text_part(source, span[0] // _PART + 1, span, True)
+        return self.text_part(source, span[0] // _PART + 1, span, False)
 
     def _pages(self, source: Source, member: tuple[int, ...], blocks: list[Block], span: Span) -> PagePlace:
         page = (blocks and blocks[0].page) or 1
@@ -148,7 +188,7 @@ class Viewer:
         sizes = [size[::-1] if turns.get(number, 0) % 2 else size for number, size in enumerate(sizes, 1)]
         boxes = patches_of(blocks, *span)
         if characters := characters_of(blocks, *span):
-            boxes += self._call("boxes_of", source, member, page, characters)
+            boxes += self._call("boxes_of", source, member, page, [characters])[0]
         return PagePlace(source, member, sizes, page, [turned(box, turns.get(page, 0)) for box in boxes], turns)
 
     def _call(self, name: str, source: Source, member: tuple[int, ...], *arguments: object) -> Any:

@@ -51,6 +51,9 @@ def _open_window(paths: list[Path]) -> int:
         raise CitelightError(f"“{missing[0]}” is neither a command nor a file. See: citelight --help")
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise CitelightError("There is no screen to open the window on. See: citelight --help")
+    from citelight.ui import language
+
+    language.follow_system()
     from citelight.ui.launch import run
 
     return run(paths)

@@ -1,6 +1,6 @@
 """What the user does to a collection's files: add, remove and relink them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from citelight.errors import CitelightError
@@ -67,6 +67,23 @@ def remove(library: Library, collection: int, paths: Iterable[Path]) -> None:
         for root in (root for root in roots if is_under(str(root), linked)):
             library.exclusions.add(collection, root, stamps.get(root))
         library.forget(files)
+
+
+def move(library: Library, files: Sequence[File], target: int) -> None:
+    """To another collection, with what was read of them."""
+    source = files[0].collection
+    with library.database.transaction():
+        _, files = chosen(library, source, [file.path for file in files])
+        moving = {file.id for file in files}
+        staying = {file.document for file in library.files.of(source) if file.id not in moving}
+        for file in files:
+            library.exclusions.discard(target, file.path)
+            document = file.document and library.documents.carry(
+                file.document, target, is_held=file.document in staying
+            )
+            library.files.list_in(target, file, document)
+        remove(library, source, [file.path for file in files])
+        library.database.run("INSERT INTO erasures (reason, collection_id) VALUES ('removed', ?)", source)
 
 
 def relink(library: Library, collection: int, old: Path, new: Path) -> None:

@@ -3,7 +3,11 @@
 import json
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
+from citelight.errors import CitelightError
+from citelight.folders import printable
+from citelight.language.typed import has_words
 from citelight.library.database import Database
 
 _LONGEST_TITLE = 80
@@ -21,6 +25,14 @@ class SavedTurn:
     question: str
     answer: str
     is_right: bool | None
+
+
+@dataclass(frozen=True)
+class Deleted:
+    """A chat's rows, held in memory only."""
+
+    chat: list[Any]
+    turns: list[Any]
 
 
 class Chats:
@@ -75,5 +87,28 @@ class Chats:
         )
         return [chat for (chat,) in rows]
 
-    def delete(self, chat: int) -> None:
-        self._database.run("DELETE FROM chats WHERE id = ?", chat)
+    def matching(self, collection: int, text: str) -> set[int]:
+        """Those with all of these words in their title, questions and answers."""
+        rows = self._database.rows(
+            """SELECT chat_id, title || ' ' || group_concat(question || ' ' || json_extract(answer, '$.text'), ' ')
+            FROM turns JOIN chats ON chats.id = chat_id WHERE collection_id = ? GROUP BY chat_id""",
+            collection,
+        )
+        return {chat for chat, words in rows if has_words(words, text)}
+
+    def rename(self, chat: int, title: str) -> None:
+        if not (title := " ".join(printable(title).split())[:_LONGEST_TITLE]):
+            raise CitelightError("A chat needs a name. Type at least one letter.")
+        self._database.run("UPDATE chats SET title = ? WHERE id = ?", title, chat)
+
+    def delete(self, chat: int) -> Deleted:
+        with self._database.transaction():
+            turns = self._database.rows("SELECT * FROM turns WHERE chat_id = ?", chat)
+            return Deleted(self._database.rows("DELETE FROM chats WHERE id = ? RETURNING *", chat), turns)
+
+    def restore(self, deleted: Deleted) -> None:
+        with self._database.transaction():
+            if not all(self._database.value("SELECT 1 FROM collections WHERE id = ?", row[1]) for row in deleted.chat):
+                raise CitelightError("That chat cannot be brought back, because its collection was deleted too.")
+            self._database.run_many("INSERT INTO chats VALUES (?, ?, ?)", deleted.chat)
+            self._database.run_many("INSERT INTO turns VALUES (?, ?, ?, ?, ?)", deleted.turns)

@@ -23,6 +23,10 @@ _TROUBLE = {
 }
 
 
+class DamagedError(CitelightError):
+    pass
+
+
 class _Connection(sqlite3.Connection):
     """Ends with its thread."""
 
@@ -71,6 +75,11 @@ class Database:
             with connection:
                 yield
 
+    def copy_to(self, path: Path) -> None:
+        """Whatever is there is replaced in one transaction."""
+        with self._explained(), closing(sqlite3.connect(path)) as copy:
+            self._connection.backup(copy)
+
     def backups(self) -> list[Path]:
         return list(self.path.parent.glob(f"{self.path.stem}.v*.backup*"))
 
@@ -116,8 +125,7 @@ class Database:
         with self._explained():
             self._connection.execute("PRAGMA journal_mode = WAL")
             if 0 < found < len(scripts):
-                with closing(sqlite3.connect(self.path.with_suffix(f".v{found}.backup"))) as backup:
-                    self._connection.backup(backup)
+                self.copy_to(self.path.with_suffix(f".v{found}.backup"))
             for number, script in enumerate(scripts[found:], found + 1):
                 with self._connection as connection:
                     sql = script.read_text("utf-8")
@@ -128,6 +136,7 @@ class Database:
         try:
             yield
         except sqlite3.Error as error:
-            if trouble := _TROUBLE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
-                raise CitelightError(trouble.format(folder=self.path.parent)) from error
+            if trouble := _TROUBLE.get(code := getattr(error, "sqlite_errorcode", 0) & 0xFF):
+                kind = DamagedError if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) else CitelightError
+                raise kind(trouble.format(folder=self.path.parent)) from error
             raise

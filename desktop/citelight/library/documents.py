@@ -92,6 +92,14 @@ class Documents:
             database.run("DELETE FROM documents WHERE id = ?", earlier)
         return document
 
+    def carry(self, document: int, target: int, *, is_held: bool) -> int | None:
+        """Its counterpart in another collection. None if there is none and a file holds it back."""
+        digest = self._database.value("SELECT digest FROM documents WHERE id = ?", document)
+        if (twin := self.find(target, digest)) or is_held:
+            return twin
+        self._database.run("UPDATE documents SET collection_id = ?, indexed = 0 WHERE id = ?", target, document)
+        return document
+
     def doubt(self, documents: Iterable[int | None]) -> None:
         """Have those with gaps read afresh, though their bytes are the same."""
         sql = "UPDATE documents SET is_final = 0 WHERE id = ? AND gaps NOT NULL"

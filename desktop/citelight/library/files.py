@@ -88,6 +88,7 @@ class File:
     """It, or an attachment, needs a password."""
     is_held: bool
     """One of many pictures, which are read only if the user agrees."""
+    pages: int | None
 
     @property
     def path(self) -> Path:
@@ -99,7 +100,8 @@ class File:
 
 
 _SELECT = """SELECT files.id, files.collection_id, path, size, modified_ns, ground, state, reason, absence,
-    document_id, files.digest, indexed, gaps, is_locked FROM files LEFT JOIN documents ON documents.id = document_id"""
+    document_id, files.digest, indexed, gaps, is_locked, pages
+    FROM files LEFT JOIN documents ON documents.id = document_id"""
 _STILL_UNREAD = "id = ? AND path = ? AND size = ? AND modified_ns = ? AND state IN ('unread', 'scanning')"
 _UNLESS_HELD = "iif(state = 'held', state, 'unread')"
 _HELD = "It is one of many pictures, which Citelight reads only if you say so."
@@ -128,6 +130,7 @@ def _file(row: Any) -> File:
         indexed,
         gaps,
         is_locked,
+        pages,
     ) = row
     if absence:
         status = Status.UNAVAILABLE
@@ -153,6 +156,7 @@ def _file(row: Any) -> File:
         digest,
         state == "locked" or bool(is_locked),
         state == "held",
+        pages,
     )
 
 
@@ -230,6 +234,16 @@ class Files:
                 )
                 for p, seen in found.items()
             ),
+        )
+
+    def list_in(self, collection: int, file: File, document: int | None) -> None:
+        """As it stands in its own. If its text cannot come along, it is read again."""
+        self._database.run(
+            """INSERT OR IGNORE INTO files
+            (collection_id, document_id, state, path, size, modified_ns, reason, digest, absence, ground)
+            SELECT ?, ?, iif(?, 'unread', state), path, size, modified_ns, reason, digest, absence, ground
+            FROM files WHERE id = ?""",
+            *(collection, document, bool(file.document and not document), file.id),
         )
 
     def retry(self, files: Iterable[File]) -> None:

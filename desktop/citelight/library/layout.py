@@ -91,6 +91,10 @@ class Layout:
             map(_block, self._database.rows(sql, document, numbers.start, numbers.stop, sheet.start, sheet.end))
         )
 
+    def texts(self, document: int) -> list[tuple[int, str]]:
+        """Each block's start and text."""
+        return self._database.rows("SELECT start, text FROM blocks WHERE document_id = ? ORDER BY start", document)
+
     def headings(self, document: int) -> list[Block]:
         sql = f"{_SELECT} WHERE document_id = ? AND kind = 'heading' ORDER BY start"
         return list(map(_block, self._database.rows(sql, document)))

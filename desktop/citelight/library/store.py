@@ -1,11 +1,12 @@
 """One library folder, opened."""
 
 import os
+import shutil
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
 from citelight.errors import CitelightError
 from citelight.library.chats import Chats
@@ -21,9 +22,17 @@ from citelight.library.paths import Exclusions, PathSet
 from citelight.library.scans import Scans
 from citelight.library.vectors import VectorStore
 
+DATABASE = "library.sqlite3"
+SCRATCH = "scratch"
+"""A folder for a backup that is being made or restored."""
+
 
 class BusyError(CitelightError):
     pass
+
+
+def locked(home: Path) -> BaseFileLock:
+    return FileLock(home / "library.lock", blocking=False, thread_local=False)
 
 
 class Library:
@@ -37,13 +46,14 @@ class Library:
         self.index_generation = 0
         """Grows each time that a part of the Chroma index starts empty."""
         self.index_emptied: Callable[[], None] = lambda: None
-        self._lock = FileLock(home / "library.lock", blocking=False, thread_local=False)
+        self._lock = locked(home)
         try:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
             _make_private(home)
             if not look_only:
                 self._lock.acquire()
-            self.database = Database(home / "library.sqlite3")
+                shutil.rmtree(home / SCRATCH, ignore_errors=True)
+            self.database = Database(home / DATABASE)
             self.collections = Collections(self.database)
             self.files = Files(self.database)
             self.folders = PathSet(self.database, "folders")

@@ -24,6 +24,8 @@ class Model:
     megabytes: int
     multilingual: bool = False
     unrelated: float = 0.0
+    comfortable_megabytes: int = 0
+    comfortable_cores: int = 0
 
     def path(self, folder: Path) -> Path:
         """A GGUF file, or a prepared encoder's folder. It appears only once it is complete."""
@@ -47,7 +49,6 @@ def _listed(role: Role) -> dict[str, Model]:
 CHAT = _listed("chat")
 ENCODERS = _listed("encoder")
 RERANKER = _listed("reranker")["reranker"]
-DEFAULT = CHAT[_DATA["default"]]
 
 
 def named(name: str) -> Model:

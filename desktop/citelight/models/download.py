@@ -1,6 +1,7 @@
 """Fetch files from the model hub. This is the only code in Citelight that uses the network."""
 
 import hashlib
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,10 +11,11 @@ from pathlib import Path
 import httpx2
 from huggingface_hub import get_hf_file_metadata, get_session, hf_hub_url
 
-from citelight.errors import ModelError
+from citelight.errors import ModelError, OfflineError
 from citelight.models.catalogue import Model
 
-_TIMEOUT_SECONDS = 60
+_TIMEOUT_SECONDS = float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or 60)
+_PASSING = (429, 502, 503, 504)
 
 
 @dataclass(frozen=True)
@@ -82,8 +84,13 @@ def _explained(model: Model) -> Iterator[None]:
     try:
         yield
     except (httpx2.HTTPError, ConnectionError) as error:
-        if (response := getattr(error, "response", None)) is not None:
-            reason = f"the download site would not hand it over (error {response.status_code})"
-        else:
-            reason = "the download site did not answer. Check your internet connection"
-        raise ModelError(f"The {model.name} model could not be downloaded: {reason}.") from error
+        response = getattr(error, "response", None)
+        if response is None or response.status_code in _PASSING:
+            raise OfflineError(
+                f"The {model.name} model could not be downloaded: the download site did not answer. "
+                "Check your internet connection."
+            ) from error
+        raise ModelError(
+            f"The {model.name} model could not be downloaded: the download site would not hand it over "
+            f"(error {response.status_code})."
+        ) from error

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from citelight.errors import ModelError
+from citelight.errors import ModelError, OfflineError
 from citelight.models.catalogue import CHAT, Model
 from citelight.process import Child, ChildError
 
@@ -52,13 +52,18 @@ def is_whole(model: Model, folder: Path) -> bool:
     return not record.exists() or record.read_text("ascii", "replace") == _checksum(model.path(folder))
 
 
+def has_record(model: Model, folder: Path) -> bool:
+    return _record(model, folder).exists()
+
+
 def _record(model: Model, folder: Path) -> Path:
     return folder / f"{model.name}.sha256"
 
 
 def _checksum(path: Path) -> str:
     digest = hashlib.sha256()
-    for part in sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]:
+    parts = (part for part in path.rglob("[!.]*") if part.is_file())  # macOS leaves hidden files on a stick
+    for part in sorted(parts, key=lambda part: part.parts) if path.is_dir() else [path]:
         with part.open("rb") as file:
             hashlib.file_digest(file, lambda: digest)
     return digest.hexdigest()
@@ -71,11 +76,31 @@ def remove(model: Model, folder: Path) -> None:
     path.unlink(missing_ok=True)
 
 
+def copy(model: Model, source: Path, folder: Path) -> None:
+    """Install it from a copy of another computer's models folder."""
+    work = folder / f"{model.name}.copying"
+    try:
+        shutil.rmtree(work, ignore_errors=True)
+        work.mkdir(parents=True)
+        original = model.path(source)
+        (shutil.copytree if original.is_dir() else shutil.copyfile)(original, model.path(work))
+        if (checksum := _checksum(model.path(work))) != _record(model, source).read_text("ascii", "replace"):
+            raise ModelError(f"The {model.name} model in that folder is damaged. Copy it there again.")
+        _record(model, folder).write_text(checksum, "ascii")
+        model.path(work).replace(model.path(folder))
+    except OSError as error:
+        raise ModelError(f"The {model.name} model could not be copied. Check both drives, and try again.") from error
+    finally:
+        shutil.rmtree(work, ignore_errors=True)
+
+
 def _install(model: Model, folder: Path) -> Iterator[Installing]:
     from citelight.models import download
 
     try:
         remotes = download.listing(model)
+    except OfflineError:
+        raise
     except ModelError as error:
         raise UnavailableError(str(error), _alternative(model) if model.role == "chat" else None) from error
     total = sum(remote.size for remote in remotes)

@@ -40,9 +40,9 @@ def page_sizes(address: Address) -> list[tuple[float, float]]:
         return kind.page_sizes(original)
 
 
-def boxes_of(address: Address, number: int, characters: list[range]) -> list[Box]:
+def boxes_of(address: Address, number: int, groups: list[list[range]]) -> list[list[Box]]:
     with _opened(address) as (original, _):
-        return drawing.boxes_of(original, number, characters)
+        return drawing.boxes_of(original, number, groups)
 
 
 def render(address: Address, number: int, size: tuple[int, int], quarters: int) -> Picture:

@@ -1,6 +1,6 @@
 """The shape that all of Citelight's own small dialogs have."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLayout, QWidget
@@ -13,7 +13,7 @@ class Dialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._width = width * max(self.fontMetrics().height(), 17) // 17
+        self._width = width
         self.go = button("", self.confirm)
         self.go.setDefault(True)
 
@@ -28,10 +28,32 @@ class Dialog(QDialog):
         self.ensurePolished()
         if layout := self.layout():
             layout.activate()
-        self.setFixedSize(self._width, max(self.heightForWidth(self._width), 0) or self.sizeHint().height())
+        width = self._width * max(self.fontMetrics().height(), 17) // 17
+        self.setFixedSize(width, max(self.heightForWidth(width), 0) or self.sizeHint().height())
 
     def confirm(self) -> None:
         self.accept()
+
+    def closing(self, command: Callable[[], object]) -> Callable[[], None]:
+        """For a button that leads on to something else."""
+
+        def run() -> None:
+            self.accept()
+            command()
+
+        return run
+
+
+class ChoiceDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, question: str, names: Sequence[str], verb: str, chosen: Callable[[int], object]
+    ) -> None:
+        super().__init__(parent, "Citelight", 400)
+        self.choice = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.choice.setAccessibleName(question)
+        self.choice.addItems(list(names))
+        self.accepted.connect(lambda: chosen(self.choice.currentIndex()))
+        self.fill(label(question, "strong"), self.choice, verb=verb)
 
 
 def form(rows: Mapping[str, QWidget]) -> QLayout:
@@ -41,5 +63,6 @@ def form(rows: Mapping[str, QWidget]) -> QLayout:
         field.setAccessibleName(name)
         if isinstance(field, QComboBox):  # a long name must not widen the dialog
             field.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        layout.addRow(label(name, "muted", wrap=False), field)
+        (title := label(name, "muted", wrap=False)).setMinimumHeight(field.sizeHint().height())
+        layout.addRow(title, field)
     return layout

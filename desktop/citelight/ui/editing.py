@@ -5,14 +5,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6 import QtWidgets
-from PySide6.QtCore import Qt
 
 from citelight.api import samples
+from citelight.errors import CitelightError
 from citelight.folders import printable
 from citelight.indexing.linking import lost_folder
 from citelight.library.files import File
 from citelight.reading.kinds import READERS
-from citelight.ui.widgets import confirm
+from citelight.translation import trn
+from citelight.ui.prompts import ask_name, confirm, message
 
 if TYPE_CHECKING:
     from citelight.ui.window import Window
@@ -61,14 +62,15 @@ class Editing:
         def create(name: str) -> None:
             self._window.library.run(lambda: self._library.collections.create(name), self._window.show_collection)
 
-        self._ask_name("New collection", "", create)
+        ask_name(self._window, "New collection", "", create)
 
     def rename_collection(self) -> None:
         for collection in self._window.sidebar.collections.selected()[:1]:
             self._rename(collection.id, collection.name)
 
     def _rename(self, collection: int, old: str) -> None:
-        self._ask_name(
+        ask_name(
+            self._window,
             "Rename collection",
             old,
             lambda name: self._change(lambda: self._library.collections.rename(collection, name)),
@@ -85,7 +87,7 @@ class Editing:
             )
 
     def read_again(self) -> None:
-        self.retry(self._window.sidebar.documents.selected())
+        self.retry(self._window.selected_files())
 
     def retry(self, files: list[File]) -> None:
         if files:
@@ -116,11 +118,11 @@ class Editing:
             ):
                 self._change(lambda: self._app.contents.relink(files[0].collection, old, Path(new)))
 
-        if files := self._window.sidebar.documents.selected():
+        if files := self._window.selected_files():
             self._window.library.run(lambda: lost_folder(self._library, files[0]), choose)
 
     def remove_documents(self) -> None:
-        if files := self._window.sidebar.documents.selected():
+        if files := self._window.selected_files():
             paths = [file.path for file in files]
             self._window.library.run(
                 lambda: self._app.contents.chats_quoting(files[0].collection, paths),
@@ -128,41 +130,50 @@ class Editing:
             )
 
     def _remove(self, files: list[File], chats: int) -> None:
-        what, them = (f"{len(files):,} documents", "them") if files[1:] else (f"“{files[0].name}”", "it")
-        detail = f"What Citelight has read of {them} is erased. {_ORIGINALS_STAY}"
+        question = trn("Remove “{name}”?", "Remove {n:,} documents?", len(files), name=files[0].name)
+        erased = trn(
+            "What Citelight has read of it is erased.", "What Citelight has read of them is erased.", len(files)
+        )
+        detail = f"{erased} {_ORIGINALS_STAY}"
         if any(file.path.parent.parent == self._library.copies.folder for file in files[:1000]):
-            detail += " A copy that Citelight made of a temporary file is deleted."
+            detail += " " + "A copy that Citelight made of a temporary file is deleted."
         with_chats = QtWidgets.QCheckBox(
-            f"Also delete the {f'{chats} chats that quote' if chats > 1 else 'chat that quotes'} {them}"
+            trn(
+                "Also delete the chat with quotes from there", "Also delete the {n} chats with quotes from there", chats
+            )
         )
 
         def remove() -> None:
             paths, is_ticked = [file.path for file in files], with_chats.isChecked()
             self._change(lambda: self._app.contents.remove(files[0].collection, paths, with_chats=is_ticked))
 
-        confirm(self._window, f"Remove {what}?", detail, "Remove", remove, with_chats if chats else None)
+        confirm(self._window, question, detail, "Remove", remove, with_chats if chats else None)
 
-    def delete_chat(self) -> None:
-        if chats := self._window.sidebar.chats.selected():
-            self._confirm(
-                "Delete this chat?",
-                f"{chats[0].title}\n\nYour right and wrong marks in it go too.",
-                "Delete",
-                lambda: self._app.contents.delete_chat(chats[0].id),
-            )
+    def move_documents(self) -> None:
+        from citelight.ui.dialog import ChoiceDialog
+
+        def move(number: int) -> None:
+            self._window.loading.run(lambda: self._app.move(files, others[number].id), lambda _: self._window.refresh())
+
+        files = self._window.selected_files()
+        others = [other for other in self._window.sidebar.collections.items if other.id != self._window.collection]
+        if files and others:
+            question = trn("Move {n:,} document to", "Move {n:,} documents to", len(files))
+            ChoiceDialog(self._window, question, [other.name for other in others], "Move", move).open()
+        elif files:
+            message(self._window, "There is no other collection.", "Make one with New collection first.").open()
+
+    def show_in_folder(self) -> None:
+        from citelight.ui.revealing import reveal
+
+        try:
+            for file in self._window.selected_files()[:1]:
+                reveal(file.path)
+        except CitelightError as error:
+            message(self._window, str(error)).open()
 
     def _confirm(self, question: str, detail: str, verb: str, change: Callable[[], object]) -> None:
         confirm(self._window, question, detail, verb, lambda: self._change(change))
 
     def _change(self, change: Callable[[], object]) -> None:
         self._window.library.run(change, lambda _: self._window.refresh())
-
-    def _ask_name(self, title: str, name: str, chosen: Callable[[str], object]) -> None:
-        dialog = QtWidgets.QInputDialog(self._window)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setWindowTitle(title)
-        dialog.setLabelText("Name")
-        dialog.setTextValue(name)
-        dialog.textValueSelected.connect(chosen)
-        dialog.resize(360, dialog.sizeHint().height())
-        dialog.open()

@@ -1,6 +1,7 @@
 """Start the window."""
 
 import signal
+import sys
 import time
 from contextlib import closing
 from pathlib import Path
@@ -11,10 +12,12 @@ from PySide6.QtWidgets import QApplication
 from citelight import folders
 from citelight.api.app import Citelight
 from citelight.errors import CitelightError
+from citelight.library.database import DamagedError
 from citelight.library.store import BusyError
 from citelight.processor import give_memory_back
 from citelight.ui import theme
-from citelight.ui.widgets import message
+from citelight.ui.backups import choose_backup
+from citelight.ui.prompts import message
 from citelight.ui.window import Window
 
 _PATIENCE_SECONDS = 10
@@ -27,18 +30,49 @@ def run(paths: list[Path]) -> int:
     application.setApplicationName("Citelight")
     application.setWindowIcon(QIcon(str(folders.resources() / "icons" / "citelight.svg")))
     theme.follow_system(application)
+    while app := _open_or_say_why(paths):
+        with closing(app):
+            window = Window(app)
+            sys.excepthook = window.tell_of_exception
+            window.show()
+            window.edit.add(paths)
+            status = application.exec()
+        sys.excepthook = sys.__excepthook__
+        if not window.backups.is_restoring:
+            return status
+        window.deleteLater()
+        paths = []
+        _restore()
+    return 0
+
+
+def _restore(path: Path | None = None) -> None:
+    """With no path, what the window has unpacked."""
+    from citelight.library import backup
+
     try:
-        app = _open_or_hand_over(paths)
+        if path:
+            backup.unpack(folders.home(), path)
+        backup.restore(folders.home())
     except CitelightError as error:
         message(None, str(error)).exec()
-        raise
-    if app is None:
-        return 0
-    with closing(app):
-        window = Window(app)
-        window.show()
-        window.edit.add(paths)
-        return application.exec()
+
+
+def _open_or_say_why(paths: list[Path]) -> Citelight | None:
+    while True:
+        try:
+            return _open_or_hand_over(paths)
+        except CitelightError as error:
+            box = message(None, str(error))
+            wishes: list[bool] = []
+            if isinstance(error, DamagedError):
+                restore = box.addButton("Restore a backup…", box.ButtonRole.AcceptRole)
+                restore.clicked.connect(wishes.append)
+                box.addButton("Quit", box.ButtonRole.RejectRole)
+            box.exec()
+            if not (wishes and (path := choose_backup(None))):
+                raise
+            _restore(path)
 
 
 def _open_or_hand_over(paths: list[Path]) -> Citelight | None:

@@ -2,19 +2,21 @@
 
 import functools
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6 import QtWidgets
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from citelight.models import catalogue
 from citelight.ui.chat.setup import size_of
+from citelight.ui.models.choosing import name_of
+from citelight.ui.prompts import message
 from citelight.ui.sidebar.pane import offer
 from citelight.ui.widgets import literal
 
 if TYPE_CHECKING:
+    from citelight.ui.chat.turn import TurnView
     from citelight.ui.window import Window
 
 Key = QKeySequence.StandardKey
@@ -28,29 +30,77 @@ def _add(menu: QMenu, name: str, chosen: Callable[[], object], key: str | Key = 
 
 
 def build(window: "Window") -> None:
-    sidebar, source, edit = window.sidebar, window.source, window.edit
-    files = window.menuBar().addMenu("&File")
-    sidebar.add_menu.addAction(_add(files, "Add files…", edit.choose_files, Key.Open))
-    sidebar.add_menu.addAction(_add(files, "Add a folder…", edit.choose_folder, "Ctrl+Shift+O"))
-    files.addSeparator()
-    _add(files, "New collection…", edit.create_collection, "Ctrl+Shift+N")
-    files.addAction(offer(sidebar.collections, "Rename collection…", edit.rename_collection, "F2"))
-    files.addAction(offer(sidebar.collections, "Delete collection…", edit.delete_collection, "Del"))
-    files.addSeparator()
-    _add(files, "Settings…", window.open_settings, "Ctrl+,").setMenuRole(QAction.MenuRole.PreferencesRole)
-    _add(files, "Quit", window.close, Key.Quit).setMenuRole(QAction.MenuRole.QuitRole)
-    offer(sidebar.documents, "Ask about these only", window.limit_to_selection)
-    offer(sidebar.documents, "Summarise", window.whole.summarise_selection)
-    offer(sidebar.documents, "Read again", edit.read_again)
-    offer(sidebar.documents, "Find its folder…", edit.relink)
-    offer(sidebar.documents, "Remove from collection…", edit.remove_documents, "Del")
-    offer(sidebar.chats, "Delete chat…", edit.delete_chat, "Del")
+    for name, fill in (("&File", _files), ("&Edit", _edit), ("&View", _view), ("&Chat", _chat), ("&Source", _source)):
+        fill(window, window.menuBar().addMenu(name))
+    models = window.menuBar().addMenu("&Models")
+    models.aboutToShow.connect(lambda: _list_models(window, models))
+    _list_models(window, models)  # macOS hides a menu that starts empty
+    about = _add(window.menuBar().addMenu("&Help"), "About Citelight", lambda: _about(window))
+    about.setMenuRole(QAction.MenuRole.AboutRole)
 
-    chat = window.menuBar().addMenu("&Chat")
-    _add(chat, "New chat", window.new_chat, Key.New)
-    _add(chat, "Where to look…", window.choose_scope, "Ctrl+L")
-    _add(chat, "Stop", window.chat.stop, "Esc")
-    chat.addSeparator()
+
+def offer_retry(window: "Window", view: "TurnView") -> None:
+    """At once, if there is no other model to choose."""
+    if not (others := window.models.others()):
+        window.chat.retry(view)
+        return
+    menu = QMenu(window)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    _add(menu, "Try again", lambda: window.chat.retry(view))
+    for name in others:
+        retry = functools.partial(window.models.if_it_fits, name, functools.partial(window.chat.retry, view, name))
+        _add(menu, f"Try again with the {name_of(name)} model", retry)
+    menu.popup(view.retry.mapToGlobal(view.retry.rect().bottomLeft()))
+
+
+def _files(window: "Window", menu: QMenu) -> None:
+    sidebar, edit = window.sidebar, window.edit
+    sidebar.add_menu.addAction(_add(menu, "Add files…", edit.choose_files, Key.Open))
+    sidebar.add_menu.addAction(_add(menu, "Add a folder…", edit.choose_folder, "Ctrl+Shift+O"))
+    menu.addSeparator()
+    _add(menu, "New collection…", edit.create_collection, "Ctrl+Shift+N")
+    menu.addAction(offer(sidebar.collections, "Rename collection…", edit.rename_collection, "F2"))
+    menu.addAction(offer(sidebar.collections, "Delete collection…", edit.delete_collection, "Del"))
+    menu.addSeparator()
+    _add(menu, "Back up the library…", window.backups.back_up)
+    _add(menu, "Restore a backup…", window.backups.restore)
+    menu.addSeparator()
+    _add(menu, "Settings…", window.open_settings, "Ctrl+,").setMenuRole(QAction.MenuRole.PreferencesRole)
+    _add(menu, "Quit", window.close, Key.Quit).setMenuRole(QAction.MenuRole.QuitRole)
+
+
+def _edit(window: "Window", menu: QMenu) -> None:
+    documents, edit = window.sidebar.documents, window.edit
+    _add(menu, "Undo deleting a chat", window.chats.undo, Key.Undo)
+    _add(menu, "Find…", window.find_words, Key.Find)
+    _add(menu, "Find next", lambda: window.source.finder.step(1), Key.FindNext)
+    _add(menu, "Find previous", lambda: window.source.finder.step(-1), Key.FindPrevious)
+    _add(menu, "Search the chats", window.sidebar.toggle_chat_filter, "Ctrl+K")
+    menu.addSeparator()
+    offer(documents, "Ask about these only", window.limit_to_selection)
+    offer(documents, "Summarise", window.whole.summarise_selection)
+    offer(documents, "Show in folder", edit.show_in_folder)
+    offer(documents, "Move to another collection…", edit.move_documents)
+    offer(documents, "Read again", edit.read_again)
+    offer(documents, "Find its folder…", edit.relink)
+    offer(documents, "Remove from collection…", edit.remove_documents, "Del")
+    menu.addMenu("Selected documents").addActions(documents.actions())
+
+
+def _view(window: "Window", menu: QMenu) -> None:
+    for number, (view, tab) in enumerate(window.middle.tabs.items(), 1):
+        _add(menu, tab.text(), functools.partial(window.middle.switch, view), f"Ctrl+{number}")
+    _add(menu, "Next pane", window.focus_next_pane, "F6")
+    menu.addSeparator()
+    _add(menu, "Larger text", lambda: window.memory.step_text_size(1), "Ctrl+Shift+.")
+    _add(menu, "Smaller text", lambda: window.memory.step_text_size(-1), "Ctrl+Shift+,")
+
+
+def _chat(window: "Window", menu: QMenu) -> None:
+    _add(menu, "New chat", window.new_chat, Key.New)
+    _add(menu, "Where to look…", window.choose_scope, "Ctrl+L")
+    _add(menu, "Stop", window.escape, "Esc")
+    menu.addSeparator()
     for name, chosen in {
         "Summarise": window.whole.summarise,
         "Summarise thoroughly": lambda: window.whole.summarise(is_thorough=True),
@@ -58,45 +108,40 @@ def build(window: "Window") -> None:
         "Calculate in a sheet…": window.whole.calculate,
         "List the documents": window.whole.list_documents,
     }.items():
-        window.chat.composer.whole.addAction(_add(chat, name, chosen))
+        window.chat.composer.whole.addAction(_add(menu, name, chosen))
+    menu.addSeparator()
+    menu.addAction(offer(window.sidebar.chats, "Rename chat…", window.chats.rename, "F2"))
+    window.sidebar.chats.addAction(_add(menu, "Export chat…", window.chats.export, "Ctrl+E"))
+    menu.addAction(offer(window.sidebar.chats, "Delete chat", window.chats.delete, "Del"))
 
-    view = window.menuBar().addMenu("&Source")
-    _add(view, "Next citation", lambda: source.step(1), "Ctrl+]")
-    _add(view, "Previous citation", lambda: source.step(-1), "Ctrl+[")
-    view.addSeparator()
-    _add(view, "Zoom in", source.zoom_in.click, Key.ZoomIn)
-    _add(view, "Zoom out", source.zoom_out.click, Key.ZoomOut)
-    _add(view, "Fit to width", source.zoom, "Ctrl+0")
 
-    models = window.menuBar().addMenu("&Models")
-    models.aboutToShow.connect(lambda: _list_models(window, models))
-    _list_models(window, models)  # macOS hides a menu that starts empty
+def _source(window: "Window", menu: QMenu) -> None:
+    source = window.source
+    _add(menu, "Next citation", lambda: source.step(1), "Ctrl+]")
+    _add(menu, "Previous citation", lambda: source.step(-1), "Ctrl+[")
+    menu.addSeparator()
+    source.offer(_add(menu, "Copy", source.copy), _add(menu, "Ask about this", source.ask_about, "Ctrl+Shift+A"))
+    menu.addSeparator()
+    _add(menu, "Zoom in", source.zoom_in.click, Key.ZoomIn)
+    _add(menu, "Zoom out", source.zoom_out.click, Key.ZoomOut)
+    _add(menu, "Fit to width", source.zoom, "Ctrl+0")
+    _add(menu, "Close the source", source.dismiss, "Ctrl+W")
 
 
 def _list_models(window: "Window", menu: QMenu) -> None:
     models = window.app.models
 
-    def choose(model: catalogue.Model) -> None:
-        if model.is_installed(models.folder):
-            window.use_model(model.name)
-        else:
-            window.chat.setup.offer(model)
-
     def entry(name: str, model: catalogue.Model, is_on: bool) -> None:
-        download = "" if model.is_installed(models.folder) else f" (download {size_of(model.megabytes)})"
-        action = _add(menu, name + download, functools.partial(choose, model))
+        text = name if model.is_installed(models.folder) else f"{name} (download {size_of(model.megabytes)})"
+        action = _add(menu, text, functools.partial(window.models.choose, model))
         action.setCheckable(True)
         action.setChecked(is_on)
 
-    def choose_file() -> None:
-        if path := QtWidgets.QFileDialog.getOpenFileName(window, "Choose a model", filter="Models (*.gguf)")[0]:
-            window.use_model(path)
-
     menu.clear()
     for model in sorted(catalogue.CHAT.values(), key=lambda model: model.megabytes):
-        entry(model.name.capitalize(), model, model.name == models.chosen)
+        entry(name_of(model.name), model, model.name == models.chosen)
     own = models.chosen if models.chosen and not models.chosen_from_catalogue else None
-    action = _add(menu, literal(f"{Path(own).name}…") if own else "My own model file…", choose_file)
+    action = _add(menu, literal(f"{name_of(own)}…") if own else "My own model file…", window.models.choose_file)
     action.setCheckable(True)
     action.setChecked(bool(own))
     menu.addSeparator()
@@ -105,4 +150,11 @@ def _list_models(window: "Window", menu: QMenu) -> None:
         "Search across languages", catalogue.ENCODERS["english" if is_multilingual else "multilingual"], is_multilingual
     )
     menu.addSeparator()
+    _add(menu, "Manage models…", window.models.manage)
     _add(menu, "Repair", window.chat.setup.repair)
+
+
+def _about(window: "Window") -> None:
+    from citelight.ui.trouble import version
+
+    message(window, f"Citelight {version()}", "Private, offline answers from your own documents.").open()

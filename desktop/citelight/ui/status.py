@@ -1,14 +1,11 @@
 """The status bar: how far the reading has come, and where the documents stay."""
 
-import time
-
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from citelight.indexing.indexer import Progress
 from citelight.ui import theme
+from citelight.ui.pace import Pace
 from citelight.ui.widgets import ElidedLabel, Picture, frame, label, row, tool
-
-_ESTIMATE_AFTER_SECONDS = 3
 
 
 class StatusBar(QStatusBar):
@@ -18,7 +15,7 @@ class StatusBar(QStatusBar):
         self.text = ElidedLabel(role="small")
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedWidth(120)
-        self._began: tuple[Progress, float] | None = None
+        self._began: tuple[Progress, Pace] | None = None
         self.pause = tool("pause", "Pause", lambda: None, named=True)
         private = label("On this computer only", "small", wrap=False)
         self.addWidget(
@@ -33,35 +30,27 @@ class StatusBar(QStatusBar):
     def show_idle(self, text: str, *, is_paused: bool = False) -> None:
         self._began = None
         self.bar.hide()
-        self._offer("Resume", is_paused)
+        self._offer("resume", "Resume", "Resume reading", is_paused)
         self.text.setText(f"Reading is paused. {text}" if is_paused else text)
 
     def show_progress(self, progress: Progress) -> None:
         if self._began is None or self._began[0].stage != progress.stage:
-            self._began = progress, time.monotonic()
+            self._began = progress, Pace(progress.done)
         if progress.stage == "reading":
             text = f"Reading {min(progress.done + 1, progress.total):,} of {progress.total:,} files"
         elif progress.stage == "scanning":
             text = f"You can ask now. Reading scanned page {progress.done + 1:,} of {progress.total:,}"
         else:
             text = "You can ask now. Studying the documents for better answers"
-        elapsed, done = time.monotonic() - self._began[1], progress.done - self._began[0].done
-        if elapsed > _ESTIMATE_AFTER_SECONDS and done > 0:
-            text += f", {_time_left((progress.total - progress.done) * elapsed / done)} left"
+        text = self._began[1].with_time_left(text, progress.done, progress.total)
         self.bar.setRange(0, max(progress.total, 1))
         self.bar.setValue(progress.done)
         self.bar.show()
-        self._offer("Pause", True)
+        self._offer("pause", "Pause", "Pause reading", True)
         self.text.setText(text)
 
-    def _offer(self, name: str, is_shown: bool) -> None:
+    def _offer(self, icon: str, name: str, spoken: str, is_shown: bool) -> None:
         self.pause.setText(name)
-        self.pause.setAccessibleName(f"{name} reading")
-        self.pause.setIcon(theme.icon(name.lower()))
+        self.pause.setAccessibleName(spoken)
+        self.pause.setIcon(theme.icon(icon))
         self.pause.setVisible(is_shown)
-
-
-def _time_left(seconds: float) -> str:
-    if seconds < 90:
-        return "less than a minute" if seconds < 50 else "about a minute"
-    return f"about {seconds / 60:.0f} minutes" if seconds < 5400 else f"about {seconds / 3600:.0f} hours"

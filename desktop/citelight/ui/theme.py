@@ -12,6 +12,8 @@ from PySide6.QtWidgets import QApplication
 from citelight import folders
 
 _COLOURS: dict[str, dict[str, str]] = tomllib.loads((folders.resources() / "theme.toml").read_text("utf-8"))
+TEXT_SIZES = (90, 100, 115, 130, 150)
+"""Per cent."""
 _SCALE = {"small": 0.9, "reading": 1.1, "title": 1.2, "display": 1.7}
 _ROLES = {
     QPalette.ColorRole.Window: "window",
@@ -48,13 +50,27 @@ def follow_system(application: QApplication) -> None:
     base = application.font()
     base.setPointSizeF(max(base.pointSizeF(), 10))
     application.setFont(base)
+    application.setProperty("usual_points", base.pointSizeF())
     application.styleHints().colorSchemeChanged.connect(update)
     update()
 
 
+def set_text_size(percent: int) -> None:
+    application, base = QApplication.instance(), QApplication.font()
+    assert isinstance(application, QApplication)
+    points = (application.property("usual_points") or base.pointSizeF()) * percent / 100
+    if points != base.pointSizeF():
+        base.setPointSizeF(points)
+        application.setFont(base)
+        apply(application, dark=_is_dark())
+
+
+def _is_dark() -> bool:
+    return QApplication.palette().window().color().lightness() < 128
+
+
 def colour(name: str) -> QColor:
-    is_dark = QApplication.palette().window().color().lightness() < 128
-    return QColor(_COLOURS["dark" if is_dark else "light"][name])
+    return QColor(_COLOURS["dark" if _is_dark() else "light"][name])
 
 
 def font(size: str) -> QFont:

@@ -5,12 +5,13 @@ from collections.abc import Callable
 
 from PySide6 import QtWidgets
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QSizePolicy,
     QToolButton,
@@ -52,6 +53,22 @@ class ElidedLabel(QLabel):
             painter.drawText(self.contentsRect(), self.alignment(), text)
 
 
+class ElidedButton(QPushButton):
+    """A suggestion, shortened to fit."""
+
+    def __init__(self, text: str, clicked: Callable[[], object]) -> None:
+        super().__init__(literal(text))
+        self.setProperty("role", "suggestion")
+        self.setAccessibleName(text)
+        self.setToolTip(tip(text))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.clicked.connect(lambda: clicked())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        text = " ".join(self.accessibleName().split())
+        self.setText(literal(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, self.width() - 32)))
+
+
 class Picture(QWidget):
     def __init__(self, name: str, size: int, tone: str = "muted") -> None:
         super().__init__()
@@ -90,6 +107,13 @@ def menu_button(icon: str, name: str, menu: "QtWidgets.QMenu", *, named: bool = 
     widget.setMenu(menu)
     widget.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     return widget
+
+
+def filter_field(name: str) -> QLineEdit:
+    field = QLineEdit(placeholderText=name)
+    field.setAccessibleName(name)
+    field.setAcceptDrops(False)
+    return field
 
 
 def literal(text: str) -> str:
@@ -146,28 +170,3 @@ def set_current(widget: QWidget, current: bool) -> None:
     widget.setProperty("current", current)
     widget.style().polish(widget)
     widget.update()
-
-
-def message(parent: QWidget | None, text: str, detail: str = "") -> "QtWidgets.QMessageBox":
-    box = QtWidgets.QMessageBox(parent)
-    box.setWindowTitle("Citelight")
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f"{text}\n\n{detail}" if detail else text)
-    return box
-
-
-def confirm(
-    parent: QWidget,
-    question: str,
-    detail: str,
-    verb: str,
-    confirmed: Callable[[], object],
-    option: "QtWidgets.QCheckBox | None" = None,
-) -> None:
-    box = message(parent, question, detail)
-    if option:
-        box.setCheckBox(option)
-    box.addButton(verb, QtWidgets.QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: confirmed())
-    box.setDefaultButton(box.addButton(QtWidgets.QMessageBox.StandardButton.Cancel))
-    box.open()

@@ -3,47 +3,45 @@
 PySide builds each class when it is first named, so dialogs are named only when they are opened.
 """
 
+import functools
 import gc
 import sys
-from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSettings, QSignalBlocker, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from citelight.api.app import Citelight
 from citelight.folders import printable
 from citelight.indexing.indexer import Progress
-from citelight.library.chats import Chat
-from citelight.library.collections import Collection
-from citelight.library.files import File, Status
+from citelight.library.files import File
 from citelight.ui import menus
+from citelight.ui.backups import Backups
+from citelight.ui.chat.keeping import Keeping
 from citelight.ui.chat.pane import ChatPane
 from citelight.ui.chat.whole import Whole
 from citelight.ui.drops import DropTarget
-from citelight.ui.editing import OWN_DOCUMENTS, Editing
+from citelight.ui.editing import Editing
+from citelight.ui.memory import Memory
+from citelight.ui.middle import Middle
+from citelight.ui.models.choosing import Choosing
+from citelight.ui.overview import Overview, look_at
 from citelight.ui.sidebar.pane import Sidebar
 from citelight.ui.source.pane import SourcePane
 from citelight.ui.status import StatusBar
-from citelight.ui.widgets import message
 from citelight.ui.worker import Worker, explain, only_if
+
+if TYPE_CHECKING:
+    from citelight.ui.documents import DocumentsView
+    from citelight.ui.searching import SearchView
 
 _REFRESH_MILLISECONDS = 400
 _SETTLING_SECONDS = 0.1
 _TITLE_BAR = 40
-
-
-@dataclass(frozen=True)
-class _Contents:
-    collections: list[Collection]
-    current: Collection
-    files: list[File]
-    troubled: list[File]
-    chats: list[Chat]
-    summary: str
 
 
 class Window(QMainWindow):
@@ -56,13 +54,13 @@ class Window(QMainWindow):
         self.app = app
         self.library = Worker(self)
         """Every look at the library, and every change, goes through this thread."""
-        self.library.failed.connect(lambda error: message(self, explain(error)).open())
-        self._loading = Worker(self)
-        self._memory = QSettings(str(app.library.home / "window.ini"), QSettings.Format.IniFormat)
-        self.collection = int(str(self._memory.value("collection", 0))) or None
+        self.loading = Worker(self)
+        """For what takes long: models, backups and moves."""
+        self.memory = Memory(app.library.home)
+        self.collection = self.memory.number("collection") or None
         self._shown: int | None = None
         self._is_indexing = False
-        self._trouble = ""
+        self._trouble = self._summary = ""
         self._refreshing = QTimer(self, singleShot=True)
         self._refreshing.timeout.connect(self.refresh)
 
@@ -72,28 +70,60 @@ class Window(QMainWindow):
         self.status = StatusBar()
         self.edit = Editing(self)
         self.whole = Whole(self)
+        self.chats = Keeping(self)
+        self.models = Choosing(self)
+        self.backups = Backups(self)
+        self.middle = Middle(
+            {
+                "chat": ("Chat", lambda: self.chat),
+                "search": ("Search", lambda: self.search),
+                "table": ("Documents", self._documents_as_they_are),
+            }
+        )
         self._arrange()
         self._connect()
         menus.build(self)
         self.chat.setup.offer_what_is_missing()
-        self.chat.composer.field.setFocus()
+        self.middle.switch("chat")
         self.refresh()
         self._opening = ExitStack()
         self._opening.enter_context(app.background.held())
         app.background.start(self._report)  # already, so that a question at once waits for what is unread
 
+    @functools.cached_property
+    def search(self) -> "SearchView":
+        from citelight.ui.searching import SearchView
+
+        view = SearchView(self.app, lambda: self.chat.scope)
+        view.cited.connect(self.source.show_quote)
+        self.source.moved.connect(view.show_current)
+        self.chat.scope_changed.connect(view.search)
+        self.closed.connect(view.close_down)
+        return view
+
+    @functools.cached_property
+    def documents(self) -> "DocumentsView":
+        from citelight.ui.documents import DocumentsView
+
+        view = DocumentsView(self.sidebar.documents.actions())
+        view.file_chosen.connect(self.source.show_file)
+        return view
+
+    def _documents_as_they_are(self) -> "DocumentsView":
+        self.documents.show_files(self.sidebar.files)
+        return self.documents
+
     def _arrange(self) -> None:
         self._panes = QSplitter(childrenCollapsible=False, handleWidth=1)
-        for pane, stretch in ((self.sidebar, 0), (self.chat, 1), (self.source, 1)):
+        for pane, stretch in ((self.sidebar, 0), (self.middle, 1), (self.source, 1)):
             self._panes.addWidget(pane)
             self._panes.setStretchFactor(self._panes.count() - 1, stretch)
         self.setCentralWidget(self._panes)
         self.setStatusBar(self.status)
         self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize() - QSize(0, _TITLE_BAR)))
         self._panes.setSizes([256, 470, 554])
-        for name, restore in (("geometry", self.restoreGeometry), ("panes", self._panes.restoreState)):
-            if isinstance(saved := self._memory.value(name), QByteArray):
-                restore(saved)
+        self.memory.restore("geometry", self.restoreGeometry)
+        self.memory.restore("panes", self._panes.restoreState)
         self.source.hide()
 
     def _connect(self) -> None:
@@ -111,7 +141,16 @@ class Window(QMainWindow):
         self.chat.export_wanted.connect(self.whole.export)
         self.chat.in_view = self._document_in_view
         self.chat.saved.connect(self.refresh)
-        self.chat.add_wanted.connect(self.edit.choose_files)
+        self.chat.opening.add_wanted.connect(self.edit.choose_files)
+        self.chat.asking.connect(lambda: self.middle.switch("chat"))
+        self.chat.retry_wanted.connect(lambda view: menus.offer_retry(self, view))
+        self.chat.setup.others_wanted.connect(self.models.manage)
+        self.sidebar.undo.clicked.connect(self.chats.undo)
+        self.sidebar.chat_filter.textChanged.connect(self.refresh)
+        self.sidebar.chats.clicked.connect(lambda: self.middle.switch("chat", takes_focus=False))
+        self.source.asked_about.connect(self.chat.ask_about)
+        for failed in (self.library.failed, self.loading.failed, self.chat.failed):
+            failed.connect(self.tell)
         self.chat.composer.scope_wanted.connect(self.choose_scope)
         self.chat.setup.changed.connect(self._models_changed)
         self.status.pause.clicked.connect(self.toggle_pause)
@@ -124,7 +163,7 @@ class Window(QMainWindow):
     def new_chat(self) -> None:
         self.sidebar.chats.select(set())
         self.chat.open_chat(None)
-        self.chat.composer.field.setFocus()
+        self.middle.switch("chat")
 
     def choose_scope(self) -> None:
         from citelight.ui.chat.scope import ScopeDialog
@@ -134,12 +173,49 @@ class Window(QMainWindow):
         dialog.open()
 
     def limit_to_selection(self) -> None:
-        chosen = tuple(printable(file.location) for file in self.sidebar.documents.selected())
+        chosen = tuple(printable(file.location) for file in self.selected_files())
         self.chat.set_scope(replace(self.chat.scope, documents=chosen))
-        self.chat.composer.field.setFocus()
+        self.middle.switch("chat")
 
-    def use_model(self, choice: str) -> None:
-        self._change_models(lambda: self.app.use_model(choice))
+    def selected_files(self) -> list[File]:
+        is_table = self.middle.current == "table" and self.focusWidget() is not self.sidebar.documents
+        return (self.documents if is_table else self.sidebar.documents).selected()
+
+    def find_words(self) -> None:
+        if self.source.isVisible():
+            self.source.find_words()
+        elif self.middle.current == "table":
+            self.documents.field.setFocus()
+        else:
+            self.middle.switch("search")
+
+    def escape(self) -> None:
+        if self.chat.is_answering:
+            self.chat.stop()
+        elif self.source.finder.isVisible():
+            self.source.finder.hide()
+            self.source.focus_view()
+
+    def focus_next_pane(self) -> None:
+        focused = self.focusWidget() or self
+        if self.sidebar.isAncestorOf(focused):
+            self.middle.switch(self.middle.current)
+        elif self.middle.isAncestorOf(focused) and self.source.isVisible():
+            self.source.focus_view()
+        else:
+            self.sidebar.collections.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def show_saved(self, path: Path) -> None:
+        self.status.show_idle(f"Saved as {printable(path)}")
+
+    def tell(self, error: BaseException) -> None:
+        from citelight.ui import trouble
+
+        trouble.tell(self, error)
+        self._show_idle()
+
+    def tell_of_exception(self, _kind: object, error: BaseException, _trace: object) -> None:
+        self.library.post(self.tell, error)
 
     def toggle_pause(self) -> None:
         self.app.background.pause(not self.app.background.is_paused)
@@ -156,18 +232,16 @@ class Window(QMainWindow):
     def open_settings(self) -> None:
         from citelight.ui.preferences import SettingsDialog
 
-        SettingsDialog(self, self.app.models, lambda is_on: self._change_models(lambda: self.app.use_gpu(is_on))).open()
+        SettingsDialog(self).open()
 
     def refresh(self) -> None:
-        wanted = self.collection
-        self.library.run(lambda: self._look(wanted), only_if(lambda: wanted == self.collection, self._show))
+        wanted, typed = self.collection, self.sidebar.chat_filter.text()
+        show = only_if(lambda: wanted == self.collection, self._show)
+        self.library.run(lambda: look_at(self.app.library, wanted, typed), show)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._memory.setValue("collection", self.collection or 0)
-        self._memory.setValue(f"chat/{self.collection}", self.chat.chat or 0)
-        self._memory.setValue("geometry", self.saveGeometry())
-        self._memory.setValue("panes", self._panes.saveState())
-        self._memory.sync()
+        self.memory.keep({"collection": self.collection or 0, f"chat/{self.collection}": self.chat.chat or 0})
+        self.memory.keep({"geometry": self.saveGeometry(), "panes": self._panes.saveState()})
         self.hide()
         self.closed.emit()
         self._refreshing.stop()
@@ -175,7 +249,7 @@ class Window(QMainWindow):
         self.chat.close_down()
         self.source.close_down()
         self.library.close()
-        self._loading.close()
+        self.loading.close()
 
     def _document_in_view(self) -> str:
         chosen = [file.location for file in self.sidebar.documents.selected()] or list(self.edit.just_added)
@@ -192,12 +266,12 @@ class Window(QMainWindow):
     def _declined(self, troubled: list[File]) -> int:
         """How many pictures the user chose to leave. The question comes back when there are more."""
         key = f"pictures/{self.collection}"
-        if (declined := int(str(self._memory.value(key, 0)))) > (held := sum(file.is_held for file in troubled)):
-            self._memory.setValue(key, held)
+        if (declined := self.memory.number(key)) > (held := sum(file.is_held for file in troubled)):
+            self.memory.keep({key: held})
         return min(declined, held)
 
     def _pictures_declined(self, count: int) -> None:
-        self._memory.setValue(f"pictures/{self.collection}", count)
+        self.memory.keep({f"pictures/{self.collection}": count})
         self.refresh()
 
     def _start_behind(self) -> None:
@@ -211,26 +285,14 @@ class Window(QMainWindow):
     def _warm_up(self) -> None:
         collections = [self.collection] if self.collection else []
         # A full collection of garbage stops every thread, and need not look through all that has been loaded.
-        self._loading.run(lambda: self.app.warm_up(collections), lambda _: gc.freeze())
-
-    def _change_models(self, change: Callable[[], None]) -> None:
-        self._loading.run(change, lambda _: self._models_changed(), self.library.failed.emit)
+        self.loading.run(lambda: self.app.warm_up(collections), lambda _: gc.freeze())
 
     def _models_changed(self) -> None:
-        self.app.background.wake()
-        self._warm_up()
+        if not self.chat.setup.is_downloading:
+            self.app.background.wake()
+            self._warm_up()
 
-    def _look(self, wanted: int | None) -> _Contents:
-        library = self.app.library
-        if not library.collections.all():
-            library.collections.create(OWN_DOCUMENTS)
-        collections = library.collections.all()
-        current = next((collection for collection in collections if collection.id == wanted), collections[0])
-        files = sorted(library.files.of(current.id), key=lambda file: file.name.casefold())
-        troubled = [file for file in files if file.has_problem]
-        return _Contents(collections, current, files, troubled, library.chats.of(current.id), _summary(files))
-
-    def _show(self, contents: _Contents) -> None:
+    def _show(self, contents: Overview) -> None:
         if self._shown is None:
             # The window is drawn before anything else wants the processor, the last chat included.
             self.library.run(lambda: self.app.closing.wait(_SETTLING_SECONDS), lambda _: self._start_behind())
@@ -241,23 +303,29 @@ class Window(QMainWindow):
         chats = [chat.id for chat in contents.chats]
         if is_another:
             self.source.dismiss()
-            last = int(str(self._memory.value(f"chat/{self.collection}", chats[0] if chats else 0)))
-            self._memory.remove(f"chat/{self.collection}")
+            last = self.memory.take(f"chat/{self.collection}", chats[0] if chats else 0)
             self.chat.open_chat(last if last in chats else None)
-        elif self.chat.chat not in chats and any(chat.id == self.chat.chat for chat in self.sidebar.chats.items):
+        elif self.chat.chat not in chats and any(chat.id == self.chat.chat for chat in self.sidebar.all_chats):
             self.chat.open_chat(None)  # it was deleted
         with QSignalBlocker(self.sidebar):  # these selections are not the user's
             self.sidebar.show_collections(contents.collections)
             self.sidebar.collections.select({self.collection})
             self.sidebar.show_files(contents.files, contents.troubled, self._declined(contents.troubled))
-            self.sidebar.chats.show_items(contents.chats)
+            self.sidebar.show_chats(contents.chats, contents.matching_chats)
             self.sidebar.chats.select({self.chat.chat or 0})
         self.source.follow(contents.files)
         self.edit.ask_for_passwords(contents.troubled)
-        if not self._is_indexing:
-            self.status.show_idle(self._trouble or contents.summary, is_paused=self.app.background.is_paused)
+        self.chat.composer.files = contents.files
+        if self.middle.current == "table":
+            self.documents.show_files(contents.files)
+        self._summary = contents.summary
+        self._show_idle()
 
-    def _forget_what_is_gone(self, contents: _Contents) -> None:
+    def _show_idle(self) -> None:
+        if not self._is_indexing:
+            self.status.show_idle(self._trouble or self._summary, is_paused=self.app.background.is_paused)
+
+    def _forget_what_is_gone(self, contents: Overview) -> None:
         """A limit to documents that have all been removed stays, and says so, rather than widen unasked."""
         scope = self.chat.scope
         paths = {printable(file.location) for file in contents.files} if scope.documents else set()
@@ -278,13 +346,3 @@ class Window(QMainWindow):
                 self._refreshing.start(_REFRESH_MILLISECONDS + len(self.sidebar.files) // 10)
         else:
             self.refresh()
-
-
-def _summary(files: list[File]) -> str:
-    ready = sum(file.status is Status.READY for file in files)
-    waiting = sum(file.status is Status.WAITING for file in files)
-    parts = [f"{ready:,} document{'' if ready == 1 else 's'} ready"] if ready else []
-    parts += [f"{waiting:,} waiting to be read"] if waiting else []
-    parts += [f"{absent:,} unavailable"] if (absent := sum(bool(file.absence) for file in files)) else []
-    parts += [f"{others:,} not read"] if (others := len(files) - ready - waiting - absent) else []
-    return ", ".join(parts)

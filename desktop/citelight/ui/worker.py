@@ -16,7 +16,10 @@ def explain(error: BaseException) -> str:
     """An unexpected error's own text may quote a document, so only its kind is told."""
     if isinstance(error, CitelightError):
         return str(error)
-    return f"Something unexpected went wrong ({type(error).__name__}). Your documents and chats are safe."
+    return (
+        f"Something unexpected went wrong ({type(error).__name__}). Your documents and chats are safe. "
+        "Try again, and restart Citelight if it keeps happening."
+    )
 
 
 def only_if(is_wanted: Callable[[], bool], function: Callable[[T], object]) -> Callable[[T], None]:

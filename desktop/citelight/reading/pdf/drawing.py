@@ -20,19 +20,23 @@ def page_sizes(original: Original) -> list[tuple[float, float]]:
         return [pdf.get_page_size(index) for index in range(len(pdf))]
 
 
-def boxes_of(original: Original, number: int, characters: list[range]) -> list[Box]:
-    """One box for each printed line that the characters lie on."""
+def boxes_of(original: Original, number: int, groups: list[list[range]]) -> list[list[Box]]:
+    """For each group of characters, one box for each printed line that they lie on."""
     with opened(original) as pdf:
         page = pdf[number - 1]
         text_page = upright_text(page)
-        boxes: list[Box] = []
-        for index in (index for run in characters for index in run):
-            if not chr(pdfium.FPDFText_GetUnicode(text_page.raw, index)).isspace():
-                box = shown(page, _glyph(text_page, index))
-                if boxes and _on_one_line(boxes[-1], box):
-                    box = around(boxes.pop(), box)
-                boxes.append(box)
-        return boxes
+        return [_lines(page, text_page, characters) for characters in groups]
+
+
+def _lines(page: Any, text_page: Any, characters: list[range]) -> list[Box]:
+    boxes: list[Box] = []
+    for index in (index for run in characters for index in run):
+        if not chr(pdfium.FPDFText_GetUnicode(text_page.raw, index)).isspace():
+            box = shown(page, _glyph(text_page, index))
+            if boxes and _on_one_line(boxes[-1], box):
+                box = around(boxes.pop(), box)
+            boxes.append(box)
+    return boxes
 
 
 def render(original: Original, number: int, pixels: int) -> Image:

@@ -26,7 +26,8 @@ _CUE = pattern(
     r"|nutshell|boil(s|ed)?(?=.* down)|shorten|big picture|briefly(?= what)|abstract(?= of)|highlights"
     r"|take-?aways?|essence|essentials|low-?down|brief me|(walk|run|take|talk) me through"
     r"|(main|key|major|important|central|core|big) (points?|ideas?|themes?|topics?|findings?|messages?|facts?|things?)"
-    r"|(short|brief|shorter|\w+-paragraph) version|zusammenfass\w+|fasse?(?= .*zusammen)|res[uú]m(e|a|en|ir|eme)(?= (el|la"
+    r"|(short|brief|shorter|\w+-paragraph) version|zusammenfass\w+|fasse?(?= .*zusammen)"
+    r"|res[uú]m(e|a|en|ir|eme)(?= (el|la"
     r"|los|las|de|est\w+))|résum(e[rz]?|é(?= d))"
     r"|总结\w*|概括\w*|摘要"
 )

@@ -11,12 +11,14 @@ from typing import cast
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QUrl, Signal
 from PySide6.QtGui import (
     QFont,
+    QFontMetrics,
     QHelpEvent,
     QPainter,
     QPaintEvent,
     QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
+    QTextOption,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QTextBrowser, QToolTip
@@ -55,9 +57,7 @@ class AnswerText(QTextBrowser):
         self._quotes, self._links, self._is_bold = [], [], False
         self.clear()
         cursor = QTextCursor(self.document())
-        spacing = QTextBlockFormat()
-        spacing.setLineHeight(112, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
-        cursor.setBlockFormat(spacing)
+        cursor.setBlockFormat(self._spacing())
         written = 0
         for sentence in sentences:
             self._write(cursor, text[written : sentence.start], _plain())
@@ -94,7 +94,7 @@ class AnswerText(QTextBrowser):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "_shown"):
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange) and hasattr(self, "_shown"):
             self.show_answer(*self._shown)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -107,7 +107,23 @@ class AnswerText(QTextBrowser):
                 self._is_bold = not self._is_bold
             elif not (i % 2 and piece.startswith("#")):
                 style.setFontWeight(QFont.Weight.DemiBold if self._is_bold else QFont.Weight.Normal)
-                cursor.insertText("•  " if i % 2 and cursor.atBlockStart() else piece, style)
+                if i % 2 and cursor.atBlockStart():
+                    cursor.setBlockFormat(self._spacing(hanging=QFontMetrics(style.font()).height()))
+                    cursor.insertText("•\t", style)
+                    continue
+                for number, line in enumerate(piece.split("\n")):
+                    if number and not cursor.atBlockStart():
+                        cursor.insertBlock(self._spacing())
+                    cursor.insertText(line, style)
+
+    def _spacing(self, hanging: int = 0) -> QTextBlockFormat:
+        shape = QTextBlockFormat()
+        shape.setLineHeight(112, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+        shape.setTopMargin(7)
+        shape.setLeftMargin(hanging)
+        shape.setTextIndent(-hanging)
+        shape.setTabPositions([QTextOption.Tab(hanging, QTextOption.TabType.LeftTab)] if hanging else [])
+        return shape
 
     def _link(self, cursor: QTextCursor, quote: Quote) -> None:
         if quote not in self._quotes:

@@ -1,13 +1,19 @@
 """Where the question is typed."""
 
 import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QFrame, QMenu, QTextEdit
 
+from citelight.library.files import File
 from citelight.ui import theme
 from citelight.ui.widgets import column, literal, menu_button, row, set_current, tool
+
+if TYPE_CHECKING:
+    from citelight.ui.chat.mentions import Mentions
 
 _TALLEST = 140
 
@@ -16,21 +22,24 @@ class Composer(QFrame):
     asked = Signal(str)
     stopped = Signal()
     scope_wanted = Signal()
+    mentioned = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "composer")
+        self.files: Sequence[File] = ()
+        self.mentions: Mentions | None = None
         self._is_answering = False
         self.field = QTextEdit()
-        self.field.setProperty("role", "bare")
+        self.field.setProperty("role", "typing")
         self.field.setAccessibleName("Your question")
         self.field.setAcceptRichText(False)
         self.field.setAcceptDrops(False)  # a dropped file goes to the window
         self.field.setTabChangesFocus(True)
-        self.field.document().setDefaultFont(theme.font("reading"))
         self.field.installEventFilter(self)
         self.field.document().documentLayout().documentSizeChanged.connect(self._update)
         self.field.textChanged.connect(self._update)
+        self.field.textChanged.connect(self._offer_documents)
         self.scope = tool("filter", "All documents", self.scope_wanted.emit, named=True)
         self.whole = QMenu(self)
         """Questions about whole documents."""
@@ -56,14 +65,31 @@ class Composer(QFrame):
         self.scope.setIcon(theme.icon("filter", "accent" if is_limited else "muted"))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut) and watched is self.field:
             set_current(self, event.type() == QEvent.Type.FocusIn)
         elif event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
             is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+            if self.mentions and self.mentions.list.isVisible() and (is_enter or event.key() == Qt.Key.Key_Tab):
+                self.mentions.pick(self.mentions.list.currentIndex())
+                return True
             if is_enter and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
                 self._ask()
                 return True
         return False
+
+    def write(self, text: str) -> None:
+        self.field.setPlainText(text)
+        self.field.moveCursor(QTextCursor.MoveOperation.End)
+        self.field.setFocus()
+
+    def _offer_documents(self) -> None:
+        if not self.mentions and "@" in self.field.toPlainText():
+            from citelight.ui.chat.mentions import Mentions
+
+            self.mentions = Mentions(self.field, lambda: self.files, self.mentioned.emit)
+            self.mentions.list.installEventFilter(self)
+        if self.mentions:
+            self.mentions.follow()
 
     def _pressed(self) -> None:
         if self._is_answering:

@@ -3,11 +3,11 @@
 import functools
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtWidgets import QFrame
 
 from citelight.answering.answer import Answer
 from citelight.surveying.way import Way
-from citelight.ui.widgets import button, column, row
+from citelight.ui.widgets import ElidedButton, button, column, row
 
 
 class FollowUps(QFrame):
@@ -17,9 +17,7 @@ class FollowUps(QFrame):
 
     def __init__(self, answer: Answer) -> None:
         super().__init__()
-        replies = [button(text, functools.partial(self.replied.emit, text), "suggestion") for text in answer.choices]
-        for reply in replies:
-            reply.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        replies = [ElidedButton(text, functools.partial(self.replied.emit, text)) for text in answer.choices]
         ways = {"Search instead": Way("search")}
         if answer.table and answer.table.waiting:
             ways = {"Resume": Way("each", begun=answer.table)} | ways

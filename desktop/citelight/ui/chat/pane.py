@@ -6,29 +6,39 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
-from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QWidget
 
 from citelight.answering.answer import Answer, Quote
-from citelight.api import samples, turns
+from citelight.api import turns
 from citelight.api.app import Citelight
+from citelight.api.suggestions import Suggestion, suggestions
 from citelight.api.turns import Turn
 from citelight.errors import CitelightError
+from citelight.folders import printable
 from citelight.library.collections import Collection
+from citelight.library.files import File
+from citelight.process import Stopped
 from citelight.search.question import Question, Scope
 from citelight.surveying.way import AS_ASKED, Way
 from citelight.ui.chat.composer import Composer
+from citelight.ui.chat.opening import Opening
 from citelight.ui.chat.setup import SetupCard
 from citelight.ui.chat.turn import TurnView
-from citelight.ui.widgets import Picture, button, clear, column, frame, label, row
+from citelight.ui.widgets import clear, column, frame, row
 from citelight.ui.worker import Worker, explain, only_if
 
 _WIDEST = 760
+_LONGEST_SELECTION = 600
 
 
 class ChatPane(QFrame):
     cited = Signal(object, object)
     saved = Signal()
-    add_wanted = Signal()
+    asking = Signal()
+    scope_changed = Signal()
+    failed = Signal(object)
+    """Unexpectedly."""
+    retry_wanted = Signal(object)
     export_wanted = Signal(object)
 
     def __init__(self, app: Citelight, library: Worker) -> None:
@@ -47,16 +57,27 @@ class ChatPane(QFrame):
         self._opened = 0
         """Counts changes of chat, so that late results for an earlier one can be dropped."""
         self._follows_end = True
+        self._edited: TurnView | None = None
+        self._held: list[Callable[[], None]] = []
+        """Questions that wait for the search models."""
         self.setup = SetupCard(app)
+        self.setup.changed.connect(self._show_opening)
+        for signal in (self.setup.changed, self.setup.searchable, self.saved):
+            signal.connect(self._answer_what_is_held)
         self.composer = Composer()
-        self.composer.asked.connect(self.ask)
+        self.setFocusProxy(self.composer.field)
+        self.composer.asked.connect(lambda text: self.ask(text, instead_of=self._edited))
+        self.composer.field.textChanged.connect(self._typed)
+        self.composer.mentioned.connect(self._mention)
         self.composer.stopped.connect(self.stop)
-        self._welcome = column()
+        self.opening = Opening()
+        self.opening.suggested.connect(self._ask_suggested)
         self._turns = column(spacing=22)
         self._scroll = QScrollArea()
         self._scroll.setWidgetResizable(True)
+        self._scroll.setAccessibleName("Chat")
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        content = frame(column(self._welcome, self._turns, None, spacing=16))
+        content = frame(column(self.opening, self._turns, None, spacing=16))
         self._content = frame(_centred(content, top=20, bottom=12), "page")
         self._scroll.setWidget(self._content)
         bar = self._scroll.verticalScrollBar()
@@ -74,22 +95,24 @@ class ChatPane(QFrame):
 
     def show_collection(self, collection: Collection) -> None:
         before, self._collection = self._collection, collection
-        self.composer.field.setPlaceholderText(f"Ask about {collection.name}…")
+        self.composer.field.setPlaceholderText(f"Ask about {collection.name[:40]}…")
         if before is None or before.id != collection.id:
             self.set_scope(Scope((collection.id,)))
-        if before != collection:
-            self._show_welcome()
+            self.opening.offer([])
+        self._show_opening()
 
     def set_scope(self, scope: Scope) -> None:
-        self.scope = scope
+        is_another, self.scope = scope != self.scope, scope
+        if is_another:
+            self.scope_changed.emit()
         self.composer.show_scope(scope.described(), is_limited=scope != Scope(scope.collections[:1]))
 
     def open_chat(self, chat: int | None) -> None:
         self.stop()
         self._opened += 1
-        self.chat, self.views, self._follows_end = chat, [], True
+        self.chat, self.views, self._follows_end, self._held = chat, [], True, []
         clear(self._turns)
-        self._show_welcome()
+        self._show_opening()
         opened = self._opened
 
         def show(saved: list[Turn]) -> None:
@@ -99,14 +122,26 @@ class ChatPane(QFrame):
         if chat is not None:
             self._library.run(lambda: turns.load(self._app.library, chat), show)
 
-    def ask(self, text: str, way: Way = AS_ASKED, scope: Scope | None = None) -> None:
+    def ask(
+        self,
+        text: str,
+        way: Way = AS_ASKED,
+        scope: Scope | None = None,
+        *,
+        instead_of: TurnView | None = None,
+        model: str | None = None,
+    ) -> None:
+        """Asked instead of an earlier question, it follows on from what came before that one."""
         if self._stop or not self._collection or not text:
             return
+        before = self.views[: self.views.index(instead_of)] if instead_of in self.views else self.views
+        history = turns.history([earlier.turn for earlier in before if earlier.turn])
         view = self._add_view(text[:2000])
-        history = turns.history([earlier.turn for earlier in self.views if earlier.turn])
+        self.asking.emit()
+        is_ready = self._app.models.search.are_installed()
         try:
             question = Question(text, scope or self.scope, history)
-            if not self._app.models.search.are_installed():
+            if not is_ready and not self.setup.is_downloading:
                 self.setup.offer_what_is_missing()
                 raise CitelightError("Citelight can answer once the download above is done.")
         except CitelightError as error:
@@ -114,7 +149,44 @@ class ChatPane(QFrame):
             return
         if self.composer.field.toPlainText().strip() == text:
             self.composer.field.clear()
-        self._answer(question, replace(way, in_view=self.in_view()), view)
+        answer = functools.partial(self._answer, question, replace(way, in_view=self.in_view()), view, model)
+        if is_ready:
+            answer()
+        else:
+            view.status.setText("This is answered as soon as the first part of the download is there.")
+            self._held.append(answer)
+
+    def ask_about(self, path: str, words: str = "") -> None:
+        self.set_scope(Scope(self.scope.collections[:1], (path,)))
+        self.asking.emit()
+        if words := " ".join(words.split()):
+            shortened = words[:_LONGEST_SELECTION] + "…" * (len(words) > _LONGEST_SELECTION)
+            self.composer.write(f"About “{shortened}”:" + " " + self.composer.field.toPlainText())
+
+    def _mention(self, file: File) -> None:
+        self.set_scope(Scope(self.scope.collections[:1], (printable(file.location),)))
+
+    def _ask_suggested(self, suggestion: Suggestion) -> None:
+        self.ask(suggestion.question, scope=Scope(self.scope.collections[:1], suggestion.documents))
+
+    def _answer_what_is_held(self) -> None:
+        if self._held and not self._stop and self._app.models.search.are_installed():
+            self._held.pop(0)()
+
+    def _edit(self, view: TurnView) -> None:
+        if view.turn:
+            self.set_scope(view.turn.answer.trace.scope)
+            self.composer.write(view.turn.question)
+            self._edited = view
+
+    def _typed(self) -> None:
+        if not self.composer.field.toPlainText():
+            self._edited = None
+
+    def retry(self, view: TurnView, model: str | None = None) -> None:
+        if turn := view.turn:
+            way = Way(turn.answer.route)
+            self.ask(turn.question, way, turn.answer.trace.scope, instead_of=view, model=model)
 
     def _ask_again(self, view: TurnView, way: Way) -> None:
         """A table that was stopped goes on in its place."""
@@ -138,13 +210,13 @@ class ChatPane(QFrame):
         self._answering.close()
         self.setup.close_down()
 
-    def _answer(self, question: Question, way: Way, view: TurnView) -> None:
+    def _answer(self, question: Question, way: Way, view: TurnView, model: str | None = None) -> None:
         stop = self._stop = threading.Event()
         self.composer.set_answering(True)
         opened, chat, earlier = self._opened, self.chat, view.turn
 
         def answer() -> Turn | None:
-            for event in self._app.ask(question, way, stop=stop):
+            for event in self._app.ask(question, way, model=model, stop=stop):
                 self._answering.post(only_if(lambda: opened == self._opened, view.show_event), event)
                 if isinstance(event, Answer) and earlier:
                     return turns.replaced(self._app.library, earlier, event)
@@ -160,6 +232,8 @@ class ChatPane(QFrame):
                 view.show_saved(result)
             elif opened == self._opened and isinstance(result, Exception):
                 view.show_failure(explain(result))
+                if not isinstance(result, CitelightError | Stopped):
+                    self.failed.emit(result)
                 if not self.composer.field.toPlainText():
                     self.composer.field.setPlainText(question.text)
             elif isinstance(result, Turn) and result.chat == self.chat:
@@ -173,12 +247,14 @@ class ChatPane(QFrame):
         view.cited.connect(self.cited)
         view.asked_again.connect(lambda way: self._ask_again(view, way))
         view.replied.connect(lambda reply: self.ask(reply, AS_ASKED, view.answer.trace.scope if view.answer else None))
+        view.edit_wanted.connect(lambda: self._edit(view))
+        view.retry_wanted.connect(lambda: self.retry_wanted.emit(view))
         view.export_wanted.connect(self.export_wanted)
         view.marked.connect(lambda turn, mark: self._library.run(lambda: self._app.library.chats.mark(turn, mark)))
         self.views.append(view)
         self._turns.addWidget(view)
         self._follows_end = True
-        self._show_welcome()
+        self._show_opening()
         return view
 
     def _grown(self) -> None:
@@ -190,23 +266,15 @@ class ChatPane(QFrame):
         bar = self._scroll.verticalScrollBar()
         self._follows_end = bar.sliderPosition() >= bar.maximum() - 8
 
-    def _show_welcome(self) -> None:
-        clear(self._welcome)
-        if self.views or self.chat or not (collection := self._collection):
-            return
-        if collection.files:
-            title, text = f"Ask about {collection.name}", "Every sentence of an answer links to its source."
-        else:
-            title = f"Add documents to {collection.name}"
-            text = "Drop documents, scans, spreadsheets or mail, or whole folders, anywhere on this window."
-        body = column(24, Picture("citelight", 44), 4, label(title, "display"), label(text, "muted"), 10)
-        if not collection.files:
-            body.addLayout(row(button("Add documents…", self.add_wanted.emit, "primary"), None))
-        for question in samples.QUESTIONS if collection.name == samples.NAME and collection.files else ():
-            suggestion = button(question, functools.partial(self.ask, question), "suggestion")
-            suggestion.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            body.addWidget(suggestion)
-        self._welcome.addWidget(frame(body))
+    def _show_opening(self) -> None:
+        collection = self._collection
+        is_empty = not (self.views or self.chat or self.setup.is_welcoming)
+        self.opening.setVisible(bool(is_empty and collection))
+        self.opening.picture.setVisible(self.setup.isHidden())
+        if is_empty and collection:
+            self.opening.show_collection(collection)
+            offer = only_if(lambda: collection == self._collection, self.opening.offer)
+            self._library.run(lambda: suggestions(self._app.library, collection), offer)
 
 
 def _centred(widget: QWidget, *, top: int, bottom: int) -> QBoxLayout:

@@ -12,10 +12,19 @@ from citelight.ui.chat.answer_text import place_of
 from citelight.ui.widgets import ElidedLabel, column, label, row
 
 
+def _from_first_match(text: str, typed: str, longest: int) -> str:
+    words = sorted(re.findall(r"\w+", typed), key=len, reverse=True)
+    match = next(filter(None, (re.search(re.escape(word), text, re.IGNORECASE) for word in words)), None)
+    if not match or match.end() < longest * 2 // 3:
+        return text
+    return "…" + re.sub(r"^\w{0,15}\W+", "", text[max(match.start() - longest // 4, 0) :])
+
+
 class QuoteCard(QFrame):
     chosen = Signal(object)
 
-    def __init__(self, quote: Quote, number: int | None = None, *, longest: int = 320) -> None:
+    def __init__(self, quote: Quote, number: int | None = None, *, longest: int = 320, near: str = "") -> None:
+        """Of a long quote, the part near some typed words is shown."""
         super().__init__()
         self.quote = quote
         self.setProperty("role", "quote")
@@ -27,6 +36,7 @@ class QuoteCard(QFrame):
         layout = column(row(*badge, ElidedLabel(place_of(quote), "section")), spacing=4, margins=(12, 9, 12, 9))
         if longest:
             text = re.sub(r"\n+", "\n", re.sub(f"{CELL}+", "  ·  ", quote.text.strip()))
+            text = _from_first_match(text, near, longest)
             layout.addWidget(label(text if len(text) <= longest else re.sub(r"\W+\w{0,15}$", "", text[:longest]) + "…"))
         self.setLayout(layout)
 

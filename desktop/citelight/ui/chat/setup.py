@@ -1,4 +1,4 @@
-"""The card that asks before a model is downloaded, and shows the download."""
+"""The card that welcomes the user, asks before a model is downloaded, and shows the download."""
 
 import threading
 
@@ -6,72 +6,106 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from citelight.api.app import Citelight
-from citelight.models.catalogue import DEFAULT, Model
+from citelight.models import advice, catalogue
+from citelight.models.catalogue import Model
 from citelight.models.install import Installing, UnavailableError
 from citelight.process import Stopped
-from citelight.ui.widgets import button, column, frame, label, message, row
+from citelight.translation import tr
+from citelight.ui.pace import Pace
+from citelight.ui.prompts import message
+from citelight.ui.widgets import Picture, button, column, frame, label, row
 from citelight.ui.worker import Worker, explain
 
 
 def size_of(megabytes: float) -> str:
-    return f"{megabytes / 1000:.1f} GB" if megabytes >= 1000 else f"{megabytes:.0f} MB"
+    if megabytes >= 1000:
+        return tr("{size:.1f} GB", size=megabytes / 1000)
+    return tr("{size:.0f} MB", size=megabytes)
 
 
 class SetupCard(QFrame):
     changed = Signal()
-    """A model was installed or chosen."""
+    """A model was installed or chosen, or a download began or ended."""
+    searchable = Signal()
+    """The search models have arrived, though the chat model has not."""
+    others_wanted = Signal()
 
     def __init__(self, app: Citelight) -> None:
         super().__init__()
-        self._app = app
+        self.is_welcoming = False
+        self._app, self._models = app, app.models
         self._worker = Worker(self)
         self._wanted: Model | None = None
         self._getting: Model | None = None
+        self._sizes: dict[str, float] = {}
+        self._pace: Pace | None = None
         self._stop: threading.Event | None = None
-        self.title = label(role="title")
-        self.text = label()
-        self.problem = label(role="warning")
+        promises = {
+            "chat": "Ask about your contracts, reports and scans in plain words.",
+            "document": "Every sentence of an answer leads to its place on the page.",
+            "lock": "Your documents and questions stay on this computer.",
+        }
+        rows = (row(Picture(icon, 18, "accent"), label(text), spacing=10) for icon, text in promises.items())
+        title = row(Picture("citelight", 40), label("Welcome to Citelight", "display"), spacing=12)
+        self.welcome = frame(column(title, 4, *rows, margins=(0, 12, 0, 12)))
+        self.title, self.text, self.problem = label(role="title"), label(), label(role="warning")
         self.bar = QProgressBar(textVisible=False)
         self.download = button("", self._start, "primary")
         self.decline = button("", self._decline)
+        self.others = button("Other models…", self.others_wanted.emit, "link")
         actions = row(self.download, self.decline, None)
-        card = frame(
-            column(self.title, self.text, self.problem, self.bar, 2, actions, margins=(18, 16, 18, 16)), "card"
-        )
-        self.setLayout(column(card, margins=(0, 16, 0, 0)))
+        parts = self.title, self.text, self.problem, self.bar, 2, actions
+        card = frame(column(*parts, margins=(18, 14, 18, 14)), "card")
+        self.setLayout(column(self.welcome, card, row(self.others, None), spacing=4, margins=(0, 16, 0, 0)))
+
+    @property
+    def is_downloading(self) -> bool:
+        return self._stop is not None
 
     def offer_what_is_missing(self) -> None:
-        models = self._app.models
-        wanted = models.chosen_from_catalogue if models.chosen or not models.wants_chat_model else DEFAULT
-        if models.missing(wanted):
+        """A download that the app's end cut short goes on."""
+        if self._stop:
+            return
+        if (begun := self._models.downloading) and self._models.missing(begun):
+            self.get(None if begun.name == self._models.search.encoder else begun)
+            return
+        wanted = self._models.chosen_from_catalogue
+        if not self._models.chosen and self._models.wants_chat_model:
+            wanted = advice.recommended(self._models.computer())
+        if self._models.missing(wanted):
             self.offer(wanted)
         else:
+            self.is_welcoming = False
             self.hide()
 
     def offer(self, wanted: Model | None, problem: str = "") -> None:
         if self._stop:
             return  # one download at a time
         self._wanted = wanted
-        is_first = not self._app.models.search.are_installed()
-        size = size_of(sum(model.megabytes for model in self._app.models.missing(wanted)))
-        search_size = size_of(sum(model.megabytes for model in self._app.models.missing(None)))
-        self.title.setText("One download, then it all works offline" if is_first else "Download a model")
-        named = f"The {wanted.name} model: {wanted.summary[0].lower()}{wanted.summary[1:]} " if wanted else ""
-        self.text.setText(f"{named}The download comes from huggingface.co. Your documents never leave this computer.")
+        is_first = not self._models.search.are_installed()
+        size = size_of(sum(model.megabytes for model in self._models.missing(wanted)))
+        search_size = size_of(sum(model.megabytes for model in self._models.missing(None)))
+        self.title.setText("One download, then it works offline" if is_first else "Download a model")
+        self.text.setText(f"{self._described(wanted)} It comes from huggingface.co.")
         self.download.setText(f"Download ({size})")
         self.decline.setText(f"Quotes only ({search_size})" if is_first and wanted else "Not now")
-        self._show(problem, downloading=False)
+        self._show(problem, is_welcoming=is_first)
+
+    def get(self, wanted: Model | None) -> None:
+        if not self._stop:
+            self._wanted = wanted
+            self._start()
 
     def repair(self) -> None:
         """Check the installed models, and offer to fetch again those that are damaged."""
 
         def checked(_: None) -> None:
-            if self._app.models.missing(chosen):
+            if self._models.missing(chosen):
                 self.offer(chosen, "A model is damaged or missing, and needs to be downloaded again.")
             else:
                 message(self.window(), "The models are as they were downloaded.").open()
 
-        chosen = self._app.models.chosen_from_catalogue
+        chosen = self._models.chosen_from_catalogue
         self._worker.run(lambda: self._app.discard_damaged(chosen), checked, self._finish)
 
     def close_down(self) -> None:
@@ -79,60 +113,90 @@ class SetupCard(QFrame):
             self._stop.set()
         self._worker.close()
 
-    def _show(self, problem: str, *, downloading: bool) -> None:
+    def _described(self, model: Model | None) -> str:
+        if not model:
+            return "This lets Citelight find passages and answer with quotes."
+        name, summary = model.name.capitalize(), tr(model.summary)
+        if model == advice.recommended(self._models.computer()):
+            return f"Recommended for this computer: the {name} model. {summary}"
+        return f"The {name} model. {summary}"
+
+    def _show(self, problem: str, *, is_welcoming: bool = False) -> None:
+        self.is_welcoming = is_welcoming
+        self.welcome.setVisible(is_welcoming)
+        self.others.setVisible(is_welcoming)
         self.problem.setText(problem)
         self.problem.setVisible(bool(problem))
-        self.bar.setVisible(downloading)
-        self.download.setVisible(not downloading)
+        self.bar.setVisible(self.is_downloading)
+        self.download.setVisible(not self.is_downloading)
         self.show()
 
     def _decline(self) -> None:
         if self._stop:
             self._stop.set()
-        elif self._wanted and not self._app.models.search.are_installed():
-            self._app.models.settle_for_quotes()
-            self._wanted = None
-            self._start()
+        elif self._wanted and not self._models.search.are_installed():
+            self._models.settle_for_quotes()
+            self.get(None)
         else:
+            self.is_welcoming = False
             self.hide()
+            self.changed.emit()
 
     def _start(self) -> None:
         stop = self._stop = threading.Event()
         wanted = self._wanted
 
         def download() -> None:
+            self._models.note_download(wanted or catalogue.named(self._models.search.encoder))
             self._app.discard_damaged(wanted)
-            for step in self._app.models.get(wanted, stop):
+            for step in self._models.get_patiently(wanted, stop):
                 self._worker.post(self._show_progress, step)
             if wanted and not stop.is_set():
                 self._app.use_model(wanted.name)
 
-        self.title.setText("Getting the models ready")
+        self._sizes = {model.name: model.megabytes for model in self._models.missing(wanted)}
+        self._getting = self._pace = None
+        self.title.setText("Getting ready")
         self.text.setText("Starting…")
         self.bar.setRange(0, 0)
         self.decline.setText("Pause")
-        self._show("", downloading=True)
+        self._show("")
         self._worker.run(download, self._finish, self._finish)
+        self.changed.emit()
 
-    def _show_progress(self, step: Installing) -> None:
-        name = f"the {step.model.name} model" if step.model.role == "chat" else "the search models"
-        if step.done < step.total:
-            self.bar.setRange(0, 1000)
-            self.bar.setValue(step.done * 1000 // step.total)
-            self.text.setText(f"Downloading {name}: {size_of(step.done / 1e6)} of {size_of(step.total / 1e6)}")
-        else:
-            self.bar.setRange(0, 0)
-            self.text.setText(f"Preparing {name}…")
+    def _show_progress(self, step: Installing | None) -> None:
+        self.problem.setText("There is no internet connection. The download goes on by itself once there is one.")
+        self.problem.setVisible(step is None)
+        if step is None:
+            self._pace = None
+            return
+        self._sizes[step.model.name] = step.total / 1e6
+        earlier = list(self._sizes.values())[: list(self._sizes).index(step.model.name)]
+        done, total = sum(earlier) + step.done / 1e6, sum(self._sizes.values())
+        self._pace = self._pace if self._pace and step.model == self._getting else Pace(done)
+        self.bar.setRange(0, 1000)
+        self.bar.setValue(int(done * 1000 / total))
+        text = self._pace.with_time_left(f"{size_of(done)} of {size_of(total)}", done, total)
+        self.text.setText(text if step.done < step.total else "Checking and preparing what has arrived…")
         if step.model.role == "chat" and step.model != self._getting:
-            self._app.background.wake()  # documents can be read, and quoted, meanwhile
+            self.title.setText(
+                "Downloading. Until it is done, answers are quotes" if not self._models.chosen else "Downloading"
+            )
+            self._app.background.wake()
+            self.searchable.emit()
         self._getting = step.model
 
     def _finish(self, error: Exception | None) -> None:
         self._stop = None
+        self._worker.run(lambda: self._models.note_download(None))
         if error is None:
             self.hide()
         elif isinstance(error, UnavailableError) and error.alternative:
             self.offer(error.alternative, f"{error} The {error.alternative.name} model is available instead.")
+        elif isinstance(error, Stopped):
+            self.offer(self._wanted)
+            self.title.setText("The download is paused")
+            self.download.setText("Resume")
         else:
-            self.offer(self._wanted, "" if isinstance(error, Stopped) else explain(error))
+            self.offer(self._wanted, explain(error))
         self.changed.emit()

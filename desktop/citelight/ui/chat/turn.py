@@ -4,12 +4,14 @@ import functools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from PySide6 import QtWidgets
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
 
 from citelight.answering.answer import ROUTE_NAMES, Answer, Event, Evidence, Headway, Quote, Sentence, Token
 from citelight.api.turns import Turn
+from citelight.translation import tr
 from citelight.ui.chat.answer_text import AnswerText
 from citelight.ui.chat.quote_card import QuoteCard
 from citelight.ui.widgets import clear, column, frame, label, row, set_current, tool
@@ -23,6 +25,8 @@ class TurnView(QWidget):
     """The quote that was clicked, and all of this answer's in order."""
     marked = Signal(int, object)
     asked_again = Signal(object)
+    edit_wanted = Signal()
+    retry_wanted = Signal()
     replied = Signal(str)
     export_wanted = Signal(object)
 
@@ -45,8 +49,11 @@ class TurnView(QWidget):
         self._sources = column(spacing=6)
         self.right = tool("right-answer", "This answer is right", lambda: self._mark(True))
         self.wrong = tool("close", "This answer is wrong", lambda: self._mark(False))
-        self.how = tool("info", "How this was found", self._explain, named=True)
-        self._actions = frame(row(self.how, None, self.right, self.wrong, spacing=2))
+        self.how = tool("info", "How this was found", self._explain)
+        self.copy = tool("copy", "Copy with sources", self._copy)
+        self.edit = tool("edit", "Edit and ask again", self.edit_wanted.emit)
+        self.retry = tool("retry", "Try again", self.retry_wanted.emit)
+        self._actions = frame(row(self.copy, self.edit, self.retry, self.how, None, self.right, self.wrong, spacing=1))
         self._asked = label(question, "question", selectable=True)
         top = row(None, self._asked)
         self.setLayout(
@@ -130,7 +137,7 @@ class TurnView(QWidget):
             self._show_content(headway.so_far)
 
     def _show_content(self, answer: Answer) -> None:
-        self.route.setText(ROUTE_NAMES[answer.route])
+        self.route.setText(tr(ROUTE_NAMES[answer.route]))
         self.route.setVisible(answer.route != "search")
         text = answer.text[: answer.table.start if answer.table else None]
         self.text.setVisible(bool(text))
@@ -190,6 +197,13 @@ class TurnView(QWidget):
     def _cite(self, quote: Quote) -> None:
         quotes = [card.quote for card in self.cards] or (self.answer.citations if self.answer else [])
         self.cited.emit(quote, quotes if quote in quotes else [quote])
+
+    def _copy(self) -> None:
+        from citelight.api import transcript
+
+        if self.answer:
+            QApplication.clipboard().setText(transcript.as_text(transcript.of_answer(self.answer)))
+            QtWidgets.QToolTip.showText(self.copy.mapToGlobal(self.copy.rect().bottomLeft()), "Copied", self.copy)
 
     def _explain(self) -> None:
         from citelight.ui.chat.trace import TraceDialog

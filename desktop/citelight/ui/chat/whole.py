@@ -1,16 +1,13 @@
 """The commands that ask about whole documents, and save their tables."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
-
-from PySide6 import QtWidgets
 
 from citelight.answering.answer import Table
 from citelight.folders import printable
 from citelight.search.question import Scope
 from citelight.surveying.way import Way
-from citelight.ui.widgets import message
+from citelight.ui.prompts import message, save_as
 
 if TYPE_CHECKING:
     from citelight.ui.window import Window
@@ -23,10 +20,11 @@ class Whole:
     def summarise(self, *, is_thorough: bool = False, scope: Scope | None = None) -> None:
         scope = scope or self._chat.scope
         what = scope.described() if scope.documents else "all documents"
-        self._chat.ask(f"Summarise {what}{' thoroughly' * is_thorough}", Way("summary", is_thorough), scope)
+        text = f"Summarise {what} thoroughly" if is_thorough else f"Summarise {what}"
+        self._chat.ask(text, Way("summary", is_thorough), scope)
 
     def summarise_selection(self) -> None:
-        if chosen := tuple(printable(file.location) for file in self._window.sidebar.documents.selected()):
+        if chosen := tuple(printable(file.location) for file in self._window.selected_files()):
             self.summarise(scope=replace(Scope(self._chat.scope.collections[:1]), documents=chosen))
 
     def list_documents(self) -> None:
@@ -56,10 +54,9 @@ class Whole:
     def export(self, table: Table) -> None:
         from citelight.api import exporting
 
-        kinds = {"Excel workbook (*.xlsx)": ".xlsx", "CSV (*.csv)": ".csv"}
-        name, kind = QtWidgets.QFileDialog.getSaveFileName(
-            self._window, "Export the table", "Answers.xlsx", ";;".join(kinds)
-        )
-        if name:
-            path = Path(name if Path(name).suffix.lower() in kinds.values() else name + kinds[kind])
-            self._window.library.run(lambda: exporting.save_table(self._window.app.library, table, path))
+        kinds = {"Excel workbook (*.xlsx)": ".xlsx", "Text table (*.csv)": ".csv"}
+        if path := save_as(self._window, "Export the table", "Answers", kinds):
+            self._window.library.run(
+                lambda: exporting.save_table(self._window.app.library, table, path),
+                lambda _: self._window.show_saved(path),
+            )

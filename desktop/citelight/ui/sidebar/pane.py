@@ -12,7 +12,7 @@ from citelight.library.collections import Collection
 from citelight.library.files import File, Status
 from citelight.ui.sidebar.problems import Problems
 from citelight.ui.sidebar.rows import Row, RowList
-from citelight.ui.widgets import column, label, menu_button, row, tool
+from citelight.ui.widgets import button, column, filter_field, frame, label, menu_button, row, tool
 
 _LOOKS = {
     Status.READY: ("document", "muted"),
@@ -22,6 +22,7 @@ _LOOKS = {
     Status.UNAVAILABLE: ("problem", "warning"),
 }
 _MOST_COLLECTIONS_IN_VIEW = 5
+_NO_CHATS = "Your questions are kept here."
 
 
 def _file_row(file: File) -> Row:
@@ -42,7 +43,14 @@ class Sidebar(QFrame):
         self.setMinimumWidth(200)
         self.collections = RowList[Collection]("Collections", lambda c: Row("collection", c.name, count=f"{c.files:,}"))
         self.documents = RowList[File]("Documents", _file_row, lines=2, empty="Drop files or folders here, or use Add.")
-        self.chats = RowList[Chat]("Chats", lambda c: Row("chat", c.title), empty="Your questions are kept here.")
+        self.chats = RowList[Chat]("Chats", lambda c: Row("chat", c.title), empty=_NO_CHATS)
+        self.all_chats: Sequence[Chat] = ()
+        self.chat_filter = filter_field("Search the chats")
+        self.chat_filter.hide()
+        self.find_chat = tool("search", "Search the chats", self.toggle_chat_filter)
+        self.undo = button("Undo", lambda: None, "link")
+        self.deleted = frame(row(label("Chat deleted", "small"), self.undo, margins=(10, 2, 4, 2)), "card")
+        self.deleted.hide()
         self.files: Sequence[File] = ()
         """All of the collection's, whichever are listed."""
         self.problems = Problems()
@@ -57,7 +65,7 @@ class Sidebar(QFrame):
         layout = column(
             *(_heading("Collections", self.new_collection), self.collections, 10),
             *(_heading("Documents", add), self.problems, self.documents, 10),
-            *(_heading("Chats", self.new_chat), self.chats),
+            *(_heading("Chats", self.find_chat, self.new_chat), self.chat_filter, self.chats, self.deleted),
             spacing=2,
             margins=(10, 12, 10, 8),
         )
@@ -73,6 +81,16 @@ class Sidebar(QFrame):
         self.collections.show_items(collections)
         shown = min(len(collections), _MOST_COLLECTIONS_IN_VIEW)
         self.collections.setFixedHeight(max(self.collections.sizeHintForRow(0), 0) * shown + 2)
+
+    def show_chats(self, chats: Sequence[Chat], matching: set[int] | None) -> None:
+        self.all_chats = chats
+        self.chats.empty = _NO_CHATS if matching is None else "No chat has these words."
+        self.chats.show_items([chat for chat in chats if matching is None or chat.id in matching])
+
+    def toggle_chat_filter(self) -> None:
+        self.chat_filter.clear()
+        self.chat_filter.setVisible(self.chat_filter.isHidden())
+        self.chat_filter.setFocus()
 
     def show_files(self, files: Sequence[File], troubled: Sequence[File], declined_pictures: int) -> None:
         self.files, self._troubled, self._declined = files, troubled, declined_pictures
@@ -105,5 +123,5 @@ def offer(widget: QWidget, name: str, chosen: Callable[[], object], key: str = "
     return action
 
 
-def _heading(text: str, action: QToolButton) -> QBoxLayout:
-    return row(label(text, "section", wrap=False), None, action, margins=(8, 0, 0, 0))
+def _heading(text: str, *actions: QToolButton) -> QBoxLayout:
+    return row(label(text, "section", wrap=False), None, *actions, spacing=2, margins=(8, 0, 0, 0))

@@ -1,7 +1,7 @@
 """A list of rows with an icon, a name and a second line. Only the rows in view are ever looked at."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -43,6 +43,14 @@ class Row:
     tooltip: str = ""
 
 
+def runs(flags: Sequence[bool]) -> Iterator[tuple[int, int]]:
+    """The first and last place of each stretch that is true."""
+    for is_set, run in itertools.groupby(range(len(flags)), flags.__getitem__):
+        if is_set:
+            places = list(run)
+            yield places[0], places[-1]
+
+
 class _Model(QStringListModel):
     """Its strings are blank. They let Qt count the rows itself, which it does once for each row."""
 
@@ -80,6 +88,10 @@ class _Painter(QStyledItemDelegate):
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.colour("tint" if selected else "hover"))
             painter.drawRoundedRect(option.rect.adjusted(0, 1, 0, -1), 7, 7)
+        if option.state & QStyle.StateFlag.State_HasFocus and option.state & QStyle.StateFlag.State_KeyboardFocusChange:
+            painter.setPen(theme.colour("accent"))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(option.rect.toRectF().adjusted(0.5, 1.5, -0.5, -1.5), 7, 7)
         area = option.rect.adjusted(34, 3, -8, -3)
         tone = "accent" if selected and look.tone == "muted" else look.tone
         theme.icon(look.icon, tone).paint(painter, QRect(option.rect.left() + 8, area.center().y() - 8, 18, 18))
@@ -107,7 +119,7 @@ class RowList(QListView, Generic[T]):
     def __init__(self, name: str, look: Callable[[T], Row], *, lines: int = 1, empty: str = "") -> None:
         super().__init__()
         self._model = _Model(look)
-        self._empty = empty
+        self.empty = empty
         self.setModel(self._model)
         self.setItemDelegate(_Painter(self._model, lines))
         self.setAccessibleName(name)
@@ -142,12 +154,8 @@ class RowList(QListView, Generic[T]):
 
     def select(self, ids: set[int]) -> None:
         selection = QItemSelection()
-        for is_chosen, run in itertools.groupby(
-            range(len(self.items) if ids else 0), lambda i: self.items[i].id in ids
-        ):
-            if is_chosen:
-                rows = list(run)
-                selection.select(self._model.index(rows[0]), self._model.index(rows[-1]))
+        for first, last in runs([item.id in ids for item in self.items] if ids else []):
+            selection.select(self._model.index(first), self._model.index(last))
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         if selection.count():
             self.selectionModel().setCurrentIndex(selection.at(0).topLeft(), QItemSelectionModel.SelectionFlag.NoUpdate)
@@ -158,4 +166,4 @@ class RowList(QListView, Generic[T]):
             with QPainter(self.viewport()) as painter:
                 painter.setPen(theme.colour("muted"))
                 painter.setFont(theme.font("small"))
-                painter.drawText(self.viewport().rect().adjusted(8, 4, -8, 0), Qt.TextFlag.TextWordWrap, self._empty)
+                painter.drawText(self.viewport().rect().adjusted(8, 4, -8, 0), Qt.TextFlag.TextWordWrap, self.empty)

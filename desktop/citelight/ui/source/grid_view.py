@@ -2,10 +2,10 @@
 
 import itertools
 import string
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QFrame, QHeaderView, QTabBar, QTableView
 
@@ -96,6 +96,8 @@ class _Sheet(QAbstractTableModel):
 
 
 class GridView(QFrame):
+    selection_changed = Signal()
+
     def __init__(self, worker: Worker, fetch: Fetch) -> None:
         super().__init__()
         self.place: GridPlace | None = None
@@ -104,6 +106,8 @@ class GridView(QFrame):
         self._worker, self._fetch = worker, fetch
         self._sheet: _Sheet | None = None
         self.table = QTableView(wordWrap=False, showGrid=True)
+        self.table.setTabKeyNavigation(False)
+        self.setFocusProxy(self.table)
         self.table.setAccessibleName("Sheet")
         self.table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.table.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerItem)
@@ -128,6 +132,19 @@ class GridView(QFrame):
         self.tabs.setVisible(len(place.sheets) > 1)
         self._show_sheet(self.tabs.currentIndex())
 
+    def selection(self) -> Callable[[], str]:
+        """To be called off the GUI thread, since selected rows need not have been fetched."""
+        areas = [(a.top(), a.bottom(), a.left(), a.right()) for a in self.table.selectionModel().selection().toList()]
+        place = self._sheet.place if self._sheet else None
+
+        def lines() -> Iterator[str]:
+            for top, bottom, left, right in sorted(areas):
+                for block in self._fetch(place, range(top + 1, bottom + 2)) if place else ():
+                    cells = {number: text for number, _, text, _ in block.cells()}
+                    yield "\t".join(cells.get(number, "") for number in range(left, right + 1))
+
+        return lambda: "\n".join(lines())
+
     def set_zoom(self, zoom: float) -> None:
         self.zoom = min(max(zoom, 0.6), 3.0)
         self._show_sheet(self.tabs.currentIndex())
@@ -143,6 +160,7 @@ class GridView(QFrame):
         sheet, self.is_fitted = _Sheet(place, self._worker, self._fetch), False
         self.table.clearSpans()
         self.table.setModel(sheet)
+        self.table.selectionModel().selectionChanged.connect(self.selection_changed)
         self._sheet = sheet
         sheet.dataChanged.connect(self._rows_arrived)
         QTimer.singleShot(0, self, self._reveal)

@@ -2,13 +2,15 @@
 
 import bisect
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
+from citelight.api.selecting import NOTHING, Point, Selection
 from citelight.api.viewer import PagePlace
+from citelight.reading.blocks import Box
 from citelight.reading.page import Picture
 from citelight.ui import theme
 from citelight.ui.worker import Worker
@@ -23,6 +25,7 @@ def _identity(place: PagePlace) -> object:
 
 class PageView(QAbstractScrollArea):
     page_changed = Signal()
+    selection_changed = Signal()
     failed = Signal(object)
 
     def __init__(self, worker: Worker, draw: Callable[[PagePlace, int, tuple[int, int]], Picture]) -> None:
@@ -38,6 +41,7 @@ class PageView(QAbstractScrollArea):
         self._tops = [0.0]
         self._images: dict[int, tuple[int, QImage]] = {}
         self._is_drawing = False
+        self.selection = NOTHING
 
     @property
     def pages(self) -> int:
@@ -57,6 +61,7 @@ class PageView(QAbstractScrollArea):
         if self.place is None or _identity(self.place) != _identity(place):
             self._images = {}
         self.place = place
+        self.show_selection(NOTHING)
         self._lay_out()
         self._reveal()
 
@@ -76,14 +81,24 @@ class PageView(QAbstractScrollArea):
         return QRectF(round(left), round(self._tops[page - 1]) - self.verticalScrollBar().value(), width, height)
 
     def highlight_areas(self) -> list[QRectF]:
-        if not self.place:
-            return []
-        area = self.page_area(self.place.page)
+        return self._areas(self.place.page, self.place.highlights) if self.place else []
+
+    def show_selection(self, selection: Selection) -> None:
+        self.selection = selection
+        self.viewport().update()
+        self.selection_changed.emit()
+
+    def point_at(self, position: QPointF) -> Point:
+        area = self.page_area(page := self._page_at(position.y() + self.verticalScrollBar().value()))
+        return Point(page, (position.x() - area.left()) / area.width(), (position.y() - area.top()) / area.height())
+
+    def _areas(self, page: int, boxes: Iterable[Box]) -> list[QRectF]:
+        area = self.page_area(page)
 
         def point(x: float, y: float) -> QPointF:
             return area.topLeft() + QPointF(x * area.width(), y * area.height())
 
-        return [QRectF(point(box.left, box.top), point(box.right, box.bottom)) for box in self.place.highlights]
+        return [QRectF(point(box.left, box.top), point(box.right, box.bottom)) for box in boxes]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
@@ -103,6 +118,10 @@ class PageView(QAbstractScrollArea):
             painter.setBrush(theme.colour("highlight"))
             for area in self.highlight_areas():
                 painter.drawRoundedRect(area.adjusted(-1, 0, 1, 0), 2, 2)
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
+            for page in self._in_view():
+                for area in self._areas(page, self.selection.boxes.get(page, ())):
+                    painter.fillRect(area, theme.colour("selection"))
         self._draw_next()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

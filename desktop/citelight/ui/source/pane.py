@@ -5,16 +5,20 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QUrl, Signal
-from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget
+from PySide6.QtCore import QEvent, QObject, Qt, QUrl, Signal
+from PySide6.QtGui import QAction, QDesktopServices, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QStackedWidget
 
 from citelight.answering.answer import Quote
 from citelight.api.viewer import GridPlace, PagePlace, Place, TextPlace, Viewer
 from citelight.folders import printable
+from citelight.language.sentences import Span
+from citelight.library.documents import Source
 from citelight.library.files import File
 from citelight.reading.kinds import is_safe_to_open
+from citelight.ui.source.finder import Finder
 from citelight.ui.source.page_view import PageView
+from citelight.ui.source.selector import Selector
 from citelight.ui.source.text_view import TextView
 from citelight.ui.widgets import ElidedLabel, button, column, frame, label, row, tip, tool
 from citelight.ui.worker import Worker, explain, only_if
@@ -30,6 +34,8 @@ class SourcePane(QFrame):
     """To this quote, or to None."""
     retry_wanted = Signal(object)
     password_wanted = Signal(object)
+    asked_about = Signal(str, str)
+    """A document's path, and words of it."""
 
     def __init__(self, viewer: Viewer) -> None:
         super().__init__()
@@ -46,7 +52,21 @@ class SourcePane(QFrame):
         self.pages = PageView(self._worker, viewer.picture)
         self.pages.page_changed.connect(self._show_position)
         self.pages.failed.connect(self._show_failure)
+        self.pages.selection_changed.connect(self._offer_for_selection)
+        self.pages.installEventFilter(self)
+        Selector(self.pages, self._worker, viewer.select)
         self.text = TextView()
+        self.text.more_wanted.connect(self._show_more)
+        self.text.selectionChanged.connect(self._offer_for_selection)
+        self.text.verticalScrollBar().valueChanged.connect(self._show_position)
+        self._source: Source | None = None
+        self.finder = Finder(self._worker, lambda typed: viewer.find(self._source, typed) if self._source else [])
+        self.finder.found.connect(self._show_match)
+        self.finder.hide()
+        self.copy_button = button("Copy", self.copy, "compact")
+        self.ask_button = button("Ask about this", self.ask_about, "compact")
+        self._offers = frame(row(None, self.copy_button, self.ask_button, None, margins=(8, 5, 8, 5)), "footer")
+        self._offers.hide()
         self.problem = label(role="warning")
         self.retry = button("Retry", lambda: self.retry_wanted.emit([self._file]))
         self.unlock = button("Enter password…", lambda: self.password_wanted.emit(self.path))
@@ -57,13 +77,18 @@ class SourcePane(QFrame):
         self._views = QStackedWidget()
         for view in (self._trouble, self.pages, self.text):
             self._views.addWidget(view)
-        self.setLayout(column(self._header(), self._notice, self._views, self._footer(), spacing=0))
+        self._views.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.text.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        parts = self._header(), self.finder, self._notice, self._views, self._offers, self._footer()
+        self.setLayout(column(*parts, spacing=0))
 
     @functools.cached_property
     def grid(self) -> "GridView":
         from citelight.ui.source.grid_view import GridView
 
         self._views.addWidget(view := GridView(self._worker, self._viewer.rows))
+        view.selection_changed.connect(self._offer_for_selection)
+        view.table.installEventFilter(self)
         return view
 
     def _header(self) -> QFrame:
@@ -73,7 +98,17 @@ class SourcePane(QFrame):
         self._count = label(role="small", wrap=False)
         self._stepper = frame(row(self.previous_citation, self._count, self.next_citation, spacing=2))
         close = tool("close", "Close the source", self.dismiss)
-        return frame(row(self.title, self._stepper, close, margins=(16, 8, 8, 8)), "header")
+        return frame(
+            row(
+                self.title,
+                self._stepper,
+                tool("search", "Find in this document", self.find_words),
+                close,
+                spacing=4,
+                margins=(16, 8, 8, 8),
+            ),
+            "header",
+        )
 
     def _footer(self) -> QFrame:
         self.previous_page = tool("up", "Previous page", lambda: self._go_to(self._position()[0] - 1))
@@ -125,6 +160,31 @@ class SourcePane(QFrame):
             view = self.pages if shown is self.pages else self.text if shown is self.text else self.grid
             view.set_zoom(view.zoom * factor if factor else 1)
 
+    def offer(self, *actions: QAction) -> None:
+        self._views.addActions(actions)
+
+    def focus_view(self) -> None:
+        (self._views.currentWidget() or self).setFocus()
+
+    def find_words(self) -> None:
+        self.finder.show()
+        self.finder.field.setFocus()
+        self.finder.field.selectAll()
+
+    def copy(self) -> None:
+        self._with_words(lambda words: QApplication.clipboard().setText(words))
+
+    def ask_about(self) -> None:
+        self._with_words(lambda words: self.asked_about.emit(printable(self.path), words))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A table would copy one cell only."""
+        if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
+            if is_copy := event.matches(QKeySequence.StandardKey.Copy):
+                self.copy()
+            return is_copy
+        return False
+
     def dismiss(self) -> None:
         self.quote = None
         self.hide()
@@ -132,6 +192,39 @@ class SourcePane(QFrame):
 
     def close_down(self) -> None:
         self._worker.close()
+
+    def _with_words(self, use: Callable[[str], object]) -> None:
+        """Those that are selected, or else those that were cited."""
+        shown = self._views.currentWidget()
+        if not self._has_selection():
+            if self.quote and self.isVisible():
+                use(self.quote.text)
+        elif shown is self.pages:
+            use(self.pages.selection.text)
+        elif shown is self.text:
+            use(self.text.textCursor().selection().toPlainText())
+        else:
+            self._worker.run(self.grid.selection(), use)
+
+    def _has_selection(self) -> bool:
+        if (shown := self._views.currentWidget()) is self.pages:
+            return bool(self.pages.selection.text)
+        if shown is self.text:
+            return self.text.textCursor().hasSelection()
+        return shown is not self._trouble and self.grid.table.selectionModel().hasSelection()
+
+    def _offer_for_selection(self) -> None:
+        self._offers.setVisible(self._has_selection())
+
+    def _show_match(self, span: Span) -> None:
+        if source := self._source:
+            self._load(lambda: self._viewer.at(source, span))
+
+    def _show_more(self, part: int) -> None:
+        if (place := self.text.place) and not self.is_loading:
+            self._load(
+                lambda: self._viewer.text_part(place.source, part, place.highlight, place.is_locked, 2), is_more=True
+            )
 
     def _begin(self, path: Path, find: Callable[[], Place]) -> None:
         position = self._quotes.index(self.quote) + 1 if self.quote else 0
@@ -150,22 +243,30 @@ class SourcePane(QFrame):
         self.title.setToolTip(tip(printable(path)))
         self.open_file.setEnabled(is_safe_to_open(path))
 
-    def _load(self, find: Callable[[], Place]) -> None:
+    def _load(self, find: Callable[[], Place], *, is_more: bool = False) -> None:
         self._request += 1
         request, self.is_loading = self._request, True
 
         def is_latest() -> bool:
             return request == self._request
 
-        self._worker.run(find, only_if(is_latest, self._show_place), only_if(is_latest, self._show_failure))
+        self._worker.run(
+            find,
+            only_if(is_latest, lambda place: self._show_place(place, is_more)),
+            only_if(is_latest, self._show_failure),
+        )
 
-    def _show_place(self, place: Place) -> None:
+    def _show_place(self, place: Place, is_more: bool) -> None:
         self.is_loading = False
+        if place.source != self._source:
+            self._source = place.source
+            self.finder.forget()
         self._name(place.source.path)
         self._zooming.show()
         is_locked = isinstance(place, TextPlace) and place.is_locked
         self._say(
-            "This is the text that was read. The page itself needs its password." * is_locked, is_locked=is_locked
+            "This is the text that was read. The page itself needs its password." if is_locked else "",
+            is_locked=is_locked,
         )
         if isinstance(place, PagePlace):
             self._views.setCurrentWidget(self.pages)
@@ -175,7 +276,8 @@ class SourcePane(QFrame):
             self.grid.show_place(place)
         else:
             self._views.setCurrentWidget(self.text)
-            self.text.show_place(place)
+            (self.text.show_more if is_more else self.text.show_place)(place)
+        self._offer_for_selection()
         self._show_position()
 
     def _show_failure(self, error: Exception) -> None:
@@ -184,6 +286,9 @@ class SourcePane(QFrame):
         self.saved_quote.setText(f"The words that were cited:\n\n“{self.quote.text}”" if self.quote else "")
         self._views.setCurrentWidget(self._trouble)
         self._zooming.hide()
+        self._offers.hide()
+        self._source = None
+        self.finder.forget()
         self._show_position()
 
     def _say(self, text: str = "", *, is_locked: bool = False) -> None:
@@ -198,7 +303,7 @@ class SourcePane(QFrame):
         if self._views.currentWidget() is self.pages:
             return self.pages.page, self.pages.pages
         place = self.text.place if self._views.currentWidget() is self.text else None
-        return (place.part, place.parts) if place else (0, 0)
+        return (self.text.part, place.parts) if place else (0, 0)
 
     def _show_position(self) -> None:
         page, pages = self._position()
@@ -218,7 +323,7 @@ class SourcePane(QFrame):
             self.pages.go_to(page)
         elif place := self.text.place:
             part = min(max(page, 1), place.parts)
-            self._load(lambda: self._viewer.text_part(place.source, part, place.highlight, is_locked=place.is_locked))
+            self._load(lambda: self._viewer.text_part(place.source, part, place.highlight, place.is_locked))
 
     def _open(self) -> None:
         if not (self.path.exists() and QDesktopServices.openUrl(QUrl.fromLocalFile(self.path))):

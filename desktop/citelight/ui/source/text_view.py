@@ -1,33 +1,25 @@
 """A document without pages, as formatted text with an exact highlight."""
 
 import itertools
-from collections.abc import Iterator
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, QTimer, Signal
 from PySide6.QtGui import (
-    QColor,
-    QFont,
-    QFontDatabase,
     QResizeEvent,
-    QTextBlockFormat,
-    QTextCharFormat,
     QTextCursor,
     QTextDocument,
-    QTextFrameFormat,
-    QTextTableFormat,
 )
 from PySide6.QtWidgets import QTextEdit
 
 from citelight.api.viewer import TextPlace
 from citelight.language.sentences import Span
-from citelight.reading.blocks import CELL, ROWS, Block, Kind
-from citelight.ui import theme
-
-_HEADING_SCALES = (1.5, 1.25, 1.1)
-_MOST_COLUMNS = 30
+from citelight.reading.blocks import ROWS
+from citelight.ui.source.typesetting import Writer, tables
 
 
 class TextView(QTextEdit):
+    more_wanted = Signal(int)
+    """This part and the next, since the edge of what is shown has come near."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "page")
@@ -37,19 +29,59 @@ class TextView(QTextEdit):
         self.place: TextPlace | None = None
         self.zoom = 1.0
         self._highlight: list[Span] = []
+        self._positions: dict[int, int] = {}
+        """Where each block's offset in the document's text is in the widget."""
+        bar = self.verticalScrollBar()
+        for moved in (bar.actionTriggered, bar.sliderReleased):
+            moved.connect(lambda: QTimer.singleShot(0, self, self._look_ahead))
+
+    @property
+    def part(self) -> int:
+        """The one at the top of the view."""
+        assert self.place
+        is_at_end = self.verticalScrollBar().value() == self.verticalScrollBar().maximum()
+        return self.place.part + self.place.count - 1 if is_at_end else self.place.part_at(self._offset_at_top())
+
+    def show_more(self, place: TextPlace) -> None:
+        """What is in view stays where it is."""
+        offset = self._offset_at_top()
+        before = self._top_of(offset)
+        self.show_place(place)
+        if offset in self._positions:
+            self.verticalScrollBar().setValue(self.verticalScrollBar().value() + self._top_of(offset) - before)
+
+    def _offset_at_top(self) -> int:
+        top = self.cursorForPosition(QPoint()).position()
+        return max(
+            (offset for offset, at in self._positions.items() if at <= top), default=min(self._positions, default=0)
+        )
+
+    def _top_of(self, offset: int) -> int:
+        (cursor := QTextCursor(self.document())).setPosition(self._positions.get(offset, 0))
+        return self.cursorRect(cursor).top()
+
+    def _look_ahead(self) -> None:
+        bar, place = self.verticalScrollBar(), self.place
+        if not place or bar.isSliderDown():
+            return
+        last = place.part + place.count - 1
+        if bar.maximum() - bar.value() < bar.pageStep() and last < place.parts:
+            self.more_wanted.emit(last)
+        elif bar.value() < bar.pageStep() and place.part > 1:
+            self.more_wanted.emit(place.part - 1)
 
     def show_place(self, place: TextPlace) -> None:
         self.place = place
         old, document = self.document(), QTextDocument(self)
         document.setDocumentMargin(28)
         document.setUndoRedoEnabled(False)
-        writer = _Writer(document, place.highlight, self.zoom)
+        writer = Writer(document, place.highlight, self.zoom)
         for is_table, blocks in itertools.groupby(place.blocks, lambda block: block.kind in ROWS):
-            for group in _tables(list(blocks)) if is_table else ([block] for block in blocks):
+            for group in tables(list(blocks)) if is_table else ([block] for block in blocks):
                 if (caption := place.captions.get(group[0].start)) and caption != group[0].text:
                     writer.caption(caption)
                 (writer.table if is_table else writer.paragraph)(group)
-        self._highlight = writer.highlighted
+        self._highlight, self._positions = writer.highlighted, writer.positions
         was_ours = old.parent() is self
         self.setDocument(document)
         if was_ours:
@@ -79,90 +111,3 @@ class TextView(QTextEdit):
         bar = self.verticalScrollBar()
         for cursor in self.highlights()[:1]:
             bar.setValue(bar.value() + self.cursorRect(cursor).top() - self.viewport().height() // 3)
-
-
-def _tables(rows: list[Block]) -> Iterator[list[Block]]:
-    starts = [i for i, row in enumerate(rows) if i == 0 or _starts_table(rows[i - 1], row)]
-    return (rows[start:end] for start, end in zip(starts, [*starts[1:], len(rows)], strict=True))
-
-
-def _starts_table(above: Block, row: Block) -> bool:
-    return row.page != above.page or (row.start - above.end > 1 and above.kind is not Kind.HEADER_ROW)
-
-
-class _Writer:
-    """Formats the cited characters as it writes them, so no offset is ever converted to Qt's UTF-16."""
-
-    def __init__(self, document: QTextDocument, highlight: Span, zoom: float) -> None:
-        self.highlighted: list[Span] = []
-        self._cursor = QTextCursor(document)
-        self._span = highlight
-        self._size = theme.font("reading").pointSizeF() * zoom
-
-    def caption(self, text: str) -> None:
-        shape, style = QTextBlockFormat(), QTextCharFormat()
-        if self._cursor.position():
-            shape.setTopMargin(30)
-            self._cursor.insertBlock()
-        self._cursor.setBlockFormat(shape)
-        style.setFontPointSize(self._size * 0.8)
-        style.setFontWeight(QFont.Weight.DemiBold)
-        style.setForeground(theme.colour("muted"))
-        self._cursor.insertText(text, style)
-
-    def paragraph(self, blocks: list[Block]) -> None:
-        (block,) = blocks
-        shape = QTextBlockFormat()
-        shape.setTopMargin(14 if block.kind is Kind.HEADING else 0)
-        shape.setBottomMargin(4 if block.kind is Kind.ITEM else 9)
-        shape.setLeftMargin(16 * block.level if block.kind is Kind.ITEM else 0)
-        shape.setLineHeight(110, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
-        if self._cursor.block().length() > 1:
-            self._cursor.insertBlock()
-        self._cursor.setBlockFormat(shape)
-        self._write(self._cursor, block, 0, len(block.text))
-
-    def table(self, rows: list[Block]) -> None:
-        shape = QTextTableFormat()
-        shape.setBorderCollapse(True)
-        shape.setBorder(1)
-        shape.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
-        shape.setBorderBrush(theme.colour("border"))
-        shape.setCellPadding(5)
-        shape.setTopMargin(10)
-        shape.setBottomMargin(14)
-        columns = min(max(row.text.count(CELL) for row in rows) + 1, _MOST_COLUMNS)
-        table = self._cursor.insertTable(len(rows), columns, shape)
-        for y, row in enumerate(rows):
-            start = 0
-            for x, cell in enumerate(row.text.split(CELL, columns - 1)):
-                self._write(table.cellAt(y, x).firstCursorPosition(), row, start, start + len(cell))
-                start += len(cell) + 1
-        self._cursor.movePosition(QTextCursor.MoveOperation.End)
-
-    def _write(self, cursor: QTextCursor, block: Block, start: int, end: int) -> None:
-        low, high = (offset - block.start for offset in self._span)
-        edges = {low, high, *(edge for mark in block.marks for edge in mark[:2])}
-        for first, last in itertools.pairwise(sorted({start, end, *(e for e in edges if start < e < end)})):
-            style = self._style(block, {mark.style for mark in block.marks if mark.start <= first < mark.end})
-            position = cursor.position()
-            if is_cited := low <= first < high:
-                style.setBackground(theme.colour("highlight"))
-                style.setForeground(QColor(Qt.GlobalColor.black))
-            cursor.insertText(block.text[first:last].replace("\n", "\u2028").replace(CELL, "  ·  "), style)
-            if is_cited:
-                self.highlighted.append((position, cursor.position()))
-
-    def _style(self, block: Block, marks: set[str]) -> QTextCharFormat:
-        style = QTextCharFormat()
-        if block.kind is Kind.CODE or "code" in marks:
-            style.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        scale = _HEADING_SCALES[min(block.level, len(_HEADING_SCALES)) - 1] if block.kind is Kind.HEADING else 1
-        scale = 0.9 if block.kind is Kind.CODE or "code" in marks else scale
-        style.setFontPointSize(self._size * scale)
-        is_bold = block.kind in (Kind.HEADING, Kind.HEADER_ROW) or "bold" in marks
-        style.setFontWeight(QFont.Weight.DemiBold if is_bold else QFont.Weight.Normal)
-        style.setFontItalic("italic" in marks)
-        if "raised" in marks:
-            style.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignSuperScript)
-        return style

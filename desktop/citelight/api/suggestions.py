@@ -1,0 +1,61 @@
+"""Questions to start with, drawn from a collection's own documents."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice, zip_longest
+from typing import NamedTuple
+
+from citelight.api import samples
+from citelight.folders import printable
+from citelight.library.collections import Collection
+from citelight.library.documents import Source
+from citelight.library.store import Library
+from citelight.reading.blocks import Kind
+
+_COUNT = 3
+_NUMBERING = re.compile(r"(?i)^((item|section|article|part|chapter|clause) )?([\dIVX]+[a-z]?[.:)]?)+\s+[-–—]?\s*")
+_SAYS_NOTHING = re.compile(
+    r"(?i)contents|introduction|overview|summary|abstract|index|appendix|references|general|other|notes?\b|page"
+    r"|signatures?|definitions|conclusions?|background|[\d?!:]"
+)
+_IS_NO_AMOUNT = re.compile(r"(?i)\b(id|no|number|year|code|zip|phone|price|rate|age)\b|[%#]")
+_LEAST_BODY = 120
+
+
+class Suggestion(NamedTuple):
+    question: str
+    documents: tuple[str, ...] = ()
+
+
+def suggestions(library: Library, collection: Collection) -> list[Suggestion]:
+    """Of the documents that were changed last, one each in turn."""
+    if collection.name == samples.NAME and collection.files == samples.count():
+        return [Suggestion(question) for question in samples.QUESTIONS]
+    sources = sorted(library.documents.sources(collection.id), key=lambda source: -source.stamp.modified_ns)
+    each = [
+        [Suggestion(question, (printable(source.path),)) for question in islice(_questions(library, source), _COUNT)]
+        for source in sources[:_COUNT]
+    ]
+    return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*each)))))[:_COUNT]
+
+
+def _questions(library: Library, source: Source) -> Iterator[str]:
+    blocks = library.layout.blocks(source.document, 0, 40_000)
+    records = [block for block in blocks if block.kind is Kind.RECORD]
+    for _, name, _, value in reversed(records[0].cells()) if records else ():
+        if name and isinstance(value, float | int) and not _IS_NO_AMOUNT.search(name):
+            yield f"What is the total {name} in {source.name}?"
+            break
+    headings = [] if records else [block for block in blocks if block.kind is Kind.HEADING]
+    ends = [*(block.start for block in headings[1:]), blocks[-1].end] if headings else []
+    bodies = {
+        _NUMBERING.sub("", h.text).strip(" ."): end - h.end for h, end in zip(headings[1:], ends[1:], strict=True)
+    }
+    topics = [
+        topic
+        for topic, length in bodies.items()
+        if length >= _LEAST_BODY and 3 < len(topic) < 40 and not _SAYS_NOTHING.search(topic)
+    ]
+    for topic in sorted(topics, key=lambda topic: -bodies[topic])[: _COUNT - 1]:
+        yield f"What does {source.title} say about {topic.lower() if topic.isupper() else topic}?"
+    yield f"Summarise {source.name}"

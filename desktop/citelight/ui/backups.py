@@ -1,0 +1,60 @@
+"""Back up and restore the library."""
+
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6 import QtWidgets
+
+from citelight.folders import printable
+from citelight.ui.prompts import confirm, save_as
+
+if TYPE_CHECKING:
+    from citelight.ui.window import Window
+
+_SUFFIX = ".citelight"
+
+
+def choose_backup(parent: QtWidgets.QWidget | None) -> Path | None:
+    name, _ = QtWidgets.QFileDialog.getOpenFileName(parent, "Restore a backup", filter="Citelight backup (*.citelight)")
+    return Path(name) if name else None
+
+
+class Backups:
+    def __init__(self, window: "Window") -> None:
+        self._window, self._library = window, window.app.library
+        self.is_restoring = False
+        """The window has closed so that the library can be replaced."""
+
+    def back_up(self) -> None:
+        from citelight.api import exporting
+        from citelight.library import backup
+
+        kinds = {"Citelight backup (*.citelight)": _SUFFIX}
+        if path := save_as(self._window, "Back up the library", f"Library {date.today()}", kinds):
+            self._window.status.show_idle("Backing up…")
+            self._window.loading.run(
+                lambda: exporting.save_with(self._library, path, lambda draft: backup.write(self._library, draft)),
+                lambda _: self._window.show_saved(path),
+            )
+
+    def restore(self) -> None:
+        if path := choose_backup(self._window):
+            confirm(
+                self._window,
+                f"Replace your library with “{printable(path.name)}”?",
+                "Your present collections and chats are replaced by those in the backup, so back them up first if you "
+                "want to keep them. Your original files are not touched.",
+                "Replace",
+                lambda: self._unpack(path),
+            )
+
+    def _unpack(self, path: Path) -> None:
+        from citelight.library import backup
+
+        def close(_: None) -> None:
+            self.is_restoring = True
+            self._window.close()
+
+        self._window.status.show_idle("Checking the backup…")
+        self._window.loading.run(lambda: backup.unpack(self._library.home, path), close)

@@ -1,0 +1,12 @@
+"""Speak the system's language, where there is a catalogue for it."""
+
+import os
+
+from PySide6.QtCore import QLocale
+
+from citelight.translation import LANGUAGES
+
+
+def follow_system() -> None:
+    """Before any module with words in it is imported."""
+    os.environ.setdefault(LANGUAGES, ":".join(QLocale.system().uiLanguages()))

@@ -1,0 +1,51 @@
+"""The chat models side by side."""
+
+import functools
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from citelight.api.models import Models
+from citelight.models import advice, catalogue
+from citelight.translation import tr
+from citelight.ui.chat.setup import size_of
+from citelight.ui.dialog import Dialog
+from citelight.ui.models.choosing import Choosing, name_of
+from citelight.ui.widgets import ElidedLabel, Part, button, column, frame, label, row, tool
+
+
+class ModelsDialog(Dialog):
+    def __init__(self, parent: QWidget, models: Models, choosing: Choosing) -> None:
+        super().__init__(parent, "Models", 560)
+        self._models, self._choosing, self._computer = models, choosing, models.computer()
+        cards = [self._card(model) for model in sorted(catalogue.CHAT.values(), key=lambda model: model.megabytes)]
+        if models.chosen and not models.chosen_from_catalogue:
+            cards.append(
+                self._framed(ElidedLabel(name_of(models.chosen), "strong"), label("In use", "number", wrap=False))
+            )
+        own = row(
+            button("From a file…", self.closing(choosing.choose_file)),
+            button("From a folder or stick…", self.closing(choosing.choose_folder)),
+        )
+        self.fill(*cards, verb="Done", otherwise="", aside=own)
+
+    def _card(self, model: catalogue.Model) -> QFrame:
+        name, is_here = name_of(model.name), model.is_installed(self._models.folder)
+        notes = [name, size_of(model.megabytes)]
+        if model == advice.recommended(self._computer):
+            notes.append("Recommended")
+        elif not self._computer.holds(model.megabytes):
+            notes.append("Too large for this computer")
+        about = column(ElidedLabel("  ·  ".join(notes), "strong"), label(tr(model.summary), "small"), spacing=1)
+        choose = self.closing(functools.partial(self._choosing.choose, model, at_once=True))
+        actions: list[Part] = [label("In use", "number", wrap=False)]
+        if not (is_here and model.name == self._models.chosen):
+            actions = [use := button("Use" if is_here else "Download", choose)]
+            use.setAccessibleName(f"Use {name}" if is_here else f"Download {name}")
+        if is_here:
+            actions.append(tool("delete", f"Delete {name}", self.closing(lambda: self._choosing.delete(model))))
+        return self._framed(about, *(column(None, action, None, spacing=0) for action in actions))
+
+    def _framed(self, *parts: Part) -> QFrame:
+        layout = row(*parts, margins=(14, 9, 10, 9))
+        layout.setStretch(0, 1)
+        return frame(layout, "card")

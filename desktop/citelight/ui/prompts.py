@@ -1,0 +1,58 @@
+"""The system's own small dialogs: a message, a question, a name, a place to save."""
+
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6 import QtCore, QtWidgets
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+
+def message(parent: QWidget | None, text: str, detail: str = "") -> "QtWidgets.QMessageBox":
+    box = QtWidgets.QMessageBox(parent)
+    box.setWindowTitle("Citelight")
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(f"{text}\n\n{detail}" if detail else text)
+    return box
+
+
+def confirm(
+    parent: QWidget,
+    question: str,
+    detail: str,
+    verb: str,
+    confirmed: Callable[[], object],
+    option: "QtWidgets.QCheckBox | None" = None,
+) -> None:
+    box = message(parent, question, detail)
+    if option:
+        box.setCheckBox(option)
+    box.addButton(verb, QtWidgets.QMessageBox.ButtonRole.DestructiveRole).clicked.connect(lambda: confirmed())
+    box.setDefaultButton(box.addButton(QtWidgets.QMessageBox.StandardButton.Cancel))
+    box.open()
+
+
+def ask_name(parent: QWidget, title: str, name: str, chosen: Callable[[str], object]) -> None:
+    dialog = QtWidgets.QInputDialog(parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText("Name")
+    dialog.setTextValue(name)
+    dialog.textValueSelected.connect(chosen)
+    dialog.resize(360, dialog.sizeHint().height())
+    dialog.open()
+
+
+def save_as(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
+    """Each kind's name comes with its suffix."""
+    folder = QtCore.QStandardPaths.writableLocation(QtCore.QStandardPaths.StandardLocation.DocumentsLocation)
+    offered = Path(folder, " ".join(re.findall(r"[\w’'-]+", name))[:60] + next(iter(kinds.values())))
+    typed, kind = QtWidgets.QFileDialog.getSaveFileName(parent, title, str(offered), ";;".join(kinds))
+    if not typed or Path(typed).suffix.lower() in kinds.values():
+        return Path(typed) if typed else None
+    if (path := Path(typed + kinds[kind])).exists():  # the system has asked only about the name as it was typed
+        message(parent, f"There is already a file called “{path.name}”. Choose another name.").open()
+        return None
+    return path
