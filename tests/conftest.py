@@ -100,5 +100,7 @@ def hub(monkeypatch):
         server.refused, server.faults, server.starts = [], [], []
         threading.Thread(target=server.serve_forever, daemon=True).start()
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
+        server.released = threading.Event()
         yield server
+        server.released.set()
         server.shutdown()

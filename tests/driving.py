@@ -44,6 +44,17 @@ class Driver:
     def documents(self):
         return {file.name: file for file in self.sidebar.documents.items}
 
+    def ready(self):
+        self.until(lambda: all(file.status != "waiting" for file in self.documents().values()))
+        return self
+
+    def titles(self):
+        return [chat.title for chat in self.sidebar.chats.items]
+
+    def open_document(self, name):
+        self.click_row(self.sidebar.documents, list(self.documents()).index(name))
+        self.until(lambda: self.source.isVisible() and not self.source.is_loading)
+
     def add(self, *paths):
         self.drop(*paths)
         names = [path.name for path in paths]
@@ -85,7 +96,7 @@ class Driver:
             next(
                 button
                 for button in self.dialog().findChildren(QAbstractButton)
-                if button.text().replace("&", "") == name
+                if name in (button.text().replace("&", ""), button.accessibleName())
             )
         )
 

@@ -1,4 +1,4 @@
-"""A model hub on this computer that can refuse, drop and corrupt."""
+"""A model hub on this computer that can refuse, drop, stall and corrupt."""
 
 import hashlib
 import random
@@ -7,6 +7,10 @@ from http.server import BaseHTTPRequestHandler
 from citelight.models.catalogue import CHAT
 
 WEIGHTS = b"GGUF" + random.Random(0).randbytes(3 * 2**20)
+
+
+def stall(data):
+    return data[: 2**20 + 5]
 
 
 class Hub(BaseHTTPRequestHandler):
@@ -24,7 +28,10 @@ class Hub(BaseHTTPRequestHandler):
         self.send_response(206 if start else 200)
         self.send_header("Content-Length", str(len(WEIGHTS) - start))
         self.end_headers()
-        self.wfile.write(self.server.faults.pop()(WEIGHTS[start:]) if self.server.faults else WEIGHTS[start:])
+        fault = self.server.faults.pop() if self.server.faults else bytes
+        self.wfile.write(fault(WEIGHTS[start:]))
+        if fault is stall:
+            self.server.released.wait()
 
     def log_message(self, *_):
         pass

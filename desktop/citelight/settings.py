@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 from citelight.errors import CitelightError
+from citelight.translation import tr
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ def load(home: Path) -> Settings:
     except FileNotFoundError:
         return Settings()
     except (ValueError, TypeError) as error:
-        raise CitelightError(f"The settings file is damaged. Delete {path} to start afresh.") from error
+        raise CitelightError(tr("The settings file is damaged. Delete {path} to start afresh.", path=path)) from error
 
 
 def save(home: Path, settings: Settings) -> None:

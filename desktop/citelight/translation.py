@@ -18,7 +18,8 @@ def _catalogue() -> gettext.NullTranslations:
 
 
 def tr(message: str, /, **values: object) -> str:
-    return _catalogue().gettext(message).format(**values)
+    """Without values, a template stays a template."""
+    return _catalogue().gettext(message).format(**values) if values else _catalogue().gettext(message)
 
 
 def trn(one: str, many: str, count: int, /, **values: object) -> str:

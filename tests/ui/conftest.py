@@ -1,5 +1,7 @@
 import pytest
+from PySide6.QtWidgets import QFileDialog
 
+from citelight.models import advice
 from citelight.ui import theme
 from driving import Driver
 
@@ -7,6 +9,25 @@ from driving import Driver
 @pytest.fixture(scope="session")
 def styled(qapp):
     theme.follow_system(qapp)
+
+
+@pytest.fixture(autouse=True)
+def computer(monkeypatch):
+    """An ordinary laptop, whatever the tests run on."""
+    monkeypatch.setattr(advice, "this_computer", lambda _: advice.Computer(8200, 4, 50_000))
+
+
+@pytest.fixture
+def choose_path(monkeypatch):
+    """Answer the system's file dialogs."""
+
+    def choose(path):
+        monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_, **__: str(path))
+        for name in ("getOpenFileName", "getSaveFileName"):
+            monkeypatch.setattr(QFileDialog, name, lambda *_, **__: (str(path), ""))
+        return path
+
+    return choose
 
 
 @pytest.fixture
@@ -20,3 +41,4 @@ def launch(qtbot, styled):
     yield start
     for driver in drivers:
         driver.quit()
+    theme.set_text_size(100)

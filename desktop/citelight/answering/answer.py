@@ -9,14 +9,15 @@ from citelight.language.sentences import Span
 from citelight.library.documents import Source
 from citelight.library.passages import Passage
 from citelight.search.question import Scope
+from citelight.translation import tr
 
 Route = Literal["search", "collection", "summary", "each", "table"]
 ROUTE_NAMES: dict[Route, str] = {
-    "search": "Searched",
-    "collection": "From the list of documents",
-    "summary": "Summary",
-    "each": "Asked of each document",
-    "table": "Calculated from the sheet",
+    "search": tr("Searched"),
+    "collection": tr("From the list of documents"),
+    "summary": tr("Summary"),
+    "each": tr("Asked of each document"),
+    "table": tr("Calculated from the sheet"),
 }
 
 

@@ -15,6 +15,7 @@ from citelight.library.chats import Deleted
 from citelight.library.files import File
 from citelight.library.store import Library
 from citelight.process import Child, waited_for
+from citelight.translation import tr
 
 
 class Contents:
@@ -28,7 +29,7 @@ class Contents:
         """Queue files and folders. Returns them as they are listed."""
         paths = linking.existing(paths)
         if own := [path for path in paths if path.is_dir() and any(map(path.is_relative_to, self._own_folders))]:
-            raise CitelightError(f"{printable(own[0])} holds Citelight's own data, and cannot be added.")
+            raise CitelightError(tr("{own} holds Citelight's own data, and cannot be added.", own=printable(own[0])))
         listed = []
         with self._library.copies.lock:
             for path in paths:

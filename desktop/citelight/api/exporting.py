@@ -11,6 +11,7 @@ from citelight.answering.answer import Table
 from citelight.errors import CitelightError
 from citelight.folders import printable
 from citelight.library.store import Library
+from citelight.translation import tr
 
 _FORMULA = re.compile(r"\s*(?:[=@＝＠]|[-+－＋](?![$€£]?[\d., ]+%?$))")
 NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
@@ -18,9 +19,9 @@ NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 def save_table(library: Library, table: Table | None, path: Path) -> None:
     if table is None:
-        raise CitelightError("This answer has no table to export.")
+        raise CitelightError(tr("This answer has no table to export."))
     if (suffix := path.suffix.lower()) not in (".csv", ".xlsx"):
-        raise CitelightError("A table can be saved as .csv or .xlsx.")
+        raise CitelightError(tr("A table can be saved as .csv or .xlsx."))
     save(library, path, (_as_csv if suffix == ".csv" else _as_xlsx)(list(_rows(table))))
 
 
@@ -31,14 +32,18 @@ def save(library: Library, path: Path, data: bytes) -> None:
 def save_with(library: Library, path: Path, write: Callable[[Path], object]) -> None:
     """Never over one of the user's documents, and never half of it."""
     if library.files.lists(path.resolve()):
-        raise CitelightError(f"{printable(path.name)} is one of your documents. Choose another name.")
+        raise CitelightError(tr("{name} is one of your documents. Choose another name.", name=printable(path.name)))
     draft = path.with_name(f".{path.name}.part")
     try:
         write(draft)
         draft.replace(path)
     except OSError as error:
         raise CitelightError(
-            f"{printable(path.name)} could not be saved: {error.strerror}. Try another place."
+            tr(
+                "{name} could not be saved: {reason}. Try another place.",
+                name=printable(path.name),
+                reason=error.strerror,
+            )
         ) from error
     finally:
         with suppress(OSError):

@@ -12,10 +12,11 @@ from citelight.models.catalogue import Model
 from citelight.models.chat import ChatModel
 from citelight.models.searchers import SearchModels
 from citelight.process import Stopped
+from citelight.translation import tr
 
-LEFT_GPU = (
-    "The graphics card ran out of memory or stopped working, so Citelight went on with the processor, which is slower. "
-    "It will try the graphics card again at the next start."
+LEFT_GPU = tr(
+    "The graphics card ran out of memory or stopped working, so Citelight went on with the processor, which is "
+    "slower. It will try the graphics card again at the next start."
 )
 _GGUF = b"GGUF"
 _LONGEST_WAIT_SECONDS = 30
@@ -91,7 +92,7 @@ class Models:
             found += [*(model.name for model in there), *sorted(map(str, files))]
         if not found:
             raise ModelError(
-                "There is no model in that folder. Choose a copy of a models folder, or one with a .gguf file."
+                tr("There is no model in that folder. Choose a copy of a models folder, or one with a .gguf file.")
             )
         return [choice for choice in found if choice not in (*catalogue.ENCODERS, catalogue.RERANKER.name)]
 
@@ -130,7 +131,7 @@ class Models:
         """A chat model's name or file, or an encoder's name."""
         if encoder := catalogue.ENCODERS.get(choice.lower()):
             if not encoder.is_installed(self.folder):
-                raise ModelError(f"That model is not installed. Run: citelight models get {encoder.name}")
+                raise ModelError(tr("That model is not installed. Run: citelight models get {name}", name=encoder.name))
             self._save(replace(self._settings, encoder=encoder.name))
             self.search.close()
             self.search = self._search_models()
@@ -138,7 +139,7 @@ class Models:
         path = catalogue.chat_file(self.folder, choice)
         with path.open("rb") as file:
             if file.read(len(_GGUF)) != _GGUF:
-                raise ModelError(f"{path.name} is not a GGUF model file.")
+                raise ModelError(tr("{name} is not a GGUF model file.", name=path.name))
         self._save(
             replace(self._settings, chat_model=choice.lower() if choice.lower() in catalogue.CHAT else str(path))
         )

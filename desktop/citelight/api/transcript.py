@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from citelight.answering.answer import Answer, Quote
 from citelight.api.exporting import NOT_IN_XML
+from citelight.translation import tr
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>#|~&!$:@]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|(?<=www)\.")
 _MODEL_MARKUP = re.compile(r"\*\*|^#+ +", re.MULTILINE)
@@ -39,9 +40,9 @@ def of_answer(answer: Answer) -> Iterator[Piece]:
     for sentence in (sentence for sentence in answer.sentences if sentence.start < end):
         text += answer.text[written : sentence.start] + sentence.text + marks(sentence.citations)
         if not sentence.supported:
-            text += " " + "(not in the sources)"
+            text += " " + tr("(not in the sources)")
         elif sentence.calculation:
-            text += " " + f"(calculated: {sentence.calculation})"
+            text += " " + tr("(calculated: {how})", how=sentence.calculation)
         written = sentence.start + len(sentence.text)
     text += answer.text[written:end]
     for line in filter(str.strip, (_MODEL_MARKUP.sub("", text) if answer.origin == "model" else text).splitlines()):
@@ -51,8 +52,8 @@ def of_answer(answer: Answer) -> Iterator[Piece]:
         rows = [[_line(cell.text) + marks([cell.quote]) for cell in row] for row in answer.table.rows]
         yield Piece("table", rows=[list(map(_line, answer.table.columns)), *rows])
     for older in answer.older:
-        yield Piece("text", f"The version of {older.dated} says otherwise." + marks([older.quote]))
-    for caution in filter(None, ("Stopped." if answer.stopped else "", answer.notice)):
+        yield Piece("text", tr("The version of {dated} says otherwise.", dated=older.dated) + marks([older.quote]))
+    for caution in filter(None, (tr("Stopped.") if answer.stopped else "", answer.notice)):
         yield Piece("text", _line(caution))
     for quote, number in numbers.items():
         place = ", ".join(filter(None, (quote.name, quote.place)))

@@ -22,12 +22,13 @@ from citelight.process import Child, Remote
 from citelight.reading.blocks import Block, Box
 from citelight.reading.cloud import is_placeholder
 from citelight.reading.original import Address
-from citelight.reading.page import Picture, characters_of, patches_of, turned
+from citelight.reading.page import Picture, characters_of, named, patches_of, turned
+from citelight.translation import tr
 
 _PART = 30_000
 """Characters of a document without pages that are shown at a time."""
 MOST_MATCHES = 1000
-_GONE = "This document has changed or was removed since the answer was written."
+_GONE = tr("This document has changed or was removed since the answer was written.")
 
 
 class SourceGoneError(CitelightError):
@@ -97,7 +98,7 @@ class Viewer:
     def at_start(self, file: File) -> Place:
         sources = [s for s in self._library.documents.sources_of(file.document or 0) if s.path == file.path]
         if not sources:
-            raise SourceGoneError(file.reason or "This document has not been read yet.")
+            raise SourceGoneError(file.reason or tr("This document has not been read yet."))
         return self.at(sources[0], (0, 0))
 
     def text_part(self, source: Source, part: int, highlight: Span, is_locked: bool, count: int = 1) -> TextPlace:
@@ -105,7 +106,7 @@ class Viewer:
         blocks = self._layout.blocks(source.document, start, max(end, highlight[1] if highlight[0] < end else 0))
         stretches = self._stretches(source)
         captions = {
-            block.start: f"{'Slide' if _holding(stretches, block.start).part.look == 'slides' else 'Page'} {block.page}"
+            block.start: named([block.page], are_slides=_holding(stretches, block.start).part.look == "slides")
             for before, block in zip([None, *blocks], blocks, strict=False)
             if block.page and (before is None or before.page != block.page)
         }
@@ -160,7 +161,7 @@ class Viewer:
             start, end = self._layout.page_span(source.document, stretch, quote.page or 0)
             if (text := self._layout.text(source.document, start, end)).count(quote.text) == 1:
                 return start + text.index(quote.text)
-        raise SourceGoneError("This document has been read again since the answer was written.")
+        raise SourceGoneError(tr("This document has been read again since the answer was written."))
 
     def _stretches(self, source: Source) -> list[Stretch]:
         if not (stretches := self._layout.stretches(source.document)):
@@ -194,7 +195,7 @@ class Viewer:
     def _call(self, name: str, source: Source, member: tuple[int, ...], *arguments: object) -> Any:
         """A page is drawn from the file itself, which must still be the one that was read."""
         if not _is_current(source):
-            raise SourceGoneError("The file has changed since it was read, or is no longer here.")
+            raise SourceGoneError(tr("The file has changed since it was read, or is no longer here."))
         address = Address(source.path, member, self._library.passwords.get(source.digest, ()))
         return reader.guarded(self._child, Remote(reader.PAGES, name), address, *arguments, stop=self._stop)
 

@@ -12,9 +12,10 @@ from citelight.library.store import Library
 from citelight.process import Child
 from citelight.processor import cores
 from citelight.reading import formats
+from citelight.translation import tr
 
 _READERS = 3
-UNFINISHED = "It is still being written, and will be read once it is complete."
+UNFINISHED = tr("It is still being written, and will be read once it is complete.")
 
 
 class Intake:

@@ -10,13 +10,14 @@ from citelight.indexing.pictures import to_hold
 from citelight.indexing.walk import is_under
 from citelight.library.files import File, Ground, Status
 from citelight.library.store import Library
+from citelight.translation import tr
 
 
 def existing(paths: Iterable[Path]) -> list[Path]:
     """Absolute, and without links."""
     found = [path.expanduser() for path in paths]
     if missing := [path for path in found if not (path.is_file() or path.is_dir())]:
-        raise CitelightError(f"There is no file or folder at {printable(missing[0].absolute())}.")
+        raise CitelightError(tr("There is no file or folder at {missing}.", missing=printable(missing[0].absolute())))
     return [path.resolve() for path in found]
 
 
@@ -48,7 +49,7 @@ def chosen(library: Library, collection: int, paths: Iterable[Path]) -> tuple[se
     known = {parent for place in places for parent in place.parents}.union(places, (file.path for file in files))
     roots = {path if path in known else path.expanduser().resolve() for path in paths}
     if strangers := roots - known:
-        raise CitelightError(f"{printable(min(strangers))} is not in this collection.")
+        raise CitelightError(tr("{strangers} is not in this collection.", strangers=printable(min(strangers))))
     names = set(map(str, roots))
     return roots, [file for file in files if is_under(file.location, names)]
 
@@ -95,7 +96,11 @@ def relink(library: Library, collection: int, old: Path, new: Path) -> None:
         moves = [(file, new / file.path.relative_to(old)) for file in files]
         if moves and not any(path.is_file() for _, path in moves):
             raise CitelightError(
-                f"None of the files of {printable(old)} is in {printable(new)}. Choose another folder."
+                tr(
+                    "None of the files of {old} is in {new}. Choose another folder.",
+                    old=printable(old),
+                    new=printable(new),
+                )
             )
         if old == new:
             return

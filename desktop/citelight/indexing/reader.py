@@ -14,6 +14,7 @@ from citelight.reading.blocks import PageId
 from citelight.reading.kinds import READERS
 from citelight.reading.original import Address
 from citelight.reading.scans.scan import Scan
+from citelight.translation import tr
 
 T = TypeVar("T")
 
@@ -35,9 +36,9 @@ def guarded(child: Child, function: Callable[..., T], *arguments: object, stop: 
     try:
         return child.call(function, *arguments, stop=stop, limits=LIMITS)
     except LimitError as error:
-        raise UnreadableError("It takes too much time or memory to read. Split it into smaller files.") from error
+        raise UnreadableError(tr("It takes too much time or memory to read. Split it into smaller files.")) from error
     except ChildError as error:
-        raise UnreadableError("It could not be read, and may be damaged. Save a new copy of it.") from error
+        raise UnreadableError(tr("It could not be read, and may be damaged. Save a new copy of it.")) from error
 
 
 def text_of(child: Child, path: Path, passwords: tuple[str, ...] = ()) -> tuple[str, Sequence[str]]:
@@ -54,7 +55,7 @@ def text_of(child: Child, path: Path, passwords: tuple[str, ...] = ()) -> tuple[
 
 def require_password(child: Child, path: Path, known: tuple[str, ...], password: str, stop: threading.Event) -> None:
     if not guarded(child, Remote(_PARSING, "opens_more"), path, known, password, stop=stop):
-        raise LockedError("That password did not open it.")
+        raise LockedError(tr("That password did not open it."))
 
 
 def content_of(

@@ -14,10 +14,11 @@ from citelight.process import Child
 from citelight.reading import formats
 from citelight.reading.original import Address
 from citelight.reading.scans.scan import Scan
+from citelight.translation import tr
 
 _WAIT_SECONDS = 0.2
 _FIRST_SHOWING = 8
-_NEEDS_PASSWORD = "It needs its password for the rest of its pages to be read."
+_NEEDS_PASSWORD = tr("It needs its password for the rest of its pages to be read.")
 
 
 class Scanning:

@@ -15,6 +15,7 @@ from citelight.folders import printable
 from citelight.library.database import DamagedError, Database
 from citelight.library.files import stored_path
 from citelight.library.store import DATABASE, SCRATCH, Library, locked
+from citelight.translation import tr
 
 _OWN_FILES = "files.json"
 """Where each of the library's own files lay, by its name in the archive."""
@@ -51,7 +52,7 @@ def unpack(home: Path, path: Path) -> None:
             if not all(_is_own(PurePosixPath(name)) for name in own):
                 raise ValueError
             if sum(member.file_size for member in archive.infolist()) * 2 > shutil.disk_usage(home).free:
-                raise CitelightError("The disk is too full for this backup. Free some space and try again.")
+                raise CitelightError(tr("The disk is too full for this backup. Free some space and try again."))
             archive.extract(DATABASE, scratch)
             # Under the name that this system can give it.
             moved = [(home / Path(archive.extract(n, scratch)).relative_to(scratch), old) for n, old in own.items()]
@@ -65,11 +66,18 @@ def unpack(home: Path, path: Path) -> None:
                     staged.run_many(sql, ((os.fsencode(new), bytes.fromhex(old)) for new, old in moved))
     except (zipfile.BadZipFile, zlib.error, sqlite3.Error, KeyError, ValueError, TypeError, EOFError) as error:
         raise CitelightError(
-            f"{printable(path.name)} is not a Citelight backup, or is damaged. Choose another. Nothing was changed."
+            tr(
+                "{name} is not a Citelight backup, or is damaged. Choose another. Nothing was changed.",
+                name=printable(path.name),
+            )
         ) from error
     except OSError as error:
         raise CitelightError(
-            f"{printable(path.name)} could not be read: {error.strerror}. Check its drive. Nothing was changed."
+            tr(
+                "{name} could not be read: {reason}. Check its drive. Nothing was changed.",
+                name=printable(path.name),
+                reason=error.strerror,
+            )
         ) from error
 
 
@@ -89,7 +97,10 @@ def restore(home: Path) -> None:
             staged.copy_to(home / DATABASE)
     except OSError as error:
         raise CitelightError(
-            f"The backup could not be restored: {error.strerror}. Check the disk's free space. Nothing was lost."
+            tr(
+                "The backup could not be restored: {reason}. Check the disk's free space. Nothing was lost.",
+                reason=error.strerror,
+            )
         ) from error
 
 

@@ -9,6 +9,7 @@ from citelight.errors import CitelightError
 from citelight.folders import printable
 from citelight.language.typed import has_words
 from citelight.library.database import Database
+from citelight.translation import tr
 
 _LONGEST_TITLE = 80
 
@@ -98,7 +99,7 @@ class Chats:
 
     def rename(self, chat: int, title: str) -> None:
         if not (title := " ".join(printable(title).split())[:_LONGEST_TITLE]):
-            raise CitelightError("A chat needs a name. Type at least one letter.")
+            raise CitelightError(tr("A chat needs a name. Type at least one letter."))
         self._database.run("UPDATE chats SET title = ? WHERE id = ?", title, chat)
 
     def delete(self, chat: int) -> Deleted:
@@ -109,6 +110,6 @@ class Chats:
     def restore(self, deleted: Deleted) -> None:
         with self._database.transaction():
             if not all(self._database.value("SELECT 1 FROM collections WHERE id = ?", row[1]) for row in deleted.chat):
-                raise CitelightError("That chat cannot be brought back, because its collection was deleted too.")
+                raise CitelightError(tr("That chat cannot be brought back, because its collection was deleted too."))
             self._database.run_many("INSERT INTO chats VALUES (?, ?, ?)", deleted.chat)
             self._database.run_many("INSERT INTO turns VALUES (?, ?, ?, ?, ?)", deleted.turns)

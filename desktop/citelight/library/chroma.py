@@ -12,6 +12,7 @@ from filelock import FileLock
 from citelight.errors import CitelightError
 from citelight.models.searchers import Vectors
 from citelight.process import Child, ChildError, Limits, Remote
+from citelight.translation import tr
 
 _CLIENT = "citelight.library.chroma_client"
 _LIMITS = Limits(seconds=600, memory_bytes=2**40)
@@ -99,7 +100,7 @@ class ChromaIndex:
                 return self._child.call(Remote(_CLIENT, name), folder, *arguments, limits=_LIMITS)
             except ChildError as error:
                 self.drop(self._end_child())
-                raise IndexLostError("The search index could not be saved. Check the disk's free space.") from error
+                raise IndexLostError(tr("The search index could not be saved. Check the disk's free space.")) from error
 
     def _end_child(self) -> set[int]:
         """Returns the collections that it had open."""

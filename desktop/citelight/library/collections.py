@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from citelight.errors import CitelightError
 from citelight.folders import printable
 from citelight.library.database import Database
+from citelight.translation import tr
 
 LONGEST_NAME = 100
 
@@ -45,7 +46,7 @@ class Collections:
 
     def named(self, name: str) -> int:
         if (found := self.find(name)) is None:
-            raise CitelightError(f"There is no collection called “{name}”.")
+            raise CitelightError(tr("There is no collection called “{name}”.", name=name))
         return found
 
     def create(self, name: str) -> int:
@@ -64,7 +65,9 @@ class Collections:
     def _free(self, name: str, owner: int | None = None) -> tuple[str, str]:
         name = " ".join(printable(name).split())
         if not 0 < len(name) <= LONGEST_NAME:
-            raise CitelightError(f"A collection needs a name of 1 to {LONGEST_NAME} characters.")
+            raise CitelightError(
+                tr("A collection needs a name of 1 to {longest_name} characters.", longest_name=LONGEST_NAME)
+            )
         if self.find(name) not in (None, owner):
-            raise CitelightError(f"There is already a collection called “{name}”.")
+            raise CitelightError(tr("There is already a collection called “{name}”.", name=name))
         return name, _folded(name)

@@ -11,6 +11,7 @@ from citelight.errors import CitelightError
 from citelight.folders import printable
 from citelight.library.database import Database
 from citelight.library.files import stored_path
+from citelight.translation import tr
 
 
 class Copies:
@@ -33,7 +34,9 @@ class Copies:
                 draft.replace(target)
         except OSError as error:
             name = printable(path.name)
-            raise CitelightError(f"{name} could not be copied into the library: {error.strerror}.") from error
+            raise CitelightError(
+                tr("{name} could not be copied into the library: {reason}.", name=name, reason=error.strerror)
+            ) from error
         return target
 
     def delete_unused(self) -> None:

@@ -9,17 +9,18 @@ from typing import Any
 from weakref import WeakSet
 
 from citelight.errors import CitelightError
+from citelight.translation import tr
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 
 _TROUBLE = {
-    sqlite3.SQLITE_FULL: "The disk is full. Free some space and try again; nothing was lost.",
-    sqlite3.SQLITE_READONLY: "The library in {folder} is read-only, so nothing can be saved.",
-    sqlite3.SQLITE_CANTOPEN: "The library in {folder} cannot be opened. Check that you may write there.",
-    sqlite3.SQLITE_IOERR: "The library in {folder} could not be read or saved. Check the disk and its free space.",
-    sqlite3.SQLITE_BUSY: "The library is busy. Try again in a moment.",
-    sqlite3.SQLITE_CORRUPT: "The library in {folder} is damaged. Restore it from a backup, or move it away.",
-    sqlite3.SQLITE_NOTADB: "The library in {folder} is damaged. Restore it from a backup, or move it away.",
+    sqlite3.SQLITE_FULL: tr("The disk is full. Free some space and try again; nothing was lost."),
+    sqlite3.SQLITE_READONLY: tr("The library in {folder} is read-only, so nothing can be saved."),
+    sqlite3.SQLITE_CANTOPEN: tr("The library in {folder} cannot be opened. Check that you may write there."),
+    sqlite3.SQLITE_IOERR: tr("The library in {folder} could not be read or saved. Check the disk and its free space."),
+    sqlite3.SQLITE_BUSY: tr("The library is busy. Try again in a moment."),
+    sqlite3.SQLITE_CORRUPT: tr("The library in {folder} is damaged. Restore it from a backup, or move it away."),
+    sqlite3.SQLITE_NOTADB: tr("The library in {folder} is damaged. Restore it from a backup, or move it away."),
 }
 
 
@@ -121,7 +122,7 @@ class Database:
         scripts = sorted(folder.glob("[0-9]*.sql"))
         found: int = self.value("PRAGMA user_version")
         if found > len(scripts):
-            raise CitelightError("This library was saved by a newer Citelight. Update Citelight to open it.")
+            raise CitelightError(tr("This library was saved by a newer Citelight. Update Citelight to open it."))
         with self._explained():
             self._connection.execute("PRAGMA journal_mode = WAL")
             if 0 < found < len(scripts):

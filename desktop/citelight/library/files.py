@@ -13,6 +13,7 @@ from typing import Any, Literal, NamedTuple
 from citelight.folders import printable
 from citelight.library.database import Database
 from citelight.reading.cloud import ONLY_ONLINE
+from citelight.translation import tr
 
 
 class Status(StrEnum):
@@ -104,9 +105,9 @@ _SELECT = """SELECT files.id, files.collection_id, path, size, modified_ns, grou
     FROM files LEFT JOIN documents ON documents.id = document_id"""
 _STILL_UNREAD = "id = ? AND path = ? AND size = ? AND modified_ns = ? AND state IN ('unread', 'scanning')"
 _UNLESS_HELD = "iif(state = 'held', state, 'unread')"
-_HELD = "It is one of many pictures, which Citelight reads only if you say so."
+_HELD = tr("It is one of many pictures, which Citelight reads only if you say so.")
 _PROBLEMS = {"skipped": Status.SKIPPED, "failed": Status.FAILED, "locked": Status.FAILED}
-_ABSENCES = {"unreachable": "Its folder or drive is not there.", "online": ONLY_ONLINE}
+_ABSENCES = {"unreachable": tr("Its folder or drive is not there."), "online": ONLY_ONLINE}
 
 
 def stored_path(stored: bytes) -> Path:
@@ -134,7 +135,7 @@ def _file(row: Any) -> File:
     ) = row
     if absence:
         status = Status.UNAVAILABLE
-        reason = _ABSENCES[absence] + " What was read can still be searched." * bool(document)
+        reason = _ABSENCES[absence] + (" " + tr("What was read can still be searched.")) * bool(document)
     elif state == "read" and indexed:
         status, reason = Status.READY, gaps
     elif state == "held":

@@ -21,6 +21,7 @@ from citelight.library.passages import Passages
 from citelight.library.paths import Exclusions, PathSet
 from citelight.library.scans import Scans
 from citelight.library.vectors import VectorStore
+from citelight.translation import tr
 
 DATABASE = "library.sqlite3"
 SCRATCH = "scratch"
@@ -71,11 +72,16 @@ class Library:
         except Timeout as error:
             self._lock.release()
             raise BusyError(
-                "The library is busy: Citelight's window or another command has it open. Try again when that is closed."
+                tr(
+                    "The library is busy: Citelight's window or another command has it open. Try "
+                    "again when that is closed."
+                )
             ) from error
         except OSError as error:
             self._lock.release()
-            raise CitelightError(f"The library in {home} cannot be opened: {error.strerror}.") from error
+            raise CitelightError(
+                tr("The library in {home} cannot be opened: {reason}.", home=home, reason=error.strerror)
+            ) from error
         except CitelightError:
             self._lock.release()
             raise

@@ -7,6 +7,7 @@ from typing import Literal
 
 from citelight import folders
 from citelight.errors import ModelError
+from citelight.translation import tr
 
 Role = Literal["chat", "encoder", "reranker"]
 
@@ -40,10 +41,19 @@ class Model:
 
 
 _DATA = tomllib.loads((folders.resources() / "models.toml").read_text("utf-8"))
+_SUMMARIES = {
+    "standard": tr("Good answers at a steady pace."),
+    "light": tr("Quick, simpler answers."),
+    "large": tr("The best answers, more slowly."),
+    "tiny": tr("Very quick, in English only, and makes more mistakes."),
+    "english": tr("Finds passages in the language of the question."),
+    "multilingual": tr("Finds passages in other languages than the question's too. Reads documents more slowly."),
+    "reranker": tr("Judges how well an English passage answers a question."),
+}
 
 
 def _listed(role: Role) -> dict[str, Model]:
-    return {name: Model(name, role, **entry) for name, entry in _DATA[role].items()}
+    return {name: Model(name, role, _SUMMARIES[name], **entry) for name, entry in _DATA[role].items()}
 
 
 CHAT = _listed("chat")
@@ -54,7 +64,9 @@ RERANKER = _listed("reranker")["reranker"]
 def named(name: str) -> Model:
     known = CHAT | ENCODERS
     if name.lower() not in known:
-        raise ModelError(f"There is no model called “{name}”. Choose from: {', '.join(known)}.")
+        raise ModelError(
+            tr("There is no model called “{name}”. Choose from: {names}.", name=name, names=", ".join(known))
+        )
     return known[name.lower()]
 
 
@@ -62,9 +74,11 @@ def chat_file(folder: Path, choice: str) -> Path:
     """The file for a catalogue name or a path."""
     if model := CHAT.get(choice.lower()):
         if not model.is_installed(folder):
-            raise ModelError(f"The {model.name} model is not installed. Run: citelight models get {model.name}")
+            raise ModelError(tr("The {name} model is not installed. Run: citelight models get {name}", name=model.name))
         return model.path(folder)
     path = Path(choice).expanduser().resolve()
     if not path.is_file():
-        raise ModelError(f"“{choice}” is neither a model file nor one of: {', '.join(CHAT)}.")
+        raise ModelError(
+            tr("“{choice}” is neither a model file nor one of: {names}.", choice=choice, names=", ".join(CHAT))
+        )
     return path

@@ -11,6 +11,7 @@ from citelight.models.leaning import Sources
 from citelight.models.message import Message
 from citelight.models.placement import Placement
 from citelight.process import Child, ChildError, Stopped, waited_for
+from citelight.translation import tr
 
 # llama.cpp starts every driver that it finds even for no layers, and the driver may be what crashed.
 _NO_GPU = {
@@ -86,8 +87,11 @@ class ChatModel:
 
     def _crashed(self) -> ModelError:
         return ModelError(
-            f"The model {self.path.name} stopped working. It may be damaged, or too large for this computer. "
-            "Download it again, or choose a smaller one."
+            tr(
+                "The model {name} stopped working. It may be damaged, or too large for this computer. "
+                "Download it again, or choose a smaller one.",
+                name=self.path.name,
+            )
         )
 
 

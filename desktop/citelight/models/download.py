@@ -13,6 +13,7 @@ from huggingface_hub import get_hf_file_metadata, get_session, hf_hub_url
 
 from citelight.errors import ModelError, OfflineError
 from citelight.models.catalogue import Model
+from citelight.translation import tr
 
 _TIMEOUT_SECONDS = float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or 60)
 _PASSING = (429, 502, 503, 504)
@@ -33,7 +34,7 @@ def listing(model: Model) -> list[Remote]:
             url = hf_hub_url(model.repository, name)
             about = get_hf_file_metadata(url, token=False, timeout=_TIMEOUT_SECONDS)
             if about.size is None or not about.etag:
-                raise ModelError(f"The {model.name} model could not be downloaded: it has no checksum.")
+                raise ModelError(tr("The {name} model could not be downloaded: it has no checksum.", name=model.name))
             remotes.append(Remote(name, url, about.size, about.etag))
     return remotes
 
@@ -43,7 +44,13 @@ def fetch(model: Model, remotes: list[Remote], folder: Path) -> Iterator[int]:
     folder.mkdir(parents=True, exist_ok=True)
     had = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
     if (needed := sum(remote.size for remote in remotes) - had) > shutil.disk_usage(folder).free:
-        raise ModelError(f"The disk is too full for the {model.name} model. Free {needed // 10**6 + 1} MB.")
+        raise ModelError(
+            tr(
+                "The disk is too full for the {name} model. Free {needed} MB.",
+                name=model.name,
+                needed=needed // 10**6 + 1,
+            )
+        )
     finished = 0
     for remote in remotes:
         path = folder / remote.name
@@ -54,7 +61,7 @@ def fetch(model: Model, remotes: list[Remote], folder: Path) -> Iterator[int]:
                 yield from (finished + size for size in _append(remote, path))
         if not _matches(path, remote):
             path.unlink()
-            raise ModelError(f"The {model.name} model arrived damaged. Try the download again.")
+            raise ModelError(tr("The {name} model arrived damaged. Try the download again.", name=model.name))
         finished += remote.size
         yield finished
 
@@ -87,10 +94,17 @@ def _explained(model: Model) -> Iterator[None]:
         response = getattr(error, "response", None)
         if response is None or response.status_code in _PASSING:
             raise OfflineError(
-                f"The {model.name} model could not be downloaded: the download site did not answer. "
-                "Check your internet connection."
+                tr(
+                    "The {name} model could not be downloaded: the download site did not answer. "
+                    "Check your internet connection.",
+                    name=model.name,
+                )
             ) from error
         raise ModelError(
-            f"The {model.name} model could not be downloaded: the download site would not hand it over "
-            f"(error {response.status_code})."
+            tr(
+                "The {name} model could not be downloaded: the download site would not hand it "
+                "over (error {status_code}).",
+                name=model.name,
+                status_code=response.status_code,
+            )
         ) from error

@@ -16,15 +16,16 @@ from citelight.errors import ModelError
 from citelight.models import bert
 from citelight.models.catalogue import ORIGINAL, Model
 from citelight.models.encoders import Embedder, Reranker
+from citelight.translation import tr
 
 _LEAST_AGREEMENT = 0.98
 _LEAST_AGREEMENT_FOLDED = 0.9
-_QUESTION = "How much notice must the tenant give?"
+_QUESTION = tr("How much notice must the tenant give?")
 _TEXTS = [
-    "The tenant may end this agreement with two months' written notice.",
-    "Notice of the annual meeting is sent to every member in March.",
+    tr("The tenant may end this agreement with two months' written notice."),
+    tr("Notice of the annual meeting is sent to every member in March."),
     "Revenue rose by 12% to $4.2 million, while costs stayed flat. " * 12,
-    "Die Miete ist am dritten Werktag fällig.",
+    tr("Die Miete ist am dritten Werktag fällig."),
     "Rent",
 ]
 
@@ -67,7 +68,13 @@ def export(model: Model, source: Path) -> Path:
         folded = (expected * list(prepared.passages(_TEXTS, 1))).sum(axis=1).mean()
         agreement = agreement if folded >= _LEAST_AGREEMENT_FOLDED else folded
     if not agreement >= _LEAST_AGREEMENT:
-        raise ModelError(f"The prepared {model.name} model does not match its original ({agreement:.2f}).")
+        raise ModelError(
+            tr(
+                "The prepared {name} model does not match its original ({agreement:.2f}).",
+                name=model.name,
+                agreement=agreement,
+            )
+        )
     for name in model.files:
         (target / ORIGINAL / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source / name, target / ORIGINAL / name)

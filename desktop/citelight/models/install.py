@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 from citelight.errors import ModelError, OfflineError
 from citelight.models.catalogue import CHAT, Model
 from citelight.process import Child, ChildError
+from citelight.translation import tr
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def install(models: list[Model], folder: Path, stop: threading.Event | None = No
             if not model.is_installed(folder):
                 yield from child.stream(_install, model, folder, stop=stop)
     except ChildError as error:
-        raise ModelError("The model could not be prepared. Close other programs and try again.") from error
+        raise ModelError(tr("The model could not be prepared. Close other programs and try again.")) from error
     finally:
         child.close()
 
@@ -85,11 +86,13 @@ def copy(model: Model, source: Path, folder: Path) -> None:
         original = model.path(source)
         (shutil.copytree if original.is_dir() else shutil.copyfile)(original, model.path(work))
         if (checksum := _checksum(model.path(work))) != _record(model, source).read_text("ascii", "replace"):
-            raise ModelError(f"The {model.name} model in that folder is damaged. Copy it there again.")
+            raise ModelError(tr("The {name} model in that folder is damaged. Copy it there again.", name=model.name))
         _record(model, folder).write_text(checksum, "ascii")
         model.path(work).replace(model.path(folder))
     except OSError as error:
-        raise ModelError(f"The {model.name} model could not be copied. Check both drives, and try again.") from error
+        raise ModelError(
+            tr("The {name} model could not be copied. Check both drives, and try again.", name=model.name)
+        ) from error
     finally:
         shutil.rmtree(work, ignore_errors=True)
 
@@ -115,9 +118,16 @@ def _install(model: Model, folder: Path) -> Iterator[Installing]:
             prepared.replace(model.path(folder))
             shutil.rmtree(work, ignore_errors=True)
     except Timeout as error:
-        raise ModelError("Another download is running. Wait for it to finish.") from error
+        raise ModelError(tr("Another download is running. Wait for it to finish.")) from error
     except OSError as error:
-        raise ModelError(f"The {model.name} model could not be saved in {folder}: {error.strerror}.") from error
+        raise ModelError(
+            tr(
+                "The {name} model could not be saved in {folder}: {reason}.",
+                name=model.name,
+                folder=folder,
+                reason=error.strerror,
+            )
+        ) from error
 
 
 def _prepared(model: Model, work: Path) -> Path:

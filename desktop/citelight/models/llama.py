@@ -21,6 +21,7 @@ from citelight.models.message import Message
 from citelight.models.placement import Placement, Shape, place
 from citelight.models.template import render
 from citelight.processor import cores
+from citelight.translation import tr
 
 _SLICE = 256
 """Tokens read between two chances to stop."""
@@ -29,12 +30,17 @@ _MARKUP = re.compile(rb"[<\[].*[>\]]")
 
 def _opened(path: Path, failure: type[ModelError], **options: Any) -> llama_cpp.Llama:
     if not path.is_file():
-        raise ModelError(f"The model {path.name} is no longer there. Download it again, or choose another.")
+        raise ModelError(
+            tr("The model {name} is no longer there. Download it again, or choose another.", name=path.name)
+        )
     try:
         return llama_cpp.Llama(str(path), verbose=False, **options)
     except (ValueError, RuntimeError, TemplateError) as error:
         raise failure(
-            f"The model {path.name} is damaged, or too large for this computer. Download it again, or choose another."
+            tr(
+                "The model {name} is damaged, or too large for this computer. Download it again, or choose another.",
+                name=path.name,
+            )
         ) from error
 
 
@@ -63,7 +69,9 @@ class Llama:
         try:
             pieces = render(llama.metadata["tokenizer.chat_template"], messages, bos=bos, eos=eos)
         except (KeyError, TemplateError) as error:
-            raise ModelError(f"{self._name} is not a chat model that Citelight can use. Choose another.") from error
+            raise ModelError(
+                tr("{name} is not a chat model that Citelight can use. Choose another.", name=self._name)
+            ) from error
         tokens = []
         for text, is_control in pieces:
             data = text.encode()
@@ -113,7 +121,7 @@ class Llama:
         """The reply goes on from `begun`."""
         tokens = self.tokens(messages)
         if len(tokens) + longest > self._context:
-            raise CitelightError("That question is too long for the model. Ask it in fewer words.")
+            raise CitelightError(tr("That question is too long for the model. Ask it in fewer words."))
         written = self._plain(begun.encode()) if begun else []
         yield from self.read(tokens + written)
         leaned_on = [(self._plain(f" {text}".encode()), weight) for text, weight in sources]

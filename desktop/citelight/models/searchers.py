@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from citelight.errors import ModelError
 from citelight.models.catalogue import ENCODERS, ORIGINAL, RERANKER, Model
 from citelight.process import Child, ChildError, Stopped
+from citelight.translation import tr
 
 if TYPE_CHECKING:
     import numpy as np
@@ -41,7 +42,7 @@ class SearchModels:
 
     def require(self) -> None:
         if not self.are_installed():
-            raise ModelError("The search models are not installed yet. Run: citelight models get standard")
+            raise ModelError(tr("The search models are not installed yet. Run: citelight models get standard"))
 
     def tokenizer_folder(self) -> Path:
         """Passages are sized by the reranker's tokenizer, which is also the English encoder's."""
@@ -108,7 +109,7 @@ class SearchModels:
         try:
             return run(self._on_processor, False)
         except ChildError as error:
-            raise ModelError("A search model stopped working. Close other programs and try again.") from error
+            raise ModelError(tr("A search model stopped working. Close other programs and try again.")) from error
 
     def _path(self, model: Model) -> Path:
         self.require()

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from citelight.errors import ModelError
+from citelight.translation import tr
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
@@ -17,8 +18,11 @@ PAIR_WINDOW = 384
 
 def damaged(folder: Path) -> ModelError:
     return ModelError(
-        f"The search model {folder.name} is damaged. "
-        "Choose Repair in the Models menu, or run `citelight models get` again."
+        tr(
+            "The search model {name} is damaged. Choose Repair in the Models menu, or run "
+            "`citelight models get` again.",
+            name=folder.name,
+        )
     )
 
 

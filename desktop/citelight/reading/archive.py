@@ -8,6 +8,7 @@ from lxml import etree
 from citelight.errors import UnreadableError
 from citelight.reading import limits
 from citelight.reading.original import Original
+from citelight.translation import tr
 
 Element = Any
 
@@ -19,7 +20,10 @@ def opened(original: Original, *, is_streamed: bool = False) -> zipfile.ZipFile:
     """Markup that is not streamed takes many times its size in memory. No member unpacks past its stated size."""
     if original.data(4) == _COMPOUND_FILE:
         raise UnreadableError(
-            f"It has a password, or is in an old format. Save a copy as {original.suffix}, without a password."
+            tr(
+                "It has a password, or is in an old format. Save a copy as {suffix}, without a password.",
+                suffix=original.suffix,
+            )
         )
     archive = zipfile.ZipFile(original.stream)
     members = archive.infolist()

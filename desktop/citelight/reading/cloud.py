@@ -3,10 +3,12 @@
 import os
 import stat
 
+from citelight.translation import tr
+
 _RECALL_ON_OPEN, _RECALL_ON_DATA_ACCESS = 0x40000, 0x400000
 _DATALESS = 0x40000000
 
-ONLY_ONLINE = "It is kept only in the cloud, and Citelight downloads no files. Choose to keep it on this computer."
+ONLY_ONLINE = tr("It is kept only in the cloud, and Citelight downloads no files. Choose to keep it on this computer.")
 
 
 def is_placeholder(about: os.stat_result) -> bool:

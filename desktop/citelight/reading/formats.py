@@ -13,8 +13,9 @@ from citelight.reading.cloud import ONLY_ONLINE, is_placeholder
 from citelight.reading.kinds import reader_of
 from citelight.reading.original import Original
 from citelight.reading.scans.scan import Scan
+from citelight.translation import tr
 
-_DAMAGED = "It is damaged, or not what its name says. Open it in its own program, and save a new copy."
+_DAMAGED = tr("It is damaged, or not what its name says. Open it in its own program, and save a new copy.")
 
 
 def check(path: Path) -> None:
@@ -24,7 +25,7 @@ def check(path: Path) -> None:
     if is_placeholder(about):
         raise InaccessibleError(ONLY_ONLINE)
     if not path.is_file():
-        raise SkippedError("This is not an ordinary file.")
+        raise SkippedError(tr("This is not an ordinary file."))
     limits.FILE.check(size)
 
 
@@ -48,11 +49,11 @@ def read(path: Path, passwords: tuple[str, ...] = (), scans: Mapping[PageId, Sca
 def read_original(original: Original) -> Document:
     reader = importlib.import_module(f"{__package__}.{reader_of(original.name)}")
     if not original.size:
-        raise SkippedError("The file is empty.")
+        raise SkippedError(tr("The file is empty."))
     with explained():
         document: Document = reader.read(original)
     if not (document.blocks or document.unscanned):
-        raise SkippedError(" ".join(document.gaps) or "There is no text in this file.")
+        raise SkippedError(" ".join(document.gaps) or tr("There is no text in this file."))
     return document
 
 
@@ -73,7 +74,7 @@ def explained() -> Iterator[None]:
 
 def inaccessible(error: OSError) -> InaccessibleError:
     if isinstance(error, FileNotFoundError):
-        return InaccessibleError("The file is no longer there.")
+        return InaccessibleError(tr("The file is no longer there."))
     if isinstance(error, PermissionError):
-        return InaccessibleError("Citelight is not allowed to open it, or another program has it locked.")
-    return InaccessibleError(f"The file could not be opened ({error.strerror or 'read error'}).")
+        return InaccessibleError(tr("Citelight is not allowed to open it, or another program has it locked."))
+    return InaccessibleError(tr("The file could not be opened ({reason}).", reason=error.strerror or "read error"))

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from citelight.errors import SkippedError
+from citelight.translation import tr
 
 PICTURE = "scans.picture"
 
@@ -30,20 +31,20 @@ READERS = {f".{suffix}": module for module, suffixes in _READ_BY.items() for suf
 """Extension -> the module of this package whose `read(original)` handles it."""
 
 _ADVICE = {
-    "doc dot": "Old Word format: save it as .docx.",
-    "ppt pps": "Old PowerPoint format: save it as .pptx.",
-    "xlsb": "Binary Excel format: save it as .xlsx.",
-    "odp": "OpenDocument slides: save them as .pptx or PDF.",
-    "pages": "Pages document: export it as .docx or PDF.",
-    "numbers": "Numbers spreadsheet: export it as .xlsx.",
-    "key": "Keynote slides: export them as .pptx or PDF.",
-    "gdoc gsheet gslides": "This only links to a Google document: download it as .docx, .xlsx or .pptx.",
-    "heic heif avif gif bmp svg": "This kind of picture is not read: save it as JPEG or PNG.",
-    "zip 7z rar tar gz": "An archive: unpack it, and add the files.",
-    "pst ost mbox olm": "A whole mailbox: save its messages as .eml or .msg files.",
-    "p7m pgp gpg": "It is encrypted: save a readable copy.",
-    "mobi azw azw3": "Kindle book: add an EPUB or PDF copy.",
-    "mp3 m4a wav flac ogg mp4 mov avi mkv": "Sound and video are not read: add a transcript.",
+    "doc dot": tr("Old Word format: save it as .docx."),
+    "ppt pps": tr("Old PowerPoint format: save it as .pptx."),
+    "xlsb": tr("Binary Excel format: save it as .xlsx."),
+    "odp": tr("OpenDocument slides: save them as .pptx or PDF."),
+    "pages": tr("Pages document: export it as .docx or PDF."),
+    "numbers": tr("Numbers spreadsheet: export it as .xlsx."),
+    "key": tr("Keynote slides: export them as .pptx or PDF."),
+    "gdoc gsheet gslides": tr("This only links to a Google document: download it as .docx, .xlsx or .pptx."),
+    "heic heif avif gif bmp svg": tr("This kind of picture is not read: save it as JPEG or PNG."),
+    "zip 7z rar tar gz": tr("An archive: unpack it, and add the files."),
+    "pst ost mbox olm": tr("A whole mailbox: save its messages as .eml or .msg files."),
+    "p7m pgp gpg": tr("It is encrypted: save a readable copy."),
+    "mobi azw azw3": tr("Kindle book: add an EPUB or PDF copy."),
+    "mp3 m4a wav flac ogg mp4 mov avi mkv": tr("Sound and video are not read: add a transcript."),
 }
 
 
@@ -52,7 +53,9 @@ def reader_of(name: str) -> str:
     if suffix in READERS:
         return READERS[suffix]
     advice = (text for suffixes, text in _ADVICE.items() if suffix[1:] in suffixes.split())
-    raise SkippedError(next(advice, "Citelight does not read this kind of file. If it is a document, save it as PDF."))
+    raise SkippedError(
+        next(advice, tr("Citelight does not read this kind of file. If it is a document, save it as PDF."))
+    )
 
 
 def is_picture(name: str) -> bool:

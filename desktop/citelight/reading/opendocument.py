@@ -14,6 +14,7 @@ from citelight.reading.blocks import Block, Document, Kind, Style, assemble, one
 from citelight.reading.counting import spelled
 from citelight.reading.original import Original
 from citelight.reading.tables import Cell, cell_text, names_columns, table_blocks
+from citelight.translation import tr
 
 Element = Any
 
@@ -29,7 +30,7 @@ _MOST_REPEATS = 64
 
 def require_no_password(packed: zipfile.ZipFile) -> None:
     if b"encryption-data" in packed.read("META-INF/manifest.xml"):
-        raise UnreadableError("It has a password. Save a copy without one.")
+        raise UnreadableError(tr("It has a password. Save a copy without one."))
 
 
 def read(original: Original) -> Document:

@@ -10,6 +10,7 @@ from citelight.errors import UnreadableError
 from citelight.reading import limits
 from citelight.reading.blocks import PageId
 from citelight.reading.scans.scan import Scan
+from citelight.translation import tr
 
 _UNSEEN = re.compile(r"\x1b\[[\d;]*m|\x00")  # a log's colour codes, and an export's padding
 _SIGNS = re.compile(rb"(?<![\x80-\xffA-Za-z])\xa3(?= ?\d)|(?<=[ \d]m)[\xb2\xb3](?![\x80-\xffA-Za-z])")
@@ -57,5 +58,5 @@ def decoded(data: bytes) -> str:
     sample, era = _SIGNS.sub(b" ", data), chardet.EncodingEra.MODERN_WEB
     encoding = chardet.detect(sample, max_bytes=len(data) + 1, encoding_era=era, prefer_superset=True)["encoding"]
     if encoding is None:
-        raise UnreadableError("This is not a text file, although its name says so. Save it again as text or PDF.")
+        raise UnreadableError(tr("This is not a text file, although its name says so. Save it again as text or PDF."))
     return _UNSEEN.sub("", data.decode(encoding, "replace")).replace("\u00a0", " ")

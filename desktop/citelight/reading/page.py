@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from citelight.reading.blocks import Block, Box
+from citelight.translation import trn
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,11 @@ def turned(box: Box, quarters: int) -> Box:
     return box
 
 
-def named(pages: Iterable[int]) -> str:
+def named(pages: Iterable[int], *, are_slides: bool = False) -> str:
     """Such as "Pages 2, 5–7"."""
     numbers = sorted(pages)
     runs = [[n for _, n in run] for _, run in itertools.groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
     spans = (f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs)
-    return f"Page{'s' * (len(numbers) > 1)} {', '.join(spans)}"
+    if are_slides:
+        return trn("Slide {numbers}", "Slides {numbers}", len(numbers), numbers=", ".join(spans))
+    return trn("Page {numbers}", "Pages {numbers}", len(numbers), numbers=", ".join(spans))

@@ -12,6 +12,7 @@ from citelight.reading.original import Original
 from citelight.reading.page import named
 from citelight.reading.printed import Line
 from citelight.reading.scans.scan import ScanLine
+from citelight.translation import tr
 
 _SCANNED = 1 << 24
 """Recognised characters are numbered from here, past any page's own."""
@@ -50,16 +51,26 @@ def document_of(original: Original, pages: Sequence[Page]) -> Document:
     gaps = []
     damaged = [number for number, page in enumerate(pages, 1) if page.is_damaged]
     if damaged := damaged + [number for number, scan in scans.items() if scan.trouble == "damaged"]:
-        gaps.append(f"{named(damaged)} could not be read: the file is damaged there. Get a new copy of it.")
+        gaps.append(
+            tr("{named} could not be read: the file is damaged there. Get a new copy of it.", named=named(damaged))
+        )
     if failed := [number for number, scan in scans.items() if scan.trouble == "failed"]:
-        gaps.append(f"{named(failed)} could not be read, perhaps for lack of memory. Close other programs, and retry.")
+        gaps.append(
+            tr(
+                "{named} could not be read, perhaps for lack of memory. Close other programs, and retry.",
+                named=named(failed),
+            )
+        )
     if illegible := [number for number, scan in scans.items() if scan.trouble == "illegible"]:
         gaps.append(
-            f"{named(illegible)} could not be read in full: the text may be blurred, handwritten, or in a script "
-            "that Citelight cannot read from pictures. Add a sharper copy, or one with real text."
+            tr(
+                "{named} could not be read in full: the text may be blurred, handwritten, or in a script that "
+                "Citelight cannot read from pictures. Add a sharper copy, or one with real text.",
+                named=named(illegible),
+            )
         )
     if scans and not (blocks or gaps or len(scans) < len(wanted)):
-        gaps.append(f"No text was found in {'its pages' if pages[1:] else 'this picture'}.")
+        gaps.append(tr("No text was found in its pages.") if pages[1:] else tr("No text was found in this picture."))
     ordered = (replace(block, part=_PAGES) for block in sorted(blocks, key=lambda block: block.page or 0))
     return assemble(ordered, len(pages), gaps, (page for page in wanted if page.number not in scans))
 

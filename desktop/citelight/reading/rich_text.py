@@ -13,6 +13,7 @@ from citelight.reading.blocks import Block, Document, Kind, assemble, one_line
 from citelight.reading.lines import LIST_MARKER
 from citelight.reading.original import Original
 from citelight.reading.tables import Cell, names_columns, table_blocks
+from citelight.translation import tr
 
 _TOKEN = re.compile(r"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'..|\\.|[{}]|[^\\{}]+", re.DOTALL)
 _HEADING_STYLE = re.compile(r"\\s(\d+)\b[^;{}]{0,2000}?\b(?:[hH]eading (\d)|Title);")
@@ -38,7 +39,7 @@ class _State:
 def read(original: Original) -> Document:
     source = original.data().decode("latin-1").lstrip("\xef\xbb\xbf \r\n")
     if not source.startswith("{\\rtf"):
-        raise UnreadableError("This is not rich text, although its name says so. Save it again as .docx.")
+        raise UnreadableError(tr("This is not rich text, although its name says so. Save it again as .docx."))
     marked = "".join(_marked(source))
     text = rtf_to_text(marked, errors="replace").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     text = re.sub(rf"(?<=\d){_RAISED}(?=-?\d)", "^", text).replace(_RAISED, "")

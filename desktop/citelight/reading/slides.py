@@ -12,6 +12,7 @@ from citelight.reading.blocks import Block, Document, Kind, Part, Style, assembl
 from citelight.reading.original import Original
 from citelight.reading.page import named
 from citelight.reading.tables import Cell, names_columns, table_blocks
+from citelight.translation import tr
 
 _SLIDES = Part("slides")
 _STYLES: dict[str, Style] = {"b": "bold", "i": "italic", "baseline": "raised"}
@@ -38,7 +39,10 @@ def read(original: Original) -> Document:
         elif slide.element.find(".//{*}pic") is not None:
             pictures.append(number)
         blocks += [replace(block, page=number, part=_SLIDES) for block in own]
-    gap = f"{named(pictures).replace('Page', 'Slide')}: only pictures, whose text is read if you save it as a PDF."
+    gap = tr(
+        "{slides}: only pictures, whose text is read if you save it as a PDF.",
+        slides=named(pictures, are_slides=True),
+    )
     return assemble(blocks, len(slides), [gap] if pictures else [])
 
 

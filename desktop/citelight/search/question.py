@@ -6,6 +6,7 @@ from pathlib import Path
 
 from citelight.errors import QuestionError
 from citelight.folders import printable
+from citelight.translation import tr, trn
 
 LONGEST_QUESTION = 2000
 
@@ -22,14 +23,16 @@ class Scope:
 
     def described(self) -> str:
         """For example, "PDF documents, and 1 more collection"."""
-        kind = " or ".join(kind.upper().lstrip(".") for kind in self.types)
-        text = f"{kind} documents" if kind else "All documents"
+        kind = tr(" or ").join(kind.upper().lstrip(".") for kind in self.types)
+        text = tr("{kind} documents", kind=kind) if kind else tr("All documents")
         if self.documents:
-            text = f"{len(self.documents)} documents" if self.documents[1:] else printable(Path(self.documents[0]).name)
+            name = printable(Path(self.documents[0]).name)
+            text = trn("{n} document", "{n} documents", len(self.documents)) if self.documents[1:] else name
         if others := len(self.collections[1:]):
-            text += f", and {others} more collection{'s' * (others > 1)}"
-        days = [f"{word} {day}" for word, day in (("from", self.changed_from), ("to", self.changed_to)) if day]
-        return f"{text}, changed {' '.join(days)}" if days else text
+            text = trn("{where}, and {n} more collection", "{where}, and {n} more collections", others, where=text)
+        limits = ((tr("from {day}"), self.changed_from), (tr("to {day}"), self.changed_to))
+        days = " ".join(limit.format(day=day) for limit, day in limits if day)
+        return tr("{where}, changed {days}", where=text, days=days) if days else text
 
 
 @dataclass(frozen=True)
@@ -42,8 +45,11 @@ class Question:
     def __post_init__(self) -> None:
         if len(self.text) > LONGEST_QUESTION:
             raise QuestionError(
-                f"That question is too long for the model. Keep it under {LONGEST_QUESTION:,} characters. "
-                "To ask about a long text, add it as a document."
+                tr(
+                    "That question is too long for the model. Keep it under {longest_question:,} characters. To "
+                    "ask about a long text, add it as a document.",
+                    longest_question=LONGEST_QUESTION,
+                )
             )
         # Half an emoji, as JSON and some keyboards can give, is no text to SQLite or a tokenizer.
         object.__setattr__(self, "text", printable(self.text).replace("\0", " ").strip())

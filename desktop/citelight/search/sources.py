@@ -15,6 +15,7 @@ from citelight.library.documents import Source
 from citelight.library.files import File
 from citelight.library.store import Library
 from citelight.search.question import Scope
+from citelight.translation import tr
 
 NAME_PART = regex.compile(r"(?V1)\p{Lu}?[\p{L}--\p{Lu}]+|\p{Lu}+(?!\p{Ll})|\d+")
 
@@ -94,7 +95,7 @@ def _meant(wanted: str, paths: list[Path]) -> list[Path]:
     found = [path for path in paths if path == whole or Path(printable(path)).parts[-len(tail) :] == tail]
     found = found or [path for path in paths if folded(path.parts[-len(tail) :]) == folded(tail)]
     if not found:
-        raise QuestionError(f"There is no document “{printable(wanted)}” in this collection.")
+        raise QuestionError(tr("There is no document “{wanted}” in this collection.", wanted=printable(wanted)))
     return found
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6 import QtWidgets
 
 from citelight.folders import printable
+from citelight.translation import tr
 from citelight.ui.prompts import confirm, save_as
 
 if TYPE_CHECKING:
@@ -16,7 +17,9 @@ _SUFFIX = ".citelight"
 
 
 def choose_backup(parent: QtWidgets.QWidget | None) -> Path | None:
-    name, _ = QtWidgets.QFileDialog.getOpenFileName(parent, "Restore a backup", filter="Citelight backup (*.citelight)")
+    name, _ = QtWidgets.QFileDialog.getOpenFileName(
+        parent, tr("Restore a backup"), filter=tr("Citelight backup (*.citelight)")
+    )
     return Path(name) if name else None
 
 
@@ -30,9 +33,9 @@ class Backups:
         from citelight.api import exporting
         from citelight.library import backup
 
-        kinds = {"Citelight backup (*.citelight)": _SUFFIX}
-        if path := save_as(self._window, "Back up the library", f"Library {date.today()}", kinds):
-            self._window.status.show_idle("Backing up…")
+        kinds = {tr("Citelight backup (*.citelight)"): _SUFFIX}
+        if path := save_as(self._window, tr("Back up the library"), tr("Library {today}", today=date.today()), kinds):
+            self._window.status.show_idle(tr("Backing up…"))
             self._window.loading.run(
                 lambda: exporting.save_with(self._library, path, lambda draft: backup.write(self._library, draft)),
                 lambda _: self._window.show_saved(path),
@@ -42,10 +45,12 @@ class Backups:
         if path := choose_backup(self._window):
             confirm(
                 self._window,
-                f"Replace your library with “{printable(path.name)}”?",
-                "Your present collections and chats are replaced by those in the backup, so back them up first if you "
-                "want to keep them. Your original files are not touched.",
-                "Replace",
+                tr("Replace your library with “{name}”?", name=printable(path.name)),
+                tr(
+                    "Your present collections and chats are replaced by those in the backup, so back them up "
+                    "first if you want to keep them. Your original files are not touched."
+                ),
+                tr("Replace"),
                 lambda: self._unpack(path),
             )
 
@@ -56,5 +61,5 @@ class Backups:
             self.is_restoring = True
             self._window.close()
 
-        self._window.status.show_idle("Checking the backup…")
+        self._window.status.show_idle(tr("Checking the backup…"))
         self._window.loading.run(lambda: backup.unpack(self._library.home, path), close)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLayout, QWidget
 
+from citelight.translation import tr
 from citelight.ui.widgets import Part, button, column, label, row
 
 
@@ -17,7 +18,7 @@ class Dialog(QDialog):
         self.go = button("", self.confirm)
         self.go.setDefault(True)
 
-    def fill(self, *parts: Part, verb: str, otherwise: str = "Cancel", aside: Part = 0) -> None:
+    def fill(self, *parts: Part, verb: str, otherwise: str = tr("Cancel"), aside: Part = 0) -> None:
         self.go.setText(verb)
         cancel = [button(otherwise, self.reject)] if otherwise else []
         self.setLayout(column(*parts, 8, row(aside, None, *cancel, self.go), margins=(20, 18, 20, 16)))

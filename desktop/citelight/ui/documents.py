@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame, QHeaderView, QMenu, QTableView
 from citelight.folders import printable
 from citelight.language.typed import has_words
 from citelight.library.files import File, Status
-from citelight.translation import trn
+from citelight.translation import tr, trn
 from citelight.ui import theme
 from citelight.ui.sidebar.rows import Index, runs
 from citelight.ui.widgets import column, filter_field, label, menu_button, row, tip
@@ -21,11 +21,11 @@ Role = Qt.ItemDataRole
 _TOP = QModelIndex()
 _PAGES, _STATUS = 2, 4
 _STATUSES = {
-    Status.READY: "Ready",
-    Status.WAITING: "Waiting",
-    Status.SKIPPED: "Skipped",
-    Status.FAILED: "Not read",
-    Status.UNAVAILABLE: "Unavailable",
+    Status.READY: tr("Ready"),
+    Status.WAITING: tr("Waiting"),
+    Status.SKIPPED: tr("Skipped"),
+    Status.FAILED: tr("Not read"),
+    Status.UNAVAILABLE: tr("Unavailable"),
 }
 
 
@@ -34,7 +34,7 @@ def _kind(file: File) -> str:
 
 
 def _status(file: File) -> str:
-    return "Partly read" if file.status is Status.READY and file.reason else _STATUSES[file.status]
+    return tr("Partly read") if file.status is Status.READY and file.reason else _STATUSES[file.status]
 
 
 def _natural(file: File) -> str:
@@ -42,11 +42,11 @@ def _natural(file: File) -> str:
 
 
 _COLUMNS: list[tuple[str, Callable[[File], str], Callable[[File], Any]]] = [
-    ("Name", lambda file: " ".join(file.name.split()), _natural),
-    ("Type", _kind, _kind),
-    ("Pages", lambda file: format(file.pages, ",") if file.pages else "", lambda file: file.pages or 0),
-    ("Changed", lambda file: file.stamp.day.isoformat(), lambda file: file.stamp.modified_ns),
-    ("Status", _status, _status),
+    (tr("Name"), lambda file: " ".join(file.name.split()), _natural),
+    (tr("Type"), _kind, _kind),
+    (tr("Pages"), lambda file: format(file.pages, ",") if file.pages else "", lambda file: file.pages or 0),
+    (tr("Changed"), lambda file: file.stamp.day.isoformat(), lambda file: file.stamp.modified_ns),
+    (tr("Status"), _status, _status),
 ]
 
 
@@ -86,14 +86,14 @@ class DocumentsView(QFrame):
         self.setProperty("role", "page")
         self._all: Sequence[File] = ()
         self._model = _Model(self)
-        self.field = filter_field("Filter by name, type or status")
+        self.field = filter_field(tr("Filter by name, type or status"))
         self.field.textChanged.connect(self._list)
         self.count = label(role="small")
         self.table = table = QTableView(wordWrap=False, showGrid=False)
         table.setTabKeyNavigation(False)
         self.setFocusProxy(table)
         table.setProperty("role", "answer")
-        table.setAccessibleName("Table of documents")
+        table.setAccessibleName(tr("Table of documents"))
         table.setModel(self._model)
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -115,8 +115,8 @@ class DocumentsView(QFrame):
         for number, (name, _, _) in enumerate(_COLUMNS):
             self.order.addAction(name).triggered.connect(lambda _=False, number=number: self._sort(number))
         (menu := QMenu(self)).addActions(actions)
-        self._actions = menu_button("document", "With selected", menu)
-        top = row(self.field, menu_button("down", "Sort", self.order))
+        self._actions = menu_button("document", tr("With selected"), menu)
+        top = row(self.field, menu_button("down", tr("Sort"), self.order))
         self.setLayout(column(top, table, row(self.count, self._actions), margins=(22, 16, 22, 10)))
 
     @property
@@ -172,6 +172,6 @@ class DocumentsView(QFrame):
     def _count(self) -> None:
         chosen, text = len(self.selected()), trn("{n:,} document", "{n:,} documents", len(self._all))
         if len(self.files) < len(self._all):
-            text = f"{len(self.files):,} of {text}"
-        self.count.setText(f"{text}, {chosen:,} selected" if chosen else text)
+            text = tr("{count:,} of {text}", count=len(self.files), text=text)
+        self.count.setText(tr("{text}, {chosen:,} selected", text=text, chosen=chosen) if chosen else text)
         self._actions.setEnabled(bool(chosen))

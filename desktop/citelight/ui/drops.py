@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFrame, QMainWindow
 
+from citelight.translation import tr
 from citelight.ui.widgets import Picture, column, label, row
 
 
@@ -20,8 +21,8 @@ class DropTarget(QFrame):
         self.setProperty("role", "drop")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         words = (
-            label("Drop to add", "display", wrap=False),
-            label("The files stay where they are.", "muted", wrap=False),
+            label(tr("Drop to add"), "display", wrap=False),
+            label(tr("The files stay where they are."), "muted", wrap=False),
         )
         self.setLayout(column(None, *(row(None, part, None) for part in (Picture("drop", 48, "accent"), *words)), None))
         self.hide()

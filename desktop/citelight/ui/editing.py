@@ -12,14 +12,14 @@ from citelight.folders import printable
 from citelight.indexing.linking import lost_folder
 from citelight.library.files import File
 from citelight.reading.kinds import READERS
-from citelight.translation import trn
+from citelight.translation import tr, trn
 from citelight.ui.prompts import ask_name, confirm, message
 
 if TYPE_CHECKING:
     from citelight.ui.window import Window
 
-OWN_DOCUMENTS = "My documents"
-_ORIGINALS_STAY = "The original files stay where they are."
+OWN_DOCUMENTS = tr("My documents")
+_ORIGINALS_STAY = tr("The original files stay where they are.")
 
 
 class Editing:
@@ -50,19 +50,19 @@ class Editing:
     def choose_files(self) -> None:
         patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in READERS)
         names, _ = QtWidgets.QFileDialog.getOpenFileNames(
-            self._window, "Add files", filter=f"Documents ({patterns});;All files (*)"
+            self._window, tr("Add files"), filter=tr("Documents ({patterns});;All files (*)", patterns=patterns)
         )
         self.add([Path(name) for name in names])
 
     def choose_folder(self) -> None:
-        if name := QtWidgets.QFileDialog.getExistingDirectory(self._window, "Add a folder"):
+        if name := QtWidgets.QFileDialog.getExistingDirectory(self._window, tr("Add a folder")):
             self.add([Path(name)])
 
     def create_collection(self) -> None:
         def create(name: str) -> None:
             self._window.library.run(lambda: self._library.collections.create(name), self._window.show_collection)
 
-        ask_name(self._window, "New collection", "", create)
+        ask_name(self._window, tr("New collection"), "", create)
 
     def rename_collection(self) -> None:
         for collection in self._window.sidebar.collections.selected()[:1]:
@@ -71,18 +71,18 @@ class Editing:
     def _rename(self, collection: int, old: str) -> None:
         ask_name(
             self._window,
-            "Rename collection",
+            tr("Rename collection"),
             old,
             lambda name: self._change(lambda: self._library.collections.rename(collection, name)),
         )
 
     def delete_collection(self) -> None:
         if chosen := self._window.sidebar.collections.selected():
-            detail = f"Its chats are deleted with it. {_ORIGINALS_STAY}"
+            detail = tr("Its chats are deleted with it. {originals_stay}", originals_stay=_ORIGINALS_STAY)
             self._confirm(
-                f"Delete “{chosen[0].name}”?",
+                tr("Delete “{name}”?", name=chosen[0].name),
                 detail,
-                "Delete",
+                tr("Delete"),
                 lambda: self._app.contents.delete_collection(chosen[0].id),
             )
 
@@ -114,7 +114,7 @@ class Editing:
     def relink(self) -> None:
         def choose(old: Path) -> None:
             if new := QtWidgets.QFileDialog.getExistingDirectory(
-                self._window, f"Where is “{printable(old.name)}” now?"
+                self._window, tr("Where is “{name}” now?", name=printable(old.name))
             ):
                 self._change(lambda: self._app.contents.relink(files[0].collection, old, Path(new)))
 
@@ -130,13 +130,14 @@ class Editing:
             )
 
     def _remove(self, files: list[File], chats: int) -> None:
-        question = trn("Remove “{name}”?", "Remove {n:,} documents?", len(files), name=files[0].name)
+        question = trn("Remove {n:,} document?", "Remove {n:,} documents?", len(files))
+        question = question if files[1:] else tr("Remove “{name}”?", name=files[0].name)
         erased = trn(
             "What Citelight has read of it is erased.", "What Citelight has read of them is erased.", len(files)
         )
         detail = f"{erased} {_ORIGINALS_STAY}"
         if any(file.path.parent.parent == self._library.copies.folder for file in files[:1000]):
-            detail += " " + "A copy that Citelight made of a temporary file is deleted."
+            detail += " " + tr("A copy that Citelight made of a temporary file is deleted.")
         with_chats = QtWidgets.QCheckBox(
             trn(
                 "Also delete the chat with quotes from there", "Also delete the {n} chats with quotes from there", chats
@@ -147,7 +148,7 @@ class Editing:
             paths, is_ticked = [file.path for file in files], with_chats.isChecked()
             self._change(lambda: self._app.contents.remove(files[0].collection, paths, with_chats=is_ticked))
 
-        confirm(self._window, question, detail, "Remove", remove, with_chats if chats else None)
+        confirm(self._window, question, detail, tr("Remove"), remove, with_chats if chats else None)
 
     def move_documents(self) -> None:
         from citelight.ui.dialog import ChoiceDialog
@@ -159,9 +160,9 @@ class Editing:
         others = [other for other in self._window.sidebar.collections.items if other.id != self._window.collection]
         if files and others:
             question = trn("Move {n:,} document to", "Move {n:,} documents to", len(files))
-            ChoiceDialog(self._window, question, [other.name for other in others], "Move", move).open()
+            ChoiceDialog(self._window, question, [other.name for other in others], tr("Move"), move).open()
         elif files:
-            message(self._window, "There is no other collection.", "Make one with New collection first.").open()
+            message(self._window, tr("There is no other collection."), tr("Make one with New collection first.")).open()
 
     def show_in_folder(self) -> None:
         from citelight.ui.revealing import reveal

@@ -15,6 +15,7 @@ from citelight.errors import CitelightError
 from citelight.library.database import DamagedError
 from citelight.library.store import BusyError
 from citelight.processor import give_memory_back
+from citelight.translation import tr
 from citelight.ui import theme
 from citelight.ui.backups import choose_backup
 from citelight.ui.prompts import message
@@ -66,9 +67,9 @@ def _open_or_say_why(paths: list[Path]) -> Citelight | None:
             box = message(None, str(error))
             wishes: list[bool] = []
             if isinstance(error, DamagedError):
-                restore = box.addButton("Restore a backup…", box.ButtonRole.AcceptRole)
+                restore = box.addButton(tr("Restore a backup…"), box.ButtonRole.AcceptRole)
                 restore.clicked.connect(wishes.append)
-                box.addButton("Quit", box.ButtonRole.RejectRole)
+                box.addButton(tr("Quit"), box.ButtonRole.RejectRole)
             box.exec()
             if not (wishes and (path := choose_backup(None))):
                 raise

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from citelight.models import catalogue
+from citelight.translation import tr
 from citelight.ui.chat.setup import size_of
 from citelight.ui.models.choosing import name_of
 from citelight.ui.prompts import message
@@ -30,12 +31,18 @@ def _add(menu: QMenu, name: str, chosen: Callable[[], object], key: str | Key = 
 
 
 def build(window: "Window") -> None:
-    for name, fill in (("&File", _files), ("&Edit", _edit), ("&View", _view), ("&Chat", _chat), ("&Source", _source)):
+    for name, fill in (
+        (tr("&File"), _files),
+        (tr("&Edit"), _edit),
+        (tr("&View"), _view),
+        (tr("&Chat"), _chat),
+        (tr("&Source"), _source),
+    ):
         fill(window, window.menuBar().addMenu(name))
-    models = window.menuBar().addMenu("&Models")
+    models = window.menuBar().addMenu(tr("&Models"))
     models.aboutToShow.connect(lambda: _list_models(window, models))
     _list_models(window, models)  # macOS hides a menu that starts empty
-    about = _add(window.menuBar().addMenu("&Help"), "About Citelight", lambda: _about(window))
+    about = _add(window.menuBar().addMenu(tr("&Help")), tr("About Citelight"), lambda: _about(window))
     about.setMenuRole(QAction.MenuRole.AboutRole)
 
 
@@ -46,93 +53,99 @@ def offer_retry(window: "Window", view: "TurnView") -> None:
         return
     menu = QMenu(window)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    _add(menu, "Try again", lambda: window.chat.retry(view))
+    _add(menu, tr("Try again"), lambda: window.chat.retry(view))
     for name in others:
         retry = functools.partial(window.models.if_it_fits, name, functools.partial(window.chat.retry, view, name))
-        _add(menu, f"Try again with the {name_of(name)} model", retry)
+        _add(menu, tr("Try again with the {name} model", name=name_of(name)), retry)
     menu.popup(view.retry.mapToGlobal(view.retry.rect().bottomLeft()))
 
 
 def _files(window: "Window", menu: QMenu) -> None:
     sidebar, edit = window.sidebar, window.edit
-    sidebar.add_menu.addAction(_add(menu, "Add files…", edit.choose_files, Key.Open))
-    sidebar.add_menu.addAction(_add(menu, "Add a folder…", edit.choose_folder, "Ctrl+Shift+O"))
+    sidebar.add_menu.addAction(_add(menu, tr("Add files…"), edit.choose_files, Key.Open))
+    sidebar.add_menu.addAction(_add(menu, tr("Add a folder…"), edit.choose_folder, "Ctrl+Shift+O"))
     menu.addSeparator()
-    _add(menu, "New collection…", edit.create_collection, "Ctrl+Shift+N")
-    menu.addAction(offer(sidebar.collections, "Rename collection…", edit.rename_collection, "F2"))
-    menu.addAction(offer(sidebar.collections, "Delete collection…", edit.delete_collection, "Del"))
+    _add(menu, tr("New collection…"), edit.create_collection, "Ctrl+Shift+N")
+    menu.addAction(offer(sidebar.collections, tr("Rename collection…"), edit.rename_collection, "F2"))
+    menu.addAction(offer(sidebar.collections, tr("Delete collection…"), edit.delete_collection, "Del"))
     menu.addSeparator()
-    _add(menu, "Back up the library…", window.backups.back_up)
-    _add(menu, "Restore a backup…", window.backups.restore)
+    _add(menu, tr("Back up the library…"), window.backups.back_up)
+    _add(menu, tr("Restore a backup…"), window.backups.restore)
     menu.addSeparator()
-    _add(menu, "Settings…", window.open_settings, "Ctrl+,").setMenuRole(QAction.MenuRole.PreferencesRole)
-    _add(menu, "Quit", window.close, Key.Quit).setMenuRole(QAction.MenuRole.QuitRole)
+    _add(menu, tr("Settings…"), window.open_settings, "Ctrl+,").setMenuRole(QAction.MenuRole.PreferencesRole)
+    _add(menu, tr("Quit"), window.close, Key.Quit).setMenuRole(QAction.MenuRole.QuitRole)
 
 
 def _edit(window: "Window", menu: QMenu) -> None:
     documents, edit = window.sidebar.documents, window.edit
-    _add(menu, "Undo deleting a chat", window.chats.undo, Key.Undo)
-    _add(menu, "Find…", window.find_words, Key.Find)
-    _add(menu, "Find next", lambda: window.source.finder.step(1), Key.FindNext)
-    _add(menu, "Find previous", lambda: window.source.finder.step(-1), Key.FindPrevious)
-    _add(menu, "Search the chats", window.sidebar.toggle_chat_filter, "Ctrl+K")
+    _add(menu, tr("Undo deleting a chat"), window.chats.undo, Key.Undo)
+    _add(menu, tr("Find…"), window.find_words, Key.Find)
+    _add(menu, tr("Find next"), lambda: window.source.finder.step(1), Key.FindNext)
+    _add(menu, tr("Find previous"), lambda: window.source.finder.step(-1), Key.FindPrevious)
+    _add(menu, tr("Search the chats"), window.sidebar.toggle_chat_filter, "Ctrl+K")
     menu.addSeparator()
-    offer(documents, "Ask about these only", window.limit_to_selection)
-    offer(documents, "Summarise", window.whole.summarise_selection)
-    offer(documents, "Show in folder", edit.show_in_folder)
-    offer(documents, "Move to another collection…", edit.move_documents)
-    offer(documents, "Read again", edit.read_again)
-    offer(documents, "Find its folder…", edit.relink)
-    offer(documents, "Remove from collection…", edit.remove_documents, "Del")
-    menu.addMenu("Selected documents").addActions(documents.actions())
+    offer(documents, tr("Ask about these only"), window.limit_to_selection)
+    offer(documents, tr("Summarise"), window.whole.summarise_selection)
+    offer(documents, tr("Show in folder"), edit.show_in_folder)
+    offer(documents, tr("Move to another collection…"), edit.move_documents)
+    offer(documents, tr("Read again"), edit.read_again)
+    offer(documents, tr("Find its folder…"), edit.relink)
+    offer(documents, tr("Remove from collection…"), edit.remove_documents, "Del")
+    menu.addMenu(tr("Selected documents")).addActions(documents.actions())
 
 
 def _view(window: "Window", menu: QMenu) -> None:
     for number, (view, tab) in enumerate(window.middle.tabs.items(), 1):
         _add(menu, tab.text(), functools.partial(window.middle.switch, view), f"Ctrl+{number}")
-    _add(menu, "Next pane", window.focus_next_pane, "F6")
+    _add(menu, tr("Next pane"), window.focus_next_pane, "F6")
     menu.addSeparator()
-    _add(menu, "Larger text", lambda: window.memory.step_text_size(1), "Ctrl+Shift+.")
-    _add(menu, "Smaller text", lambda: window.memory.step_text_size(-1), "Ctrl+Shift+,")
+    _add(menu, tr("Larger text"), lambda: window.memory.step_text_size(1), "Ctrl+Shift+.")
+    _add(menu, tr("Smaller text"), lambda: window.memory.step_text_size(-1), "Ctrl+Shift+,")
 
 
 def _chat(window: "Window", menu: QMenu) -> None:
-    _add(menu, "New chat", window.new_chat, Key.New)
-    _add(menu, "Where to look…", window.choose_scope, "Ctrl+L")
-    _add(menu, "Stop", window.escape, "Esc")
+    _add(menu, tr("New chat"), window.new_chat, Key.New)
+    _add(menu, tr("Where to look…"), window.choose_scope, "Ctrl+L")
+    _add(menu, tr("Stop"), window.escape, "Esc")
     menu.addSeparator()
     for name, chosen in {
-        "Summarise": window.whole.summarise,
-        "Summarise thoroughly": lambda: window.whole.summarise(is_thorough=True),
-        "Ask each document…": window.whole.ask_each,
-        "Calculate in a sheet…": window.whole.calculate,
-        "List the documents": window.whole.list_documents,
+        tr("Summarise"): window.whole.summarise,
+        tr("Summarise thoroughly"): lambda: window.whole.summarise(is_thorough=True),
+        tr("Ask each document…"): window.whole.ask_each,
+        tr("Calculate in a sheet…"): window.whole.calculate,
+        tr("List the documents"): window.whole.list_documents,
     }.items():
         window.chat.composer.whole.addAction(_add(menu, name, chosen))
     menu.addSeparator()
-    menu.addAction(offer(window.sidebar.chats, "Rename chat…", window.chats.rename, "F2"))
-    window.sidebar.chats.addAction(_add(menu, "Export chat…", window.chats.export, "Ctrl+E"))
-    menu.addAction(offer(window.sidebar.chats, "Delete chat", window.chats.delete, "Del"))
+    menu.addAction(offer(window.sidebar.chats, tr("Rename chat…"), window.chats.rename, "F2"))
+    window.sidebar.chats.addAction(_add(menu, tr("Export chat…"), window.chats.export, "Ctrl+E"))
+    menu.addAction(offer(window.sidebar.chats, tr("Delete chat"), window.chats.delete, "Del"))
 
 
 def _source(window: "Window", menu: QMenu) -> None:
     source = window.source
-    _add(menu, "Next citation", lambda: source.step(1), "Ctrl+]")
-    _add(menu, "Previous citation", lambda: source.step(-1), "Ctrl+[")
+    _add(menu, tr("Next citation"), lambda: source.step(1), "Ctrl+]")
+    _add(menu, tr("Previous citation"), lambda: source.step(-1), "Ctrl+[")
     menu.addSeparator()
-    source.offer(_add(menu, "Copy", source.copy), _add(menu, "Ask about this", source.ask_about, "Ctrl+Shift+A"))
+    source.offer(
+        _add(menu, tr("Copy"), source.copy), _add(menu, tr("Ask about this"), source.ask_about, "Ctrl+Shift+A")
+    )
     menu.addSeparator()
-    _add(menu, "Zoom in", source.zoom_in.click, Key.ZoomIn)
-    _add(menu, "Zoom out", source.zoom_out.click, Key.ZoomOut)
-    _add(menu, "Fit to width", source.zoom, "Ctrl+0")
-    _add(menu, "Close the source", source.dismiss, "Ctrl+W")
+    _add(menu, tr("Zoom in"), source.zoom_in.click, Key.ZoomIn)
+    _add(menu, tr("Zoom out"), source.zoom_out.click, Key.ZoomOut)
+    _add(menu, tr("Fit to width"), source.zoom, "Ctrl+0")
+    _add(menu, tr("Close the source"), source.dismiss, "Ctrl+W")
 
 
 def _list_models(window: "Window", menu: QMenu) -> None:
     models = window.app.models
 
     def entry(name: str, model: catalogue.Model, is_on: bool) -> None:
-        text = name if model.is_installed(models.folder) else f"{name} (download {size_of(model.megabytes)})"
+        text = (
+            name
+            if model.is_installed(models.folder)
+            else tr("{name} (download {size})", name=name, size=size_of(model.megabytes))
+        )
         action = _add(menu, text, functools.partial(window.models.choose, model))
         action.setCheckable(True)
         action.setChecked(is_on)
@@ -141,20 +154,24 @@ def _list_models(window: "Window", menu: QMenu) -> None:
     for model in sorted(catalogue.CHAT.values(), key=lambda model: model.megabytes):
         entry(name_of(model.name), model, model.name == models.chosen)
     own = models.chosen if models.chosen and not models.chosen_from_catalogue else None
-    action = _add(menu, literal(f"{name_of(own)}…") if own else "My own model file…", window.models.choose_file)
+    action = _add(menu, literal(f"{name_of(own)}…") if own else tr("My own model file…"), window.models.choose_file)
     action.setCheckable(True)
     action.setChecked(bool(own))
     menu.addSeparator()
     is_multilingual = models.search.encoder == "multilingual"
     entry(
-        "Search across languages", catalogue.ENCODERS["english" if is_multilingual else "multilingual"], is_multilingual
+        tr("Search across languages"),
+        catalogue.ENCODERS["english" if is_multilingual else "multilingual"],
+        is_multilingual,
     )
     menu.addSeparator()
-    _add(menu, "Manage models…", window.models.manage)
-    _add(menu, "Repair", window.chat.setup.repair)
+    _add(menu, tr("Manage models…"), window.models.manage)
+    _add(menu, tr("Repair"), window.chat.setup.repair)
 
 
 def _about(window: "Window") -> None:
     from citelight.ui.trouble import version
 
-    message(window, f"Citelight {version()}", "Private, offline answers from your own documents.").open()
+    message(
+        window, tr("Citelight {version}", version=version()), tr("Private, offline answers from your own documents.")
+    ).open()

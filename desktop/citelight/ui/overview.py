@@ -6,7 +6,7 @@ from citelight.library.chats import Chat
 from citelight.library.collections import Collection
 from citelight.library.files import File, Status
 from citelight.library.store import Library
-from citelight.translation import trn
+from citelight.translation import tr, trn
 from citelight.ui.editing import OWN_DOCUMENTS
 
 
@@ -36,7 +36,9 @@ def _summary(files: list[File]) -> str:
     ready = sum(file.status is Status.READY for file in files)
     waiting = sum(file.status is Status.WAITING for file in files)
     parts = [trn("{n:,} document ready", "{n:,} documents ready", ready)] if ready else []
-    parts += [f"{waiting:,} waiting to be read"] if waiting else []
-    parts += [f"{absent:,} unavailable"] if (absent := sum(bool(file.absence) for file in files)) else []
-    parts += [f"{others:,} not read"] if (others := len(files) - ready - waiting - absent) else []
+    parts += [tr("{waiting:,} waiting to be read", waiting=waiting)] if waiting else []
+    parts += (
+        [tr("{absent:,} unavailable", absent=absent)] if (absent := sum(bool(file.absence) for file in files)) else []
+    )
+    parts += [tr("{others:,} not read", others=others)] if (others := len(files) - ready - waiting - absent) else []
     return ", ".join(parts)

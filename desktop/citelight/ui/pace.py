@@ -2,7 +2,7 @@
 
 import time
 
-from citelight.translation import trn
+from citelight.translation import tr, trn
 
 _ESTIMATE_AFTER_SECONDS = 3
 
@@ -16,12 +16,12 @@ class Pace:
         if elapsed < _ESTIMATE_AFTER_SECONDS or done <= self._done:
             return text
         left = _in_words((total - done) * elapsed / (done - self._done))
-        return f"{text}, {left} left"
+        return tr("{text}, {left} left", text=text, left=left)
 
 
 def _in_words(seconds: float) -> str:
     if seconds < 50:
-        return "less than a minute"
+        return tr("less than a minute")
     if seconds < 5400:
         return trn("about a minute", "about {n} minutes", round(seconds / 60))
     return trn("about an hour", "about {n} hours", round(seconds / 3600))

@@ -8,6 +8,8 @@ from PySide6 import QtCore, QtWidgets
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from citelight.translation import tr
+
 
 def message(parent: QWidget | None, text: str, detail: str = "") -> "QtWidgets.QMessageBox":
     box = QtWidgets.QMessageBox(parent)
@@ -38,7 +40,7 @@ def ask_name(parent: QWidget, title: str, name: str, chosen: Callable[[str], obj
     dialog = QtWidgets.QInputDialog(parent)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle(title)
-    dialog.setLabelText("Name")
+    dialog.setLabelText(tr("Name"))
     dialog.setTextValue(name)
     dialog.textValueSelected.connect(chosen)
     dialog.resize(360, dialog.sizeHint().height())
@@ -53,6 +55,6 @@ def save_as(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) ->
     if not typed or Path(typed).suffix.lower() in kinds.values():
         return Path(typed) if typed else None
     if (path := Path(typed + kinds[kind])).exists():  # the system has asked only about the name as it was typed
-        message(parent, f"There is already a file called “{path.name}”. Choose another name.").open()
+        message(parent, tr("There is already a file called “{name}”. Choose another name.", name=path.name)).open()
         return None
     return path

@@ -8,13 +8,18 @@ from PySide6.QtGui import QDesktopServices
 
 from citelight.errors import CitelightError
 from citelight.folders import printable
+from citelight.translation import tr
 
 
 def reveal(path: Path) -> None:
     selecting = {"win32": ("explorer.exe", "/select,"), "darwin": ("/usr/bin/open", "-R")}.get(sys.platform)
     if not path.exists():
-        raise CitelightError(f"{printable(path.name)} is not there. Connect its drive, or use Find its folder.")
+        raise CitelightError(
+            tr("{name} is not there. Connect its drive, or use Find its folder.", name=printable(path.name))
+        )
     if selecting:
         QProcess.startDetached(selecting[0], [selecting[1], str(path)])
     elif not QDesktopServices.openUrl(QUrl.fromLocalFile(path.parent)):
-        raise CitelightError(f"No file manager could be opened. The file is in {printable(path.parent)}.")
+        raise CitelightError(
+            tr("No file manager could be opened. The file is in {parent}.", parent=printable(path.parent))
+        )

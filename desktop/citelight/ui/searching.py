@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea
 from citelight.answering.answer import Quote
 from citelight.api.app import Citelight
 from citelight.search.question import LONGEST_QUESTION, Question, Scope
-from citelight.translation import trn
+from citelight.translation import tr, trn
 from citelight.ui.chat.quote_card import QuoteCard
 from citelight.ui.widgets import clear, column, filter_field, frame, label, set_current
 from citelight.ui.worker import Worker, explain
@@ -27,7 +27,7 @@ class SearchView(QFrame):
         self._app, self._scope = app, scope
         self._worker = Worker(self)
         self._request = 0
-        self.field = filter_field("Search for words or a topic")
+        self.field = filter_field(tr("Search for words or a topic"))
         self.field.setMaxLength(LONGEST_QUESTION)
         self.setFocusProxy(self.field)
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
@@ -37,7 +37,7 @@ class SearchView(QFrame):
         self.status = label(role="muted")
         self._found = column(spacing=8)
         scroll = QScrollArea(widgetResizable=True)
-        scroll.setAccessibleName("Passages")
+        scroll.setAccessibleName(tr("Passages"))
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setWidget(frame(column(self._found, None, margins=(22, 0, 22, 16)), "page"))
         self.setLayout(column(column(self.field, self.status, margins=(22, 16, 22, 2)), scroll))
@@ -48,7 +48,7 @@ class SearchView(QFrame):
         self._request += 1
         request, scope = self._request, self._scope()
         if not (text := self.field.text().strip()):
-            self._show([], "The passages that match best are listed here, without an answer.")
+            self._show([], tr("The passages that match best are listed here, without an answer."))
             return
 
         def find() -> list[Quote]:
@@ -62,11 +62,16 @@ class SearchView(QFrame):
             elif found:
                 count = trn("{n} passage.", "{n} passages, best first.", len(found))
                 is_limited = scope != Scope(scope.collections[:1])
-                self._show(found, f"{count} Where to look: {scope.described()}." if is_limited else count)
+                self._show(
+                    found,
+                    tr("{count} Where to look: {where}.", count=count, where=scope.described())
+                    if is_limited
+                    else count,
+                )
             else:
-                self._show([], "Nothing matches. Try other words, or another collection.")
+                self._show([], tr("Nothing matches. Try other words, or another collection."))
 
-        self.status.setText("Searching your documents…")
+        self.status.setText(tr("Searching your documents…"))
         self._worker.run(find, finish, finish)
 
     def show_current(self, quote: Quote | None) -> None:

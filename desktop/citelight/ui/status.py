@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from citelight.indexing.indexer import Progress
+from citelight.translation import tr
 from citelight.ui import theme
 from citelight.ui.pace import Pace
 from citelight.ui.widgets import ElidedLabel, Picture, frame, label, row, tool
@@ -16,8 +17,8 @@ class StatusBar(QStatusBar):
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedWidth(120)
         self._began: tuple[Progress, Pace] | None = None
-        self.pause = tool("pause", "Pause", lambda: None, named=True)
-        private = label("On this computer only", "small", wrap=False)
+        self.pause = tool("pause", tr("Pause"), lambda: None, named=True)
+        private = label(tr("On this computer only"), "small", wrap=False)
         self.addWidget(
             frame(
                 row(self.bar, self.pause, self.text, Picture("lock", 14), private, spacing=6, margins=(16, 2, 14, 2))
@@ -30,23 +31,29 @@ class StatusBar(QStatusBar):
     def show_idle(self, text: str, *, is_paused: bool = False) -> None:
         self._began = None
         self.bar.hide()
-        self._offer("resume", "Resume", "Resume reading", is_paused)
-        self.text.setText(f"Reading is paused. {text}" if is_paused else text)
+        self._offer("resume", tr("Resume"), tr("Resume reading"), is_paused)
+        self.text.setText(tr("Reading is paused. {text}", text=text) if is_paused else text)
 
     def show_progress(self, progress: Progress) -> None:
         if self._began is None or self._began[0].stage != progress.stage:
             self._began = progress, Pace(progress.done)
         if progress.stage == "reading":
-            text = f"Reading {min(progress.done + 1, progress.total):,} of {progress.total:,} files"
+            text = tr(
+                "Reading {done:,} of {total:,} files", done=min(progress.done + 1, progress.total), total=progress.total
+            )
         elif progress.stage == "scanning":
-            text = f"You can ask now. Reading scanned page {progress.done + 1:,} of {progress.total:,}"
+            text = tr(
+                "You can ask now. Reading scanned page {done:,} of {total:,}",
+                done=progress.done + 1,
+                total=progress.total,
+            )
         else:
-            text = "You can ask now. Studying the documents for better answers"
+            text = tr("You can ask now. Studying the documents for better answers")
         text = self._began[1].with_time_left(text, progress.done, progress.total)
         self.bar.setRange(0, max(progress.total, 1))
         self.bar.setValue(progress.done)
         self.bar.show()
-        self._offer("pause", "Pause", "Pause reading", True)
+        self._offer("pause", tr("Pause"), tr("Pause reading"), True)
         self.text.setText(text)
 
     def _offer(self, icon: str, name: str, spoken: str, is_shown: bool) -> None:

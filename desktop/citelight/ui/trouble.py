@@ -10,6 +10,7 @@ from PySide6.QtCore import qVersion
 from PySide6.QtWidgets import QApplication, QWidget
 
 from citelight.errors import CitelightError
+from citelight.translation import tr
 from citelight.ui.dialog import Dialog
 from citelight.ui.prompts import message
 from citelight.ui.widgets import button, label
@@ -25,7 +26,11 @@ def version() -> str:
 def report(error: BaseException | None) -> str:
     """Kinds of error and places in the code. An error's own words and the user's folders are left out."""
     system = platform.system(), platform.release(), platform.machine()
-    lines = [", ".join((f"Citelight {version()}", " ".join(system), platform.python_version(), qVersion()))]
+    lines = [
+        ", ".join(
+            (tr("Citelight {version}", version=version()), " ".join(system), platform.python_version(), qVersion())
+        )
+    ]
     seen = set()
     while error and id(error) not in seen:
         seen.add(id(error))
@@ -42,21 +47,21 @@ class ReportDialog(Dialog):
         super().__init__(parent, "Citelight", 520)
         self.report = QtWidgets.QPlainTextEdit(report(error), readOnly=True, tabChangesFocus=True)
         self.report.setProperty("role", "field")
-        self.report.setAccessibleName("Report")
+        self.report.setAccessibleName(tr("Report"))
         self.report.setFixedHeight(140)
-        self._copy = button("Copy report", self._copied)
+        self._copy = button(tr("Copy report"), self._copied)
         self.fill(
             label(explain(error)),
-            label("This report holds no text from your documents or chats, and is not sent anywhere.", "muted"),
+            label(tr("This report holds no text from your documents or chats, and is not sent anywhere."), "muted"),
             self.report,
-            verb="Go on",
+            verb=tr("Go on"),
             otherwise="",
             aside=self._copy,
         )
 
     def _copied(self) -> None:
         QApplication.clipboard().setText(self.report.toPlainText())
-        self._copy.setText("Copied")
+        self._copy.setText(tr("Copied"))
 
 
 def tell(window: QWidget, error: BaseException) -> None:

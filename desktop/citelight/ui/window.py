@@ -19,6 +19,7 @@ from citelight.api.app import Citelight
 from citelight.folders import printable
 from citelight.indexing.indexer import Progress
 from citelight.library.files import File
+from citelight.translation import tr
 from citelight.ui import menus
 from citelight.ui.backups import Backups
 from citelight.ui.chat.keeping import Keeping
@@ -75,9 +76,9 @@ class Window(QMainWindow):
         self.backups = Backups(self)
         self.middle = Middle(
             {
-                "chat": ("Chat", lambda: self.chat),
-                "search": ("Search", lambda: self.search),
-                "table": ("Documents", self._documents_as_they_are),
+                "chat": (tr("Chat"), lambda: self.chat),
+                "search": (tr("Search"), lambda: self.search),
+                "table": (tr("Documents"), self._documents_as_they_are),
             }
         )
         self._arrange()
@@ -206,7 +207,7 @@ class Window(QMainWindow):
             self.sidebar.collections.setFocus(Qt.FocusReason.TabFocusReason)
 
     def show_saved(self, path: Path) -> None:
-        self.status.show_idle(f"Saved as {printable(path)}")
+        self.status.show_idle(tr("Saved as {path}", path=printable(path)))
 
     def tell(self, error: BaseException) -> None:
         from citelight.ui import trouble
@@ -339,7 +340,7 @@ class Window(QMainWindow):
     def _show_indexing(self, news: Progress | Exception | None) -> None:
         news = None if self.app.background.is_paused and isinstance(news, Progress) else news
         self._is_indexing = isinstance(news, Progress)
-        self._trouble = f"Reading has stopped. {explain(news)}" if isinstance(news, Exception) else ""
+        self._trouble = tr("Reading has stopped. {reason}", reason=explain(news)) if isinstance(news, Exception) else ""
         if isinstance(news, Progress):
             self.status.show_progress(news)
             if not self._refreshing.isActive():

@@ -8,6 +8,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from citelight.errors import CitelightError
+from citelight.translation import tr
 
 T = TypeVar("T")
 
@@ -16,9 +17,10 @@ def explain(error: BaseException) -> str:
     """An unexpected error's own text may quote a document, so only its kind is told."""
     if isinstance(error, CitelightError):
         return str(error)
-    return (
-        f"Something unexpected went wrong ({type(error).__name__}). Your documents and chats are safe. "
-        "Try again, and restart Citelight if it keeps happening."
+    return tr(
+        "Something unexpected went wrong ({name}). Your documents and chats are safe. Try again, and "
+        "restart Citelight if it keeps happening.",
+        name=type(error).__name__,
     )
 
 

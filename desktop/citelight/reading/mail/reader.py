@@ -17,6 +17,7 @@ from citelight.reading import formats, limits, plain
 from citelight.reading.blocks import Block, Document, Kind, Mark, PageId, Part, assemble, one_line
 from citelight.reading.kinds import is_picture
 from citelight.reading.original import Original, decoded
+from citelight.translation import tr
 
 _HEADERS = ("From", "To", "Cc", "Date")
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
@@ -27,7 +28,9 @@ _LOGO_BYTES = 30_000
 def read(original: Original) -> Document:
     message = _message(original)
     if not any(name in message for name in (*_HEADERS, "Subject")):
-        raise UnreadableError("This is not a message, although its name says so. Save it again from your mail program.")
+        raise UnreadableError(
+            tr("This is not a message, although its name says so. Save it again from your mail program.")
+        )
     blocks = [Block(Kind.HEADING, _header_text(message, "Subject") or "No subject", level=1)]
     blocks += [_header(message, name) for name in _HEADERS if name in message]
     files: list[Original] = []

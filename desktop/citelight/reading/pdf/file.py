@@ -8,6 +8,7 @@ import pypdfium2 as pdfium
 
 from citelight.errors import LockedError, UnreadableError
 from citelight.reading.original import Original
+from citelight.translation import tr
 
 
 @contextmanager
@@ -17,10 +18,10 @@ def opened(original: Original) -> Iterator[Any]:
             yield pdf
     except pdfium.PdfiumError as error:
         if error.err_code == pdfium.raw.FPDF_ERR_PASSWORD:
-            raise LockedError("It needs its password to be read.") from error
+            raise LockedError(tr("It needs its password to be read.")) from error
         if error.err_code == pdfium.raw.FPDF_ERR_SECURITY:
-            raise UnreadableError("It is locked to one program or account. Print it to a new PDF there.") from error
-        raise UnreadableError("It is damaged, or not really a PDF. Get a new copy of it.") from error
+            raise UnreadableError(tr("It is locked to one program or account. Print it to a new PDF there.")) from error
+        raise UnreadableError(tr("It is damaged, or not really a PDF. Get a new copy of it.")) from error
 
 
 def _unlocked(original: Original) -> Any:

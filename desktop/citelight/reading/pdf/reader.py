@@ -16,11 +16,12 @@ from citelight.reading.pdf.file import opened
 from citelight.reading.pdf.forms import Field, block_of, fields_of, typed_on
 from citelight.reading.pdf.geometry import picture_share, shown
 from citelight.reading.pdf.text import is_garbled, page_lines, upright_text
+from citelight.translation import tr
 
 _STAMP = 400
 """Characters that a court, a scanner app or a signing service may print over a scan."""
 _LETTER_SEGMENTS = 12
-_PLACEHOLDER = "It is a form that only Adobe Reader shows. Print it to a new PDF there."
+_PLACEHOLDER = tr("It is a form that only Adobe Reader shows. Print it to a new PDF there.")
 
 
 def read(original: Original) -> Document:

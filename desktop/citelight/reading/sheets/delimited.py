@@ -11,6 +11,7 @@ from citelight.reading.blocks import Document
 from citelight.reading.original import Original
 from citelight.reading.sheets.cells import Cell, Sheet, Tally
 from citelight.reading.sheets.records import workbook
+from citelight.translation import tr
 
 _STATED = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)
 _ONE_COLUMN_OF_DECIMALS = re.compile(r"[^,\n]*[^\W\d][^,\n]*(\n *-?[\d.]+(,\d+)?[ €%]*|\n)+")
@@ -43,7 +44,10 @@ def read(original: Original) -> Document:
         if len(texts) > 1 or texts != [_END]:
             if texts and texts[-1].endswith(_END):
                 raise UnreadableError(
-                    f'Row {number} opens a quotation mark (") that is never closed. Close or remove it.'
+                    tr(
+                        'Row {number} opens a quotation mark (") that is never closed. Close or remove it.',
+                        number=number,
+                    )
                 )
             tally.add(sheet, number, enumerate(Cell(_AS_TEXT.sub(r"\1", t) if t[:1] == "=" else t) for t in texts))
     return workbook([sheet])

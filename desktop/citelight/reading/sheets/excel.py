@@ -20,11 +20,12 @@ from citelight.reading.original import Original
 from citelight.reading.sheets.cells import Cell, Merge, Sheet, Tally
 from citelight.reading.sheets.display import SHORT_DATE, SHORT_DATE_AND_TIME, displayed
 from citelight.reading.sheets.records import workbook
+from citelight.translation import tr
 
 _CODES = {BUILTIN_FORMATS[14]: SHORT_DATE, BUILTIN_FORMATS[22]: SHORT_DATE_AND_TIME}
 # The built-in formats for East Asian dates, which openpyxl takes for General.
 _EASTERN_DATES = {*range(27, 32), 36, *range(50, 59)}
-_UNCALCULATED = "Some formulas have no saved result. Open it in a spreadsheet program, and save it again."
+_UNCALCULATED = tr("Some formulas have no saved result. Open it in a spreadsheet program, and save it again.")
 
 
 class _Parser(WorkSheetParser):  # type: ignore[misc]

@@ -11,6 +11,7 @@ from citelight.reading.original import Original
 from citelight.reading.sheets.cells import Cell, Merge, Sheet, Tally
 from citelight.reading.sheets.display import EPOCH, MAC_EPOCH, SHORT_DATE, SHORT_DATE_AND_TIME, displayed
 from citelight.reading.sheets.records import workbook
+from citelight.translation import tr
 
 _CODES = {14: SHORT_DATE, 22: SHORT_DATE_AND_TIME}
 
@@ -21,8 +22,14 @@ def read(original: Original) -> Document:
             file_contents=original.data(), formatting_info=True, ragged_rows=True, logfile=io.StringIO()
         )
     except xlrd.XLRDError as error:
-        cause = "It has a password" if "encrypted" in str(error) else "It is not really in the Excel format of its name"
-        raise UnreadableError(f"{cause}. Open it in a spreadsheet program, and save a plain .xlsx copy.") from error
+        if "encrypted" in str(error):
+            raise UnreadableError(tr("It has a password. Save a plain .xlsx copy without one.")) from error
+        raise UnreadableError(
+            tr(
+                "It is not really in the Excel format of its name. Open it in a spreadsheet "
+                "program, and save it as .xlsx."
+            )
+        ) from error
     tally = Tally()
     sheets = [_sheet(book, source, tally) for source in book.sheets() if not source.visibility]
     return workbook(sheets, [source.name for source in book.sheets() if source.visibility])

@@ -5,11 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from citelight.reading.blocks import CELL, Block, Document, Kind, Part, Row, assemble, one_line
 from citelight.reading.sheets.cells import Cells, Sheet
 from citelight.reading.sheets.headers import Headers
+from citelight.translation import tr
 
 
 def workbook(sheets: Iterable[Sheet], hidden: Sequence[str] = (), gaps: Iterable[str] = ()) -> Document:
     blocks = [block for sheet in sheets for block in _blocks(sheet)]
-    note = f"Hidden sheets are left out: {', '.join(map(one_line, hidden))}. Unhide them to have them read."
+    note = tr(
+        "Hidden sheets are left out: {names}. Unhide them to have them read.", names=", ".join(map(one_line, hidden))
+    )
     return assemble(blocks, gaps=[*gaps, *[note] * bool(hidden)])
 
 

@@ -11,6 +11,7 @@ from citelight.reading.archive import parsed
 from citelight.reading.blocks import Block, Document, Kind, assemble, one_line
 from citelight.reading.original import Original, decoded
 from citelight.reading.web.page import blocks_of, from_xhtml
+from citelight.translation import tr
 
 _SHEET = re.compile(r"<link\b[^<>]*href=[\"']([^\"']+\.css)[\"']")
 
@@ -26,7 +27,7 @@ def read(original: Original) -> Document:
     if "META-INF/encryption.xml" in names:
         locked = parsed(book.read("META-INF/encryption.xml")).iter("{*}CipherReference")
         if any(unquote(reference.get("URI", "")) in chapters for reference in locked):
-            raise UnreadableError("The book is copy-protected (DRM). Add a copy that is not.")
+            raise UnreadableError(tr("The book is copy-protected (DRM). Add a copy that is not."))
     contents = (
         i for i in items.values() if "nav" in i.get("properties", "").split() or "ncx" in i.get("media-type", "")
     )
@@ -38,7 +39,9 @@ def read(original: Original) -> Document:
         sheets = [decoded(book.read(name)) for link in _SHEET.findall(source) if (name := _beside(path, link)) in names]
         blocks += blocks_of(from_xhtml(source), sheets, titles.get(path, ""))
     missing = [posixpath.basename(path) for path in chapters if path not in names]
-    return assemble(blocks, gaps=[f"Chapters are missing from the file: {', '.join(missing)}."] if missing else [])
+    return assemble(
+        blocks, gaps=[tr("Chapters are missing from the file: {names}.", names=", ".join(missing))] if missing else []
+    )
 
 
 def _beside(path: str, link: str) -> str:

@@ -15,10 +15,11 @@ from citelight.reading.original import Original
 from citelight.reading.tables import Cell, cell_text, names_columns, table_blocks
 from citelight.reading.word.numbering import Numbering
 from citelight.reading.word.runs import Run, Styles, nearest, runs_of, value
+from citelight.translation import tr
 
 _PARAGRAPH, _TABLE, _ROW, _CELL, _BOX, _ID = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:txbxContent", "w:id"))
-_PICTURES_ONLY = "It holds only pictures. Save it as a PDF, in which their text is read."
-_INSERTED = "A part that was inserted from another file is not read. Open it in Word, and save it again."
+_PICTURES_ONLY = tr("It holds only pictures. Save it as a PDF, in which their text is read.")
+_INSERTED = tr("A part that was inserted from another file is not read. Open it in Word, and save it again.")
 
 
 def read(original: Original) -> Document:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from citelight.answering.answer import Table
+from citelight.translation import tr
 from citelight.ui import theme
 from citelight.ui.sidebar.rows import Index
 from citelight.ui.widgets import tip
@@ -60,7 +61,7 @@ class AnswerTable(QTableView):
     def __init__(self) -> None:
         super().__init__(wordWrap=False, showGrid=False)
         self.setProperty("role", "answer")
-        self.setAccessibleName("Table of answers")
+        self.setAccessibleName(tr("Table of answers"))
         self._model = _Model(self)
         self.setModel(self._model)
         self.setTabKeyNavigation(False)

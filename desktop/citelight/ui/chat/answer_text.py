@@ -24,6 +24,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QTextBrowser, QToolTip
 
 from citelight.answering.answer import Quote, Sentence
+from citelight.translation import tr
 from citelight.ui import theme
 from citelight.ui.widgets import tip
 
@@ -40,7 +41,7 @@ class AnswerText(QTextBrowser):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "bare")
-        self.setAccessibleName("Answer")
+        self.setAccessibleName(tr("Answer"))
         self.setOpenLinks(False)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -65,7 +66,11 @@ class AnswerText(QTextBrowser):
             written = sentence.start + len(sentence.text)
             for quote in sentence.citations:
                 self._link(cursor, quote)
-            if note := "not in the sources" if not sentence.supported else sentence.calculation and "calculated":
+            if (
+                note := tr("not in the sources")
+                if not sentence.supported
+                else sentence.calculation and tr("calculated")
+            ):
                 cursor.insertText(f" ({note})".replace(" ", "\u00a0"), _note(sentence))
         unchecked = _plain()
         if is_draft:

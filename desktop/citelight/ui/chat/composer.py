@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QFrame, QMenu, QTextEdit
 
 from citelight.library.files import File
+from citelight.translation import tr
 from citelight.ui import theme
 from citelight.ui.widgets import column, literal, menu_button, row, set_current, tool
 
@@ -32,7 +33,7 @@ class Composer(QFrame):
         self._is_answering = False
         self.field = QTextEdit()
         self.field.setProperty("role", "typing")
-        self.field.setAccessibleName("Your question")
+        self.field.setAccessibleName(tr("Your question"))
         self.field.setAcceptRichText(False)
         self.field.setAcceptDrops(False)  # a dropped file goes to the window
         self.field.setTabChangesFocus(True)
@@ -40,11 +41,11 @@ class Composer(QFrame):
         self.field.document().documentLayout().documentSizeChanged.connect(self._update)
         self.field.textChanged.connect(self._update)
         self.field.textChanged.connect(self._offer_documents)
-        self.scope = tool("filter", "All documents", self.scope_wanted.emit, named=True)
+        self.scope = tool("filter", tr("All documents"), self.scope_wanted.emit, named=True)
         self.whole = QMenu(self)
         """Questions about whole documents."""
-        tools = menu_button("table", "Tools", self.whole)
-        self.send = tool("send", "Ask", self._pressed)
+        tools = menu_button("table", tr("Tools"), self.whole)
+        self.send = tool("send", tr("Ask"), self._pressed)
         self.send.setProperty("role", "send")
         self.send.setFixedSize(30, 30)
         self.setLayout(
@@ -54,7 +55,7 @@ class Composer(QFrame):
 
     def set_answering(self, answering: bool) -> None:
         self._is_answering = answering
-        name = "Stop" if answering else "Ask"
+        name = tr("Stop") if answering else tr("Ask")
         self.send.setIcon(theme.icon("stop" if answering else "send", "on_accent"))
         self.send.setToolTip(name)
         self.send.setAccessibleName(name)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame
 
 from citelight.answering.answer import Answer
 from citelight.surveying.way import Way
+from citelight.translation import tr
 from citelight.ui.widgets import ElidedButton, button, column, row
 
 
@@ -18,12 +19,12 @@ class FollowUps(QFrame):
     def __init__(self, answer: Answer) -> None:
         super().__init__()
         replies = [ElidedButton(text, functools.partial(self.replied.emit, text)) for text in answer.choices]
-        ways = {"Search instead": Way("search")}
+        ways = {tr("Search instead"): Way("search")}
         if answer.table and answer.table.waiting:
-            ways = {"Resume": Way("each", begun=answer.table)} | ways
+            ways = {tr("Resume"): Way("each", begun=answer.table)} | ways
         if answer.is_sampled:
-            ways = {"Read everything": Way("summary", is_thorough=True)} | ways
+            ways = {tr("Read everything"): Way("summary", is_thorough=True)} | ways
         actions = [button(name, functools.partial(self.asked_again.emit, way), "compact") for name, way in ways.items()]
         if answer.table:
-            actions.insert(-1, button("Export…", self.export_wanted.emit, "compact"))
+            actions.insert(-1, button(tr("Export…"), self.export_wanted.emit, "compact"))
         self.setLayout(column(*replies, row(*actions, None, spacing=6), spacing=6))

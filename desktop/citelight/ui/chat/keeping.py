@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from citelight.api import turns
 from citelight.library.chats import Chat, Deleted
+from citelight.translation import tr
 from citelight.ui.prompts import ask_name, save_as
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ class Keeping:
 
     def rename(self) -> None:
         if chats := self._chosen():
-            ask_name(self._window, "Rename chat", chats[0].title, lambda name: self._rename(chats[0], name))
+            ask_name(self._window, tr("Rename chat"), chats[0].title, lambda name: self._rename(chats[0], name))
 
     def delete(self) -> None:
         def deleted(rows: Deleted) -> None:
@@ -37,8 +38,12 @@ class Keeping:
         self._window.sidebar.deleted.hide()
 
     def export(self) -> None:
-        kinds = {"Word document (*.docx)": ".docx", "PDF document (*.pdf)": ".pdf", "Markdown text (*.md)": ".md"}
-        if (chats := self._chosen()) and (path := save_as(self._window, "Export the chat", chats[0].title, kinds)):
+        kinds = {
+            tr("Word document (*.docx)"): ".docx",
+            "PDF document (*.pdf)": ".pdf",
+            tr("Markdown text (*.md)"): ".md",
+        }
+        if (chats := self._chosen()) and (path := save_as(self._window, tr("Export the chat"), chats[0].title, kinds)):
             self._window.library.run(lambda: self._export(chats[0], path), self._window.show_saved)
 
     def _export(self, chat: Chat, path: Path) -> Path:

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QCompleter, QTextEdit
 from citelight.folders import printable
 from citelight.language.typed import has_words
 from citelight.library.files import File
+from citelight.translation import tr
 
 _TYPED = re.compile(r"(?<!\S)@([^@\u2029]{0,60})$")
 _MOST = 50
@@ -30,7 +31,7 @@ class Mentions(QCompleter):
         assert popup
         self.list = popup
         popup.setProperty("role", "popup")
-        popup.setAccessibleName("Documents")
+        popup.setAccessibleName(tr("Documents"))
         popup.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         popup.style().polish(popup)
         popup.clicked.connect(self.pick)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame
 
 from citelight.api.suggestions import Suggestion
 from citelight.library.collections import Collection
+from citelight.translation import tr
 from citelight.ui.widgets import ElidedButton, ElidedLabel, Picture, button, clear, column, label, row
 
 
@@ -21,18 +22,18 @@ class Opening(QFrame):
         self._offered: Sequence[Suggestion] = ()
         self.picture = Picture("citelight", 44)
         self._title, self._text = ElidedLabel(role="display"), label(role="muted")
-        self.add = button("Add documents…", self.add_wanted.emit, "primary")
+        self.add = button(tr("Add documents…"), self.add_wanted.emit, "primary")
         self._questions = column()
         self.setLayout(column(self.picture, self._title, self._text, 6, row(self.add, None), self._questions))
 
     def show_collection(self, collection: Collection) -> None:
         if collection.files:
-            self._title.setText(f"Ask about {collection.name}")
-            self._text.setText("Every sentence of an answer links to its source. Type @ to ask about one document.")
+            self._title.setText(tr("Ask about {name}", name=collection.name))
+            self._text.setText(tr("Every sentence of an answer links to its source. Type @ to ask about one document."))
         else:
-            self._title.setText(f"Add documents to {collection.name}")
+            self._title.setText(tr("Add documents to {name}", name=collection.name))
             self._text.setText(
-                "Drop documents, scans, spreadsheets or mail, or whole folders, anywhere on this window."
+                tr("Drop documents, scans, spreadsheets or mail, or whole folders, anywhere on this window.")
             )
         self.add.setVisible(not collection.files)
 

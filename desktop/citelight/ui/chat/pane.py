@@ -20,6 +20,7 @@ from citelight.library.files import File
 from citelight.process import Stopped
 from citelight.search.question import Question, Scope
 from citelight.surveying.way import AS_ASKED, Way
+from citelight.translation import tr
 from citelight.ui.chat.composer import Composer
 from citelight.ui.chat.opening import Opening
 from citelight.ui.chat.setup import SetupCard
@@ -75,7 +76,7 @@ class ChatPane(QFrame):
         self._turns = column(spacing=22)
         self._scroll = QScrollArea()
         self._scroll.setWidgetResizable(True)
-        self._scroll.setAccessibleName("Chat")
+        self._scroll.setAccessibleName(tr("Chat"))
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         content = frame(column(self.opening, self._turns, None, spacing=16))
         self._content = frame(_centred(content, top=20, bottom=12), "page")
@@ -95,7 +96,7 @@ class ChatPane(QFrame):
 
     def show_collection(self, collection: Collection) -> None:
         before, self._collection = self._collection, collection
-        self.composer.field.setPlaceholderText(f"Ask about {collection.name[:40]}…")
+        self.composer.field.setPlaceholderText(tr("Ask about {name}…", name=collection.name[:40]))
         if before is None or before.id != collection.id:
             self.set_scope(Scope((collection.id,)))
             self.opening.offer([])
@@ -143,7 +144,7 @@ class ChatPane(QFrame):
             question = Question(text, scope or self.scope, history)
             if not is_ready and not self.setup.is_downloading:
                 self.setup.offer_what_is_missing()
-                raise CitelightError("Citelight can answer once the download above is done.")
+                raise CitelightError(tr("Citelight can answer once the download above is done."))
         except CitelightError as error:
             view.show_failure(str(error))  # and the question stays in the composer
             return
@@ -153,7 +154,7 @@ class ChatPane(QFrame):
         if is_ready:
             answer()
         else:
-            view.status.setText("This is answered as soon as the first part of the download is there.")
+            view.status.setText(tr("This is answered as soon as the first part of the download is there."))
             self._held.append(answer)
 
     def ask_about(self, path: str, words: str = "") -> None:
@@ -161,7 +162,9 @@ class ChatPane(QFrame):
         self.asking.emit()
         if words := " ".join(words.split()):
             shortened = words[:_LONGEST_SELECTION] + "…" * (len(words) > _LONGEST_SELECTION)
-            self.composer.write(f"About “{shortened}”:" + " " + self.composer.field.toPlainText())
+            self.composer.write(
+                tr("About “{shortened}”:", shortened=shortened) + " " + self.composer.field.toPlainText()
+            )
 
     def _mention(self, file: File) -> None:
         self.set_scope(Scope(self.scope.collections[:1], (printable(file.location),)))

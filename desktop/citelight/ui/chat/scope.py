@@ -11,6 +11,7 @@ from citelight.folders import printable
 from citelight.library.collections import Collection
 from citelight.library.files import File
 from citelight.search.question import Scope
+from citelight.translation import tr
 from citelight.ui.chat.ticks import Ticks
 from citelight.ui.widgets import Part, button, column, label, row
 
@@ -18,27 +19,27 @@ from citelight.ui.widgets import Part, button, column, label, row
 class ScopeDialog(QDialog):
     def __init__(self, parent: QWidget, scope: Scope, files: Sequence[File], collections: Sequence[Collection]) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Where to look")
+        self.setWindowTitle(tr("Where to look"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._home = scope.collections[0]
         chosen = set(scope.documents)
         self._files = [file for file in files if file.document or (chosen and printable(file.location) in chosen)]
         self._others = [collection for collection in collections if collection.id != self._home]
         ticked = (i for i, file in enumerate(self._files if chosen else ()) if printable(file.location) in chosen)
-        self.documents = Ticks("Documents", [file.name for file in self._files], ticked)
+        self.documents = Ticks(tr("Documents"), [file.name for file in self._files], ticked)
         ticked = (i for i, collection in enumerate(self._others) if collection.id in scope.collections)
-        self.collections = Ticks("Other collections", [collection.name for collection in self._others], ticked)
+        self.collections = Ticks(tr("Other collections"), [collection.name for collection in self._others], ticked)
         self.collections.setMaximumHeight(90)
-        find = QLineEdit(placeholderText="Find a document")
+        find = QLineEdit(placeholderText=tr("Find a document"))
         find.textChanged.connect(self.documents.narrow)
         self.kind = QComboBox()
-        self.kind.setAccessibleName("File type")
-        self.kind.addItem("Any type")
+        self.kind.setAccessibleName(tr("File type"))
+        self.kind.addItem(tr("Any type"))
         for kind in sorted({*scope.types, *(file.name.rpartition(".")[2].lower() for file in self._files)}):
             self.kind.addItem(kind.upper(), kind)
         self.kind.setCurrentIndex(self.kind.findData(scope.types[0]) if scope.types else 0)
         today = date.today()
-        self.dated = QCheckBox("Changed from")
+        self.dated = QCheckBox(tr("Changed from"))
         self.first, self.last = (
             QDateEdit(QDate(day.year, day.month, day.day))
             for day in (scope.changed_from or today.replace(month=1, day=1), scope.changed_to or today)
@@ -49,21 +50,21 @@ class ScopeDialog(QDialog):
             field.setEnabled(False)
             self.dated.toggled.connect(field.setEnabled)
         self.dated.setChecked(scope.changed_from is not None)
-        others: list[Part] = [8, label("Also look in", "strong"), self.collections] if self._others else []
-        self.apply = button("Apply", self.accept)
+        others: list[Part] = [8, label(tr("Also look in"), "strong"), self.collections] if self._others else []
+        self.apply = button(tr("Apply"), self.accept)
         self.apply.setDefault(True)
         self.setLayout(
             column(
-                *(label("Only these documents", "strong"), label("Tick none to look in all of them.", "muted")),
+                *(label(tr("Only these documents"), "strong"), label(tr("Tick none to look in all of them."), "muted")),
                 *(
                     find,
                     self.documents,
                     self.kind,
-                    row(self.dated, self.first, label("to", wrap=False), self.last, None),
+                    row(self.dated, self.first, label(tr("to"), wrap=False), self.last, None),
                 ),
                 *others,
                 8,
-                row(button("Reset", self._reset), None, button("Cancel", self.reject), self.apply),
+                row(button(tr("Reset"), self._reset), None, button(tr("Cancel"), self.reject), self.apply),
                 margins=(20, 18, 20, 16),
             )
         )

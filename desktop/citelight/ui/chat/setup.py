@@ -41,18 +41,18 @@ class SetupCard(QFrame):
         self._pace: Pace | None = None
         self._stop: threading.Event | None = None
         promises = {
-            "chat": "Ask about your contracts, reports and scans in plain words.",
-            "document": "Every sentence of an answer leads to its place on the page.",
-            "lock": "Your documents and questions stay on this computer.",
+            "chat": tr("Ask about your contracts, reports and scans in plain words."),
+            "document": tr("Every sentence of an answer leads to its place on the page."),
+            "lock": tr("Your documents and questions stay on this computer."),
         }
         rows = (row(Picture(icon, 18, "accent"), label(text), spacing=10) for icon, text in promises.items())
-        title = row(Picture("citelight", 40), label("Welcome to Citelight", "display"), spacing=12)
+        title = row(Picture("citelight", 40), label(tr("Welcome to Citelight"), "display"), spacing=12)
         self.welcome = frame(column(title, 4, *rows, margins=(0, 12, 0, 12)))
         self.title, self.text, self.problem = label(role="title"), label(), label(role="warning")
         self.bar = QProgressBar(textVisible=False)
         self.download = button("", self._start, "primary")
         self.decline = button("", self._decline)
-        self.others = button("Other models…", self.others_wanted.emit, "link")
+        self.others = button(tr("Other models…"), self.others_wanted.emit, "link")
         actions = row(self.download, self.decline, None)
         parts = self.title, self.text, self.problem, self.bar, 2, actions
         card = frame(column(*parts, margins=(18, 14, 18, 14)), "card")
@@ -85,10 +85,12 @@ class SetupCard(QFrame):
         is_first = not self._models.search.are_installed()
         size = size_of(sum(model.megabytes for model in self._models.missing(wanted)))
         search_size = size_of(sum(model.megabytes for model in self._models.missing(None)))
-        self.title.setText("One download, then it works offline" if is_first else "Download a model")
-        self.text.setText(f"{self._described(wanted)} It comes from huggingface.co.")
-        self.download.setText(f"Download ({size})")
-        self.decline.setText(f"Quotes only ({search_size})" if is_first and wanted else "Not now")
+        self.title.setText(tr("One download, then it works offline") if is_first else tr("Download a model"))
+        self.text.setText(tr("{where} It comes from huggingface.co.", where=self._described(wanted)))
+        self.download.setText(tr("Download ({size})", size=size))
+        self.decline.setText(
+            tr("Quotes only ({search_size})", search_size=search_size) if is_first and wanted else tr("Not now")
+        )
         self._show(problem, is_welcoming=is_first)
 
     def get(self, wanted: Model | None) -> None:
@@ -101,9 +103,9 @@ class SetupCard(QFrame):
 
         def checked(_: None) -> None:
             if self._models.missing(chosen):
-                self.offer(chosen, "A model is damaged or missing, and needs to be downloaded again.")
+                self.offer(chosen, tr("A model is damaged or missing, and needs to be downloaded again."))
             else:
-                message(self.window(), "The models are as they were downloaded.").open()
+                message(self.window(), tr("The models are as they were downloaded.")).open()
 
         chosen = self._models.chosen_from_catalogue
         self._worker.run(lambda: self._app.discard_damaged(chosen), checked, self._finish)
@@ -115,11 +117,11 @@ class SetupCard(QFrame):
 
     def _described(self, model: Model | None) -> str:
         if not model:
-            return "This lets Citelight find passages and answer with quotes."
-        name, summary = model.name.capitalize(), tr(model.summary)
+            return tr("This lets Citelight find passages and answer with quotes.")
+        name, summary = model.name.capitalize(), model.summary
         if model == advice.recommended(self._models.computer()):
-            return f"Recommended for this computer: the {name} model. {summary}"
-        return f"The {name} model. {summary}"
+            return tr("Recommended for this computer: the {name} model. {summary}", name=name, summary=summary)
+        return tr("The {name} model. {summary}", name=name, summary=summary)
 
     def _show(self, problem: str, *, is_welcoming: bool = False) -> None:
         self.is_welcoming = is_welcoming
@@ -156,16 +158,16 @@ class SetupCard(QFrame):
 
         self._sizes = {model.name: model.megabytes for model in self._models.missing(wanted)}
         self._getting = self._pace = None
-        self.title.setText("Getting ready")
-        self.text.setText("Starting…")
+        self.title.setText(tr("Getting ready"))
+        self.text.setText(tr("Starting…"))
         self.bar.setRange(0, 0)
-        self.decline.setText("Pause")
+        self.decline.setText(tr("Pause"))
         self._show("")
         self._worker.run(download, self._finish, self._finish)
         self.changed.emit()
 
     def _show_progress(self, step: Installing | None) -> None:
-        self.problem.setText("There is no internet connection. The download goes on by itself once there is one.")
+        self.problem.setText(tr("There is no internet connection. The download goes on by itself once there is one."))
         self.problem.setVisible(step is None)
         if step is None:
             self._pace = None
@@ -176,11 +178,13 @@ class SetupCard(QFrame):
         self._pace = self._pace if self._pace and step.model == self._getting else Pace(done)
         self.bar.setRange(0, 1000)
         self.bar.setValue(int(done * 1000 / total))
-        text = self._pace.with_time_left(f"{size_of(done)} of {size_of(total)}", done, total)
-        self.text.setText(text if step.done < step.total else "Checking and preparing what has arrived…")
+        text = self._pace.with_time_left(tr("{done} of {total}", done=size_of(done), total=size_of(total)), done, total)
+        self.text.setText(text if step.done < step.total else tr("Checking and preparing what has arrived…"))
         if step.model.role == "chat" and step.model != self._getting:
             self.title.setText(
-                "Downloading. Until it is done, answers are quotes" if not self._models.chosen else "Downloading"
+                tr("Downloading. Until it is done, answers are quotes")
+                if not self._models.chosen
+                else tr("Downloading")
             )
             self._app.background.wake()
             self.searchable.emit()
@@ -192,11 +196,14 @@ class SetupCard(QFrame):
         if error is None:
             self.hide()
         elif isinstance(error, UnavailableError) and error.alternative:
-            self.offer(error.alternative, f"{error} The {error.alternative.name} model is available instead.")
+            self.offer(
+                error.alternative,
+                tr("{error} The {name} model is available instead.", error=error, name=error.alternative.name),
+            )
         elif isinstance(error, Stopped):
             self.offer(self._wanted)
-            self.title.setText("The download is paused")
-            self.download.setText("Resume")
+            self.title.setText(tr("The download is paused"))
+            self.download.setText(tr("Resume"))
         else:
             self.offer(self._wanted, explain(error))
         self.changed.emit()

@@ -4,34 +4,45 @@ from collections.abc import Mapping, Sequence
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
+from citelight.translation import tr
 from citelight.ui.dialog import Dialog, form
 from citelight.ui.widgets import label
 
 
 class EachDialog(Dialog):
     def __init__(self, parent: QWidget, documents: str, typed: str) -> None:
-        super().__init__(parent, "Ask each document")
-        self.questions = QPlainTextEdit(typed, placeholderText="Total amount\nDue date\nWho is the customer?")
+        super().__init__(parent, tr("Ask each document"))
+        self.questions = QPlainTextEdit(typed, placeholderText=tr("Total amount\nDue date\nWho is the customer?"))
         self.questions.setProperty("role", "field")
-        self.questions.setAccessibleName("Questions, one to a line")
+        self.questions.setAccessibleName(tr("Questions, one to a line"))
         self.questions.setTabChangesFocus(True)
         self.questions.setFixedHeight(120)
         self.fill(
-            label("What do you want to know from each?", "strong"),
-            label(f"Write one question to a line, and each becomes a column. Where to look: {documents}.", "muted"),
+            label(tr("What do you want to know from each?"), "strong"),
+            label(
+                tr(
+                    "Write one question to a line, and each becomes a column. Where to look: {documents}.",
+                    documents=documents,
+                ),
+                "muted",
+            ),
             self.questions,
-            verb="Fill in the table",
+            verb=tr("Fill in the table"),
         )
 
 
 class CalculationDialog(Dialog):
     def __init__(self, parent: QWidget, tables: Mapping[str, Sequence[str]]) -> None:
         """Each table comes with its columns of figures."""
-        super().__init__(parent, "Calculate in a sheet")
+        super().__init__(parent, tr("Calculate in a sheet"))
         self.table, self.operation, self.column = QComboBox(), QComboBox(), QComboBox()
-        self.condition = QLineEdit(placeholderText="Optional, such as: North, in 2024, over 500")
-        self.operation.addItems(["Sum", "Average", "Smallest", "Largest", "Count"])
-        self.operation.currentTextChanged.connect(lambda name: self.column.setEnabled(name != "Count"))
+        self.condition = QLineEdit(placeholderText=tr("Optional, such as: North, in 2024, over 500"))
+        names = tr("Sum"), tr("Average"), tr("Smallest"), tr("Largest"), tr("Count")
+        for name, operation in zip(names, ("Sum", "Average", "Smallest", "Largest", "Count"), strict=True):
+            self.operation.addItem(name, operation)
+        self.operation.currentIndexChanged.connect(
+            lambda: self.column.setEnabled(self.operation.currentData() != "Count")
+        )
 
         def list_columns(name: str) -> None:
             self.column.clear()
@@ -40,14 +51,15 @@ class CalculationDialog(Dialog):
         self.table.currentTextChanged.connect(list_columns)
         self.table.addItems(list(tables))
         rows = {
-            "Sheet": self.table,
-            "Work out": self.operation,
-            "Column": self.column,
-            "Only rows with": self.condition,
+            tr("Sheet"): self.table,
+            tr("Work out"): self.operation,
+            tr("Column"): self.column,
+            tr("Only rows with"): self.condition,
         }
-        self.fill(form(rows), verb="Calculate")
+        self.fill(form(rows), verb=tr("Calculate"))
 
     def question(self) -> str:
-        operation, condition = self.operation.currentText(), self.condition.text().strip()
+        """In English, the language in which calculations are read."""
+        operation, condition = self.operation.currentData(), self.condition.text().strip()
         what = "Count the rows" if operation == "Count" else f"{operation} of {self.column.currentText()}"
         return f"{what} in {self.table.currentText()}" + f", for {condition}" * bool(condition)

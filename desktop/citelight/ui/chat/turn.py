@@ -41,18 +41,18 @@ class TurnView(QWidget):
         self._sentences: list[Sentence] = []
         self.text = AnswerText()
         self.text.cited.connect(self._cite)
-        self.status = label("Searching your documents…", "muted")
+        self.status = label(tr("Searching your documents…"), "muted")
         self.notice = label(role="warning", selectable=True)
         self.route = label(role="section")
         self.bar = QProgressBar(textVisible=False)
         self._table, self._next = column(), column()
         self._sources = column(spacing=6)
-        self.right = tool("right-answer", "This answer is right", lambda: self._mark(True))
-        self.wrong = tool("close", "This answer is wrong", lambda: self._mark(False))
-        self.how = tool("info", "How this was found", self._explain)
-        self.copy = tool("copy", "Copy with sources", self._copy)
-        self.edit = tool("edit", "Edit and ask again", self.edit_wanted.emit)
-        self.retry = tool("retry", "Try again", self.retry_wanted.emit)
+        self.right = tool("right-answer", tr("This answer is right"), lambda: self._mark(True))
+        self.wrong = tool("close", tr("This answer is wrong"), lambda: self._mark(False))
+        self.how = tool("info", tr("How this was found"), self._explain)
+        self.copy = tool("copy", tr("Copy with sources"), self._copy)
+        self.edit = tool("edit", tr("Edit and ask again"), self.edit_wanted.emit)
+        self.retry = tool("retry", tr("Try again"), self.retry_wanted.emit)
         self._actions = frame(row(self.copy, self.edit, self.retry, self.how, None, self.right, self.wrong, spacing=1))
         self._asked = label(question, "question", selectable=True)
         top = row(None, self._asked)
@@ -96,15 +96,15 @@ class TurnView(QWidget):
         elif isinstance(event, Headway):
             self._show_headway(event)
         elif isinstance(event, Evidence):
-            self.status.setText("Writing an answer…")
-            self._show_quotes("Best match", [event.quote])
+            self.status.setText(tr("Writing an answer…"))
+            self._show_quotes(tr("Best match"), [event.quote])
         else:
             if isinstance(event, Token):
                 self._written += event.text
             else:
                 self._sentences.append(event)
             self._is_draft = event.is_draft if isinstance(event, Token) else self._is_draft and not event.citations
-            self.status.setText("A draft, until the sources bear it out…")
+            self.status.setText(tr("A draft, until the sources bear it out…"))
             self.status.setVisible(self._is_draft)
             self.text.show()
             self.text.show_answer(self._written, self._sentences, is_draft=self._is_draft)
@@ -137,7 +137,7 @@ class TurnView(QWidget):
             self._show_content(headway.so_far)
 
     def _show_content(self, answer: Answer) -> None:
-        self.route.setText(tr(ROUTE_NAMES[answer.route]))
+        self.route.setText(ROUTE_NAMES[answer.route])
         self.route.setVisible(answer.route != "search")
         text = answer.text[: answer.table.start if answer.table else None]
         self.text.setVisible(bool(text))
@@ -157,8 +157,10 @@ class TurnView(QWidget):
         self.answer = answer
         self.bar.hide()
         clear(self._next)
-        quoted = "These words are quoted from your documents:" if answer.origin == "quotes" and answer.text else ""
-        self.status.setText("Stopped." if answer.stopped and not (answer.route != "search" and answer.text) else quoted)
+        quoted = tr("These words are quoted from your documents:") if answer.origin == "quotes" and answer.text else ""
+        self.status.setText(
+            tr("Stopped.") if answer.stopped and not (answer.route != "search" and answer.text) else quoted
+        )
         self.status.setVisible(bool(self.status.text()))
         self._show_content(answer)
         self.how.setVisible(answer.route == "search" or bool(answer.trace.prompt))
@@ -169,15 +171,21 @@ class TurnView(QWidget):
             self._offer_follow_ups(answer)
         elif answer.citations:
             self._show_quotes(
-                "Sources", answer.citations, numbered=True, longest=320 if answer.origin == "model" else 0
+                tr("Sources"), answer.citations, numbered=True, longest=320 if answer.origin == "model" else 0
             )
         else:
-            self._show_quotes("Nearest passages", answer.nearest, longest=140)
+            self._show_quotes(tr("Nearest passages"), answer.nearest, longest=140)
         for sentence in answer.sentences:
             if sentence.calculation:
-                self._sources.addWidget(label(f"Calculated: {sentence.calculation}", "small"))
+                self._sources.addWidget(
+                    label(tr("Calculated: {calculation}", calculation=sentence.calculation), "small")
+                )
         for older in answer.older:
-            text = f"This is from the version of {older.newer_dated}. The version of {older.dated} says otherwise:"
+            text = tr(
+                "This is from the version of {newer_dated}. The version of {dated} says otherwise:",
+                newer_dated=older.newer_dated,
+                dated=older.dated,
+            )
             self._sources.addWidget(label(text, "warning"))
             self._add_card(QuoteCard(older.quote))
 
@@ -203,7 +211,7 @@ class TurnView(QWidget):
 
         if self.answer:
             QApplication.clipboard().setText(transcript.as_text(transcript.of_answer(self.answer)))
-            QtWidgets.QToolTip.showText(self.copy.mapToGlobal(self.copy.rect().bottomLeft()), "Copied", self.copy)
+            QtWidgets.QToolTip.showText(self.copy.mapToGlobal(self.copy.rect().bottomLeft()), tr("Copied"), self.copy)
 
     def _explain(self) -> None:
         from citelight.ui.chat.trace import TraceDialog

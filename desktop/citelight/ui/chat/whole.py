@@ -7,6 +7,7 @@ from citelight.answering.answer import Table
 from citelight.folders import printable
 from citelight.search.question import Scope
 from citelight.surveying.way import Way
+from citelight.translation import tr
 from citelight.ui.prompts import message, save_as
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ class Whole:
     def summarise(self, *, is_thorough: bool = False, scope: Scope | None = None) -> None:
         scope = scope or self._chat.scope
         what = scope.described() if scope.documents else "all documents"
-        text = f"Summarise {what} thoroughly" if is_thorough else f"Summarise {what}"
+        text = f"Summarise {what}{' thoroughly' * is_thorough}"  # in English, since its words are read
         self._chat.ask(text, Way("summary", is_thorough), scope)
 
     def summarise_selection(self) -> None:
@@ -42,7 +43,7 @@ class Whole:
 
         def offer(tables: dict[str, list[str]]) -> None:
             if not tables:
-                message(self._window, "There is no sheet here.", "Add an Excel, ODS or CSV file first.").open()
+                message(self._window, tr("There is no sheet here."), tr("Add an Excel, ODS or CSV file first.")).open()
                 return
             dialog = CalculationDialog(self._window, tables)
             dialog.accepted.connect(lambda: self._chat.ask(dialog.question(), Way("table")))
@@ -54,8 +55,8 @@ class Whole:
     def export(self, table: Table) -> None:
         from citelight.api import exporting
 
-        kinds = {"Excel workbook (*.xlsx)": ".xlsx", "Text table (*.csv)": ".csv"}
-        if path := save_as(self._window, "Export the table", "Answers", kinds):
+        kinds = {tr("Excel workbook (*.xlsx)"): ".xlsx", tr("Text table (*.csv)"): ".csv"}
+        if path := save_as(self._window, tr("Export the table"), tr("Answers"), kinds):
             self._window.library.run(
                 lambda: exporting.save_table(self._window.app.library, table, path),
                 lambda _: self._window.show_saved(path),

@@ -9,6 +9,7 @@ from PySide6 import QtWidgets
 from citelight.folders import printable
 from citelight.models import advice, catalogue
 from citelight.models.catalogue import Model
+from citelight.translation import tr
 from citelight.ui.chat.setup import size_of
 from citelight.ui.prompts import confirm
 
@@ -57,28 +58,34 @@ class Choosing:
         needed, memory = size_of(advice.memory_for(megabytes)), size_of(computer.memory)
         confirm(
             self._window,
-            f"{name_of(choice)} is too large for this computer.",
-            f"It needs about {needed} of memory, and there is {memory}. The computer could become very slow. "
-            "A smaller model is the better choice.",
-            "Use it anyway",
+            tr("{name} is too large for this computer.", name=name_of(choice)),
+            tr(
+                "It needs about {needed} of memory, and there is {memory}. The computer could become very slow. "
+                "A smaller model is the better choice.",
+                needed=needed,
+                memory=memory,
+            ),
+            tr("Use it anyway"),
             go_on,
         )
 
     def choose_file(self) -> None:
-        if path := QtWidgets.QFileDialog.getOpenFileName(self._window, "Choose a model", filter="Models (*.gguf)")[0]:
+        if path := QtWidgets.QFileDialog.getOpenFileName(
+            self._window, tr("Choose a model"), filter=tr("Models (*.gguf)")
+        )[0]:
             self.use(path)
 
     def choose_folder(self) -> None:
-        if folder := QtWidgets.QFileDialog.getExistingDirectory(self._window, "Choose a folder with models"):
-            self._window.status.show_idle("Copying the models…")
+        if folder := QtWidgets.QFileDialog.getExistingDirectory(self._window, tr("Choose a folder with models")):
+            self._window.status.show_idle(tr("Copying the models…"))
             self._window.loading.run(lambda: self._models.take_from(Path(folder)), self._taken)
 
     def delete(self, model: Model) -> None:
         confirm(
             self._window,
-            f"Delete the {name_of(model.name)} model?",
-            "It can be downloaded again. Your documents and chats are not touched.",
-            "Delete",
+            tr("Delete the {name} model?", name=name_of(model.name)),
+            tr("It can be downloaded again. Your documents and chats are not touched."),
+            tr("Delete"),
             lambda: self._change(lambda: self._app.delete_model(model)),
         )
 
@@ -91,7 +98,9 @@ class Choosing:
         self._changed()
         if choices[1:]:
             names = list(map(name_of, choices))
-            ChoiceDialog(self._window, "Which model?", names, "Use", lambda number: self.use(choices[number])).open()
+            ChoiceDialog(
+                self._window, tr("Which model?"), names, tr("Use"), lambda number: self.use(choices[number])
+            ).open()
         elif choices:
             self.use(choices[0])
 

@@ -10,6 +10,7 @@ from citelight.folders import printable
 from citelight.library.chats import Chat
 from citelight.library.collections import Collection
 from citelight.library.files import File, Status
+from citelight.translation import tr
 from citelight.ui.sidebar.problems import Problems
 from citelight.ui.sidebar.rows import Row, RowList
 from citelight.ui.widgets import button, column, filter_field, frame, label, menu_button, row, tool
@@ -22,13 +23,13 @@ _LOOKS = {
     Status.UNAVAILABLE: ("problem", "warning"),
 }
 _MOST_COLLECTIONS_IN_VIEW = 5
-_NO_CHATS = "Your questions are kept here."
+_NO_CHATS = tr("Your questions are kept here.")
 
 
 def _file_row(file: File) -> Row:
     icon, tone = _LOOKS[Status.FAILED if file.status is Status.READY and file.reason else file.status]
-    waiting = "Searchable, still being studied" if file.document else "Waiting to be read"
-    detail = file.reason or ("Ready" if file.status is Status.READY else waiting)
+    waiting = tr("Searchable, still being studied") if file.document else tr("Waiting to be read")
+    detail = file.reason or (tr("Ready") if file.status is Status.READY else waiting)
     return Row(icon, file.name, detail, tone=tone, tooltip=f"{detail}\n{printable(file.location)}")
 
 
@@ -41,15 +42,19 @@ class Sidebar(QFrame):
         super().__init__()
         self.setProperty("role", "sidebar")
         self.setMinimumWidth(200)
-        self.collections = RowList[Collection]("Collections", lambda c: Row("collection", c.name, count=f"{c.files:,}"))
-        self.documents = RowList[File]("Documents", _file_row, lines=2, empty="Drop files or folders here, or use Add.")
-        self.chats = RowList[Chat]("Chats", lambda c: Row("chat", c.title), empty=_NO_CHATS)
+        self.collections = RowList[Collection](
+            tr("Collections"), lambda c: Row("collection", c.name, count=f"{c.files:,}")
+        )
+        self.documents = RowList[File](
+            tr("Documents"), _file_row, lines=2, empty=tr("Drop files or folders here, or use Add.")
+        )
+        self.chats = RowList[Chat](tr("Chats"), lambda c: Row("chat", c.title), empty=_NO_CHATS)
         self.all_chats: Sequence[Chat] = ()
-        self.chat_filter = filter_field("Search the chats")
+        self.chat_filter = filter_field(tr("Search the chats"))
         self.chat_filter.hide()
-        self.find_chat = tool("search", "Search the chats", self.toggle_chat_filter)
-        self.undo = button("Undo", lambda: None, "link")
-        self.deleted = frame(row(label("Chat deleted", "small"), self.undo, margins=(10, 2, 4, 2)), "card")
+        self.find_chat = tool("search", tr("Search the chats"), self.toggle_chat_filter)
+        self.undo = button(tr("Undo"), lambda: None, "link")
+        self.deleted = frame(row(label(tr("Chat deleted"), "small"), self.undo, margins=(10, 2, 4, 2)), "card")
         self.deleted.hide()
         self.files: Sequence[File] = ()
         """All of the collection's, whichever are listed."""
@@ -58,14 +63,14 @@ class Sidebar(QFrame):
         self._troubled: Sequence[File] = ()
         self._declined = 0
         self.documents.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
-        self.new_collection = tool("plus", "New collection", lambda: None)
-        self.new_chat = tool("plus", "New chat", lambda: None)
+        self.new_collection = tool("plus", tr("New collection"), lambda: None)
+        self.new_chat = tool("plus", tr("New chat"), lambda: None)
         self.add_menu = QMenu(self)
-        add = menu_button("plus", "Add", self.add_menu)
+        add = menu_button("plus", tr("Add"), self.add_menu)
         layout = column(
-            *(_heading("Collections", self.new_collection), self.collections, 10),
-            *(_heading("Documents", add), self.problems, self.documents, 10),
-            *(_heading("Chats", self.find_chat, self.new_chat), self.chat_filter, self.chats, self.deleted),
+            *(_heading(tr("Collections"), self.new_collection), self.collections, 10),
+            *(_heading(tr("Documents"), add), self.problems, self.documents, 10),
+            *(_heading(tr("Chats"), self.find_chat, self.new_chat), self.chat_filter, self.chats, self.deleted),
             spacing=2,
             margins=(10, 12, 10, 8),
         )
@@ -84,7 +89,7 @@ class Sidebar(QFrame):
 
     def show_chats(self, chats: Sequence[Chat], matching: set[int] | None) -> None:
         self.all_chats = chats
-        self.chats.empty = _NO_CHATS if matching is None else "No chat has these words."
+        self.chats.empty = _NO_CHATS if matching is None else tr("No chat has these words.")
         self.chats.show_items([chat for chat in chats if matching is None or chat.id in matching])
 
     def toggle_chat_filter(self) -> None:

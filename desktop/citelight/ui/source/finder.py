@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame
 
 from citelight.api.viewer import MOST_MATCHES
 from citelight.language.sentences import Span
+from citelight.translation import tr
 from citelight.ui.widgets import filter_field, label, row, tool
 from citelight.ui.worker import Worker, only_if
 
@@ -24,13 +25,13 @@ class Finder(QFrame):
         self._at = self._request = 0
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
         self._pause.timeout.connect(lambda: self.step(0))
-        self.field = filter_field("Find in this document")
+        self.field = filter_field(tr("Find in this document"))
         self.field.textChanged.connect(self._typed)
         self.field.returnPressed.connect(lambda: self.step(1))
         self.count = label(role="small", wrap=False)
-        self.previous = tool("up", "Previous match", lambda: self.step(-1))
-        self.next = tool("down", "Next match", lambda: self.step(1))
-        close = tool("close", "Stop finding", self.hide)
+        self.previous = tool("up", tr("Previous match"), lambda: self.step(-1))
+        self.next = tool("down", tr("Next match"), lambda: self.step(1))
+        close = tool("close", tr("Stop finding"), self.hide)
         self.setLayout(
             row(self.field, 4, self.count, self.previous, self.next, close, spacing=2, margins=(12, 6, 8, 6))
         )
@@ -59,9 +60,9 @@ class Finder(QFrame):
 
     def _go(self, number: int) -> None:
         if not self._matches:
-            self.count.setText("No match")
+            self.count.setText(tr("No match"))
             return
         self._at = number % len(self._matches)
         total = format(len(self._matches), ",") + "+" * (len(self._matches) == MOST_MATCHES)
-        self.count.setText(f"{self._at + 1:,} of {total}")
+        self.count.setText(tr("{at:,} of {total}", at=self._at + 1, total=total))
         self.found.emit(self._matches[self._at])

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QHeaderView, QTabBar, QTableView
 
 from citelight.api.viewer import GridPlace
 from citelight.reading.blocks import Block, Kind, Value
+from citelight.translation import tr
 from citelight.ui import theme
 from citelight.ui.sidebar.rows import Index
 from citelight.ui.widgets import column, literal, tip
@@ -108,7 +109,7 @@ class GridView(QFrame):
         self.table = QTableView(wordWrap=False, showGrid=True)
         self.table.setTabKeyNavigation(False)
         self.setFocusProxy(self.table)
-        self.table.setAccessibleName("Sheet")
+        self.table.setAccessibleName(tr("Sheet"))
         self.table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.table.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerItem)
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -117,7 +118,7 @@ class GridView(QFrame):
         self.table.horizontalHeader().setMaximumSectionSize(_WIDEST * 4)
         self.table.verticalScrollBar().valueChanged.connect(self._name_columns)
         self.tabs = QTabBar(shape=QTabBar.Shape.RoundedSouth, expanding=False, drawBase=False)
-        self.tabs.setAccessibleName("Sheets")
+        self.tabs.setAccessibleName(tr("Sheets"))
         self.tabs.currentChanged.connect(self._show_sheet)
         self.setLayout(column(self.table, self.tabs, spacing=0))
 

@@ -12,6 +12,7 @@ from citelight.api.selecting import NOTHING, Point, Selection
 from citelight.api.viewer import PagePlace
 from citelight.reading.blocks import Box
 from citelight.reading.page import Picture
+from citelight.translation import tr
 from citelight.ui import theme
 from citelight.ui.worker import Worker
 
@@ -31,7 +32,7 @@ class PageView(QAbstractScrollArea):
     def __init__(self, worker: Worker, draw: Callable[[PagePlace, int, tuple[int, int]], Picture]) -> None:
         super().__init__()
         self.setProperty("role", "bare")
-        self.setAccessibleName("Page")
+        self.setAccessibleName(tr("Page"))
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.place: PagePlace | None = None
         self.zoom = 1.0

@@ -16,6 +16,7 @@ from citelight.language.sentences import Span
 from citelight.library.documents import Source
 from citelight.library.files import File
 from citelight.reading.kinds import is_safe_to_open
+from citelight.translation import tr
 from citelight.ui.source.finder import Finder
 from citelight.ui.source.page_view import PageView
 from citelight.ui.source.selector import Selector
@@ -63,13 +64,13 @@ class SourcePane(QFrame):
         self.finder = Finder(self._worker, lambda typed: viewer.find(self._source, typed) if self._source else [])
         self.finder.found.connect(self._show_match)
         self.finder.hide()
-        self.copy_button = button("Copy", self.copy, "compact")
-        self.ask_button = button("Ask about this", self.ask_about, "compact")
+        self.copy_button = button(tr("Copy"), self.copy, "compact")
+        self.ask_button = button(tr("Ask about this"), self.ask_about, "compact")
         self._offers = frame(row(None, self.copy_button, self.ask_button, None, margins=(8, 5, 8, 5)), "footer")
         self._offers.hide()
         self.problem = label(role="warning")
-        self.retry = button("Retry", lambda: self.retry_wanted.emit([self._file]))
-        self.unlock = button("Enter password…", lambda: self.password_wanted.emit(self.path))
+        self.retry = button(tr("Retry"), lambda: self.retry_wanted.emit([self._file]))
+        self.unlock = button(tr("Enter password…"), lambda: self.password_wanted.emit(self.path))
         self._notice = frame(column(self.problem, row(self.unlock, self.retry, None), margins=(16, 12, 16, 12)))
         self._notice.hide()
         self.saved_quote = label(selectable=True)
@@ -93,16 +94,16 @@ class SourcePane(QFrame):
 
     def _header(self) -> QFrame:
         self.title = ElidedLabel(role="strong")
-        self.previous_citation = tool("left", "Previous citation", lambda: self.step(-1))
-        self.next_citation = tool("right", "Next citation", lambda: self.step(1))
+        self.previous_citation = tool("left", tr("Previous citation"), lambda: self.step(-1))
+        self.next_citation = tool("right", tr("Next citation"), lambda: self.step(1))
         self._count = label(role="small", wrap=False)
         self._stepper = frame(row(self.previous_citation, self._count, self.next_citation, spacing=2))
-        close = tool("close", "Close the source", self.dismiss)
+        close = tool("close", tr("Close the source"), self.dismiss)
         return frame(
             row(
                 self.title,
                 self._stepper,
-                tool("search", "Find in this document", self.find_words),
+                tool("search", tr("Find in this document"), self.find_words),
                 close,
                 spacing=4,
                 margins=(16, 8, 8, 8),
@@ -111,19 +112,19 @@ class SourcePane(QFrame):
         )
 
     def _footer(self) -> QFrame:
-        self.previous_page = tool("up", "Previous page", lambda: self._go_to(self._position()[0] - 1))
-        self.next_page = tool("down", "Next page", lambda: self._go_to(self._position()[0] + 1))
+        self.previous_page = tool("up", tr("Previous page"), lambda: self._go_to(self._position()[0] - 1))
+        self.next_page = tool("down", tr("Next page"), lambda: self._go_to(self._position()[0] + 1))
         self.page = QLineEdit(alignment=Qt.AlignmentFlag.AlignCenter, maxLength=6)
-        self.page.setAccessibleName("Page number")
+        self.page.setAccessibleName(tr("Page number"))
         self.page.setAcceptDrops(False)
         self.page.setFixedWidth(48)
         self.page.returnPressed.connect(self._page_typed)
         self._page_count = label(role="muted", wrap=False)
         self._paging = frame(row(self.previous_page, self.next_page, 4, self.page, 4, self._page_count, spacing=1))
-        self.zoom_in = tool("zoom-in", "Zoom in", lambda: self.zoom(_ZOOM_STEP))
-        self.zoom_out = tool("zoom-out", "Zoom out", lambda: self.zoom(1 / _ZOOM_STEP))
-        self._zooming = frame(row(self.zoom_out, self.zoom_in, tool("fit", "Fit to width", self.zoom), spacing=1))
-        self.open_file = tool("open", "Open file", self._open, named=True)
+        self.zoom_in = tool("zoom-in", tr("Zoom in"), lambda: self.zoom(_ZOOM_STEP))
+        self.zoom_out = tool("zoom-out", tr("Zoom out"), lambda: self.zoom(1 / _ZOOM_STEP))
+        self._zooming = frame(row(self.zoom_out, self.zoom_in, tool("fit", tr("Fit to width"), self.zoom), spacing=1))
+        self.open_file = tool("open", tr("Open file"), self._open, named=True)
         return frame(row(self._paging, None, self._zooming, self.open_file, spacing=4, margins=(8, 6, 8, 6)), "footer")
 
     def show_quote(self, quote: Quote, among: list[Quote]) -> None:
@@ -228,7 +229,7 @@ class SourcePane(QFrame):
 
     def _begin(self, path: Path, find: Callable[[], Place]) -> None:
         position = self._quotes.index(self.quote) + 1 if self.quote else 0
-        self._count.setText(f"Citation {position} of {len(self._quotes)}")
+        self._count.setText(tr("Citation {position} of {count}", position=position, count=len(self._quotes)))
         self.previous_citation.setEnabled(position > 1)
         self.next_citation.setEnabled(position < len(self._quotes))
         self._stepper.setVisible(len(self._quotes) > 1)
@@ -265,7 +266,7 @@ class SourcePane(QFrame):
         self._zooming.show()
         is_locked = isinstance(place, TextPlace) and place.is_locked
         self._say(
-            "This is the text that was read. The page itself needs its password." if is_locked else "",
+            tr("This is the text that was read. The page itself needs its password.") if is_locked else "",
             is_locked=is_locked,
         )
         if isinstance(place, PagePlace):
@@ -283,7 +284,9 @@ class SourcePane(QFrame):
     def _show_failure(self, error: Exception) -> None:
         self.is_loading = False
         self._say(explain(error))
-        self.saved_quote.setText(f"The words that were cited:\n\n“{self.quote.text}”" if self.quote else "")
+        self.saved_quote.setText(
+            tr("The words that were cited:\n\n“{text}”", text=self.quote.text) if self.quote else ""
+        )
         self._views.setCurrentWidget(self._trouble)
         self._zooming.hide()
         self._offers.hide()
@@ -295,7 +298,7 @@ class SourcePane(QFrame):
         file = self._file if self._file and self._file.has_problem else None
         self.problem.setText(text := text or (file and file.reason) or "")
         self.unlock.setVisible(is_locked or bool(file and file.is_locked))
-        self.retry.setText("Read it" if file and file.is_held else "Retry")
+        self.retry.setText(tr("Read it") if file and file.is_held else tr("Retry"))
         self.retry.setVisible(bool(file and not file.is_locked))
         self._notice.setVisible(bool(text))
 
@@ -309,7 +312,7 @@ class SourcePane(QFrame):
         page, pages = self._position()
         self._paging.setVisible(pages > 1)
         self.page.setText(str(page))
-        self._page_count.setText(f"of {pages:,}")
+        self._page_count.setText(tr("of {pages:,}", pages=pages))
         self.previous_page.setEnabled(page > 1)
         self.next_page.setEnabled(page < pages)
 
@@ -327,4 +330,4 @@ class SourcePane(QFrame):
 
     def _open(self) -> None:
         if not (self.path.exists() and QDesktopServices.openUrl(QUrl.fromLocalFile(self.path))):
-            self._say("The file could not be opened. It may have moved, or no program here opens its kind.")
+            self._say(tr("The file could not be opened. It may have moved, or no program here opens its kind."))

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QTextEdit
 from citelight.api.viewer import TextPlace
 from citelight.language.sentences import Span
 from citelight.reading.blocks import ROWS
+from citelight.translation import tr
 from citelight.ui.source.typesetting import Writer, tables
 
 
@@ -23,7 +24,7 @@ class TextView(QTextEdit):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "page")
-        self.setAccessibleName("Document")
+        self.setAccessibleName(tr("Document"))
         self.setReadOnly(True)
         self.setAcceptDrops(False)
         self.place: TextPlace | None = None
