@@ -17,7 +17,7 @@ def saved(encoders_only, tmp_path):
     (attachment := Path(tempfile.gettempdir()) / "ferry.txt").write_text("The night ferry leaves from pier nine.")
     (secret := tmp_path / "secret.txt").write_text("The xylophone is under the stairs.")
     with closing(Citelight()) as app:
-        app.contents.add(collection := app.library.collections.create("Mail"), [attachment, secret])
+        app.contents.add(collection := app.library.collections.create("Mail"), [attachment, secret], dropped=True)
         list(app.index())
         app.contents.remove(collection, [secret])
         backup.write(app.library, tmp_path / "all.citelight")

@@ -86,7 +86,7 @@ def test_suggestions_come_from_the_documents_and_have_answers(encoders_only, lau
     driver = launch()
     driver.add(sheet, SAMPLES / "Staff handbook.docx")
     driver.until(lambda: len(driver.chat.opening.suggestions) == 3)
-    assert driver.chat.opening.suggestions[1].accessibleName().startswith("What does Staff handbook say about")
+    assert driver.chat.opening.suggestions[1].accessibleName().startswith("Summarise the section “")
     answers = []
     for number in range(3):
         driver.menu("New chat")

@@ -125,4 +125,5 @@ def test_the_window_has_no_words_that_a_translator_cannot_reach():
 
     files = (Path(citelight.__file__).parent / "ui").rglob("*.py")
     found = {text for path in files for text in bare(ast.parse(path.read_bytes())) if "<" not in text}
-    assert found == {"Count the rows", "all documents", "Which documents are there?"}  # read by the engine
+    # These are the engine's words.
+    assert found == {"Count the rows", "all documents", "Which documents are there?", "not stated"}

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 _PATIENCE_SECONDS = 5
 _MOST_SHEETS = 50
-_RELATED = 0.25
+_RELATED_LIKENESS, _RELATED_LOG_ODDS = 0.35, -9
 
 
 class Citelight:
@@ -94,7 +94,7 @@ class Citelight:
         return [
             Quote.of(hit.source, hit.passage)
             for hit in results.hits
-            if hit.likeness >= _RELATED
+            if (hit.likeness >= _RELATED_LIKENESS if hit.relevance is None else hit.relevance >= _RELATED_LOG_ODDS)
             or results.weights.coverage(results.asked, hit.labelled(hit.passage.in_context), hit.source.language)
         ]
 

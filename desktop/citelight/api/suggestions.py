@@ -19,6 +19,7 @@ _SAYS_NOTHING = re.compile(
     r"|signatures?|definitions|conclusions?|background|[\d?!:]"
 )
 _IS_NO_AMOUNT = re.compile(r"(?i)\b(id|no|number|year|code|zip|phone|price|rate|age)\b|[%#]")
+_AMOUNT = re.compile(r"[$€£]? ?-?\d{1,3}([,. ]?\d{3})*([.,]\d{1,2})? ?[$€£]?")
 _LEAST_BODY = 120
 
 
@@ -42,8 +43,8 @@ def suggestions(library: Library, collection: Collection) -> list[Suggestion]:
 def _questions(library: Library, source: Source) -> Iterator[str]:
     blocks = library.layout.blocks(source.document, 0, 40_000)
     records = [block for block in blocks if block.kind is Kind.RECORD]
-    for _, name, _, value in reversed(records[0].cells()) if records else ():
-        if name and isinstance(value, float | int) and not _IS_NO_AMOUNT.search(name):
+    for _, name, shown, _ in reversed(records[0].cells()) if records else ():
+        if name and _AMOUNT.fullmatch(shown) and not _IS_NO_AMOUNT.search(name):
             yield f"What is the total {name} in {source.name}?"
             break
     headings = [] if records else [block for block in blocks if block.kind is Kind.HEADING]
@@ -57,5 +58,5 @@ def _questions(library: Library, source: Source) -> Iterator[str]:
         if length >= _LEAST_BODY and 3 < len(topic) < 40 and not _SAYS_NOTHING.search(topic)
     ]
     for topic in sorted(topics, key=lambda topic: -bodies[topic])[: _COUNT - 1]:
-        yield f"What does {source.title} say about {topic.lower() if topic.isupper() else topic}?"
+        yield f"Summarise the section “{topic}” of {source.name}"
     yield f"Summarise {source.name}"

@@ -40,7 +40,7 @@ class Keeping:
     def export(self) -> None:
         kinds = {
             tr("Word document (*.docx)"): ".docx",
-            "PDF document (*.pdf)": ".pdf",
+            tr("PDF document (*.pdf)"): ".pdf",
             tr("Markdown text (*.md)"): ".md",
         }
         if (chats := self._chosen()) and (path := save_as(self._window, tr("Export the chat"), chats[0].title, kinds)):

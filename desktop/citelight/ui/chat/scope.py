@@ -45,7 +45,7 @@ class ScopeDialog(QDialog):
             for day in (scope.changed_from or today.replace(month=1, day=1), scope.changed_to or today)
         )
         for field in (self.first, self.last):
-            field.setDisplayFormat("d MMM yyyy")
+            field.setDisplayFormat(tr("d MMM yyyy"))
             field.setCalendarPopup(True)
             field.setEnabled(False)
             self.dated.toggled.connect(field.setEnabled)
