@@ -33,11 +33,15 @@ def traced(log, *command):
 @pytest.mark.skipif(sys.platform != "linux", reason="strace and network namespaces are Linux's")
 def test_nothing_tries_the_network(models, home, tmp_path):
     from making import SAMPLES
+    from printing import strip
 
     log = tmp_path / "calls"
     reach = "import socket; socket.socket().connect_ex(('127.0.0.1', 9))"
     assert traced(log, "-c", f"import subprocess, sys; subprocess.run([sys.executable, '-c', {reach!r}])")[1]
 
+    strip(["The bus leaves from gate four."]).save(scan := tmp_path / "scan.png")
+    said, attempts = traced(log, "-m", "citelight", "read", scan)
+    assert ("gate four" in said, attempts) == (True, [])
     said, attempts = traced(log, "-m", "citelight", "add", "Home", SAMPLES)
     assert ("3 ready" in said, attempts) == (True, [])
     said, attempts = traced(log, "-m", "citelight", "ask", "Home", QUESTION, "--model", "tiny")

@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 
 from citelight.cli import main
+from citelight.indexing import pictures
 from citelight.models.catalogue import RERANKER
-from making import LEASE, SAMPLES
+from making import LEASE, SAMPLES, write_pdf
+from printing import strip
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -141,3 +143,26 @@ def test_the_wheel_runs_the_main_job_outside_the_checkout(encoders_only, tmp_pat
     )
     assert done.stdout.startswith(str(tmp_path / "site" / "citelight" / "resources"))
     assert "£1,325" in done.stdout
+
+
+def test_a_password_and_leave_to_read_pictures_come_from_a_script(encoders_only, run, tmp_path, monkeypatch):
+    def statuses():
+        return [line["status"] for line in lines(run("list", "Home", "--json"))]
+
+    monkeypatch.setattr(pictures, "MOST_UNASKED", 0)
+    locked = write_pdf(tmp_path / "a.pdf", ["The ferry leaves from pier nine."], password="sésame")
+    strip(["The bus leaves from gate four."]).save(tmp_path / "b.png")
+    assert "password" in run("read", locked, status=1)
+    assert "pier nine" in run("read", locked, "--password-stdin", stdin="sésame\r\n")
+    run("add", "Home", tmp_path)
+    assert statuses() == ["failed", "skipped"]
+    run("sync", "Home", "--password-stdin", "--pictures", stdin="sésame\n")
+    assert statuses() == ["ready", "ready"]
+
+
+def test_a_route_is_chosen_and_its_table_exported_but_never_over_a_file(encoders_only, run, tmp_path):
+    words = "ask", "Samples", "How much is the rent?", "--route", "each", "--json", "--export", tmp_path / "rent.csv"
+    (answer,) = lines(run(*words))
+    assert (answer["route"], len(answer["table"]), "£1,150" in answer["answer"]) == ("each", 4, True)
+    assert "£1,150" in (tmp_path / "rent.csv").read_text("utf-8-sig")
+    assert "already there" in run(*words, status=1)

@@ -1,3 +1,4 @@
+import os
 import tempfile
 import zipfile
 from contextlib import closing
@@ -15,6 +16,7 @@ from citelight.search.question import Question, Scope
 def saved(encoders_only, tmp_path):
     """With a file of which the library holds the only copy, and without one that was removed."""
     (attachment := Path(tempfile.gettempdir()) / "ferry.txt").write_text("The night ferry leaves from pier nine.")
+    os.utime(attachment, (1.5e9, 1.5e9))
     (secret := tmp_path / "secret.txt").write_text("The xylophone is under the stairs.")
     with closing(Citelight()) as app:
         app.contents.add(collection := app.library.collections.create("Mail"), [attachment, secret], dropped=True)
@@ -35,6 +37,7 @@ def test_a_backup_opens_whole_in_another_profile(saved, tmp_path, monkeypatch):
         list(app.index())
         (file,) = app.library.files.of(collection)
         assert (file.status, file.path.is_relative_to(other), file.path.is_file()) == ("ready", True, True)
+        assert file.stamp.day.year == 2017
         assert "pier nine" in app.passages(Question("boat", Scope((collection,))), 3)[0].text
     assert not (other / "scratch").exists()
 
@@ -50,3 +53,4 @@ def test_a_damaged_backup_changes_nothing_and_a_damaged_library_is_restored(save
     backup.restore(home)
     with closing(Citelight()) as app:
         assert [collection.name for collection in app.library.collections.all()] == ["Mail", "Samples"]
+    assert [path.read_bytes()[:7] for path in home.glob("damaged-*/library.sqlite3")] == [b"damaged"]

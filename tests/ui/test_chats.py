@@ -30,8 +30,13 @@ def test_chats_are_searched_renamed_deleted_and_brought_back(encoders_only, laun
     driver.menu("Delete chat")
     driver.until(lambda: driver.titles() == [LEAVE])
     driver.click(driver.sidebar.undo)
-    driver.until(lambda: driver.titles() == [LEAVE, "Money"])
-    driver.click_row(driver.sidebar.chats, 1)
+    driver.until(lambda: driver.titles() == [LEAVE, "Money"] and driver.chat.views)
+    driver.menu("Delete chat")
+    driver.until(lambda: driver.titles() == [LEAVE])
+    driver.window.activateWindow()
+    driver.chat.setFocus()
+    driver.until(driver.chat.composer.field.hasFocus)
+    driver.qtbot.keyClick(driver.chat.composer.field, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     driver.until(lambda: driver.chat.views)
     assert driver.chat.views[0].answer == answer
 
@@ -100,10 +105,16 @@ def test_suggestions_come_from_the_documents_and_have_answers(encoders_only, lau
 def test_typing_an_at_sign_picks_a_document(encoders_only, launch):
     driver = launch().ready()
     composer = driver.chat.composer
-    driver.qtbot.keyClicks(composer.field, "Is hr@staff right? @staff HAND")
-    driver.qtbot.keyClick(composer.mentions.list, Qt.Key.Key_Return)
-    assert (composer.field.toPlainText(), composer.scope.text()) == ("Is hr@staff right? ", "Staff handbook.docx")
-    assert not driver.chat.views
+    for typed, limit in (("Ask hr@staff: @staff HAND", "Staff handbook.docx"), ("or @lea", "2 documents")):
+        driver.qtbot.keyClicks(composer.field, typed)
+        driver.qtbot.keyClick(composer.mentions.list, Qt.Key.Key_Return)
+        assert composer.scope.text() == limit
+    assert (composer.field.toPlainText(), driver.chat.views) == (
+        "Ask hr@staff: Staff handbook.docx or Flat lease.pdf ",
+        [],
+    )
+    driver.menu("New chat")
+    assert composer.scope.text() == "All documents"
 
 
 def test_search_shows_passages_without_an_answer(encoders_only, launch):
@@ -115,6 +126,8 @@ def test_search_shows_passages_without_an_answer(encoders_only, launch):
     assert {card.quote.name for card in search.cards} == {"Flat lease.pdf"}
     driver.click(search.cards[0])
     driver.until(lambda: driver.source.pages.highlight_areas())
-    search.field.setText("xylophone orchestra")
+    driver.click_row(driver.sidebar.documents, 0)
+    driver.menu("Remove from collection…")
+    driver.press("Remove")
     driver.until(lambda: search.status.text().startswith("Nothing matches"))
     assert not driver.titles()

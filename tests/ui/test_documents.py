@@ -67,10 +67,10 @@ def test_words_on_a_page_are_found_selected_copied_and_asked_about(encoders_only
     driver.qtbot.mousePress(pages.viewport(), LEFT, pos=area.bottomRight())
     driver.qtbot.mouseMove(pages.viewport(), area.topLeft())
     driver.qtbot.mouseRelease(pages.viewport(), LEFT, pos=area.topLeft())
-    driver.until(source.ask_button.isVisible)
+    driver.until(source.selected.ask_button.isVisible)
     driver.qtbot.keyClick(pages, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     assert QApplication.clipboard().text() == "two months' written"
-    driver.click(source.ask_button)
+    driver.click(source.selected.ask_button)
     assert driver.chat.composer.field.toPlainText() == "About “two months' written”: "
     assert driver.chat.composer.scope.text() == "Flat lease.pdf"
     source.finder.field.setText("xylophone")
@@ -105,5 +105,5 @@ def test_cells_are_copied_as_a_table(encoders_only, launch, tmp_path, rows):
     driver.add(path)
     driver.open_document("costs.csv")
     driver.source.grid.table.selectAll()
-    driver.click(driver.source.copy_button)
+    driver.click(driver.source.selected.copy_button)
     driver.until(lambda: QApplication.clipboard().text() == "\n".join(lines).replace(",", "\t"))

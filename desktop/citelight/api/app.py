@@ -89,8 +89,7 @@ class Citelight:
     def passages(self, question: Question, limit: int) -> list[Quote]:
         """A search always has a nearest passage, so those with neither its words nor its meaning are left out."""
         self.models.search.require()
-        with self._asking:
-            results = self.search(question, limit)
+        results = self.search(question, limit)
         return [
             Quote.of(hit.source, hit.passage)
             for hit in results.hits
@@ -147,7 +146,8 @@ class Citelight:
             for collection in collections:
                 sources_in(self.library, Scope((collection,))).by_name  # noqa: B018
                 self.library.index.nearest(collection, self.models.search.embed([""])[0], 1)
-            if chat and (writer := self.models.chat(model)):
+            # An answer under way may be using another model, which this would close.
+            if chat and not self._asking.locked() and (writer := self.models.chat(model)):
                 writer.reading_speed(prompt.OPENING, self.closing)
             self.models.search.try_gpu()  # last, since the chat model gains more from the same memory
 

@@ -14,7 +14,7 @@ from citelight.library.store import Library
 from citelight.translation import tr
 
 _FORMULA = re.compile(r"\s*(?:[=@＝＠]|[-+－＋](?![$€£]?[\d., ]+%?$))")
-NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def save_table(library: Library, table: Table | None, path: Path) -> None:
@@ -59,7 +59,7 @@ def _rows(table: Table) -> Iterator[list[str]]:
     yield [
         text
         for name, is_cited in zip(table.columns, cites, strict=True)
-        for text in (name, f"Source of {name}")[: 1 + is_cited]
+        for text in (name, tr("Source of {name}", name=name))[: 1 + is_cited]
     ]
     for row in table.rows:
         sources = (

@@ -9,7 +9,7 @@ from citelight.answering.answer import Answer, Quote
 from citelight.api.exporting import NOT_IN_XML
 from citelight.translation import tr
 
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>#|~&!$:@]|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|(?<=www)\.")
+_MARKDOWN = re.compile(r"[\\`*_\[\]<>#|~$@]|&(?=#?\w+;)|:(?=//)|^[-+=]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|(?<=www)\.")
 _MODEL_MARKUP = re.compile(r"\*\*|^#+ +", re.MULTILINE)
 _BULLET = re.compile(r" *[-*•] +")
 

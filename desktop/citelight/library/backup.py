@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import sqlite3
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -64,6 +65,10 @@ def unpack(home: Path, path: Path) -> None:
                 for table in ("files", "copies"):
                     sql = f"UPDATE OR REPLACE {table} SET path = ? WHERE path = ?"
                     staged.run_many(sql, ((os.fsencode(new), bytes.fromhex(old)) for new, old in moved))
+                dates = dict(staged.rows("SELECT path, modified_ns FROM files"))
+            for new, _ in moved:  # a file's date decides which version is the newer
+                date = dates[os.fsencode(new)]
+                os.utime(scratch / new.relative_to(home), ns=(date, date))
     except (zipfile.BadZipFile, zlib.error, sqlite3.Error, KeyError, ValueError, TypeError, EOFError) as error:
         raise CitelightError(
             tr(
@@ -109,9 +114,9 @@ def _copies_or_set_aside(path: Path) -> list[tuple[bytes]]:
         with closing(Database(path)) as live:
             return live.rows("SELECT path FROM copies")
     except DamagedError:
-        for ending in ("-wal", "-shm"):
-            path.with_name(path.name + ending).unlink(missing_ok=True)
-        path.replace(path.with_suffix(".v0.backup"))
+        aside = Path(tempfile.mkdtemp(prefix="damaged-", dir=path.parent))  # it may hold what the backup lacks
+        for part in list(path.parent.glob(f"{path.name}*")):
+            part.replace(aside / part.name)
         return []
 
 

@@ -2,6 +2,7 @@
 
 from citelight.errors import CitelightError
 from citelight.library.store import Library
+from citelight.translation import tr
 
 
 def is_removal_due(library: Library) -> bool:
@@ -35,4 +36,6 @@ def erase(library: Library, *, closing: bool = False) -> None:
                 database.run_many("DELETE FROM erasures WHERE id = ?", ((id_,) for id_, _, _ in due))
         except CitelightError as error:
             if closing:  # until then, a disk too full for this must not hold up the rest
-                raise CitelightError(f"What was deleted could not be erased for good yet. {error}") from error
+                raise CitelightError(
+                    tr("What was deleted could not be erased for good yet. {reason}", reason=error)
+                ) from error

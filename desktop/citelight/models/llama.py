@@ -31,7 +31,7 @@ _MARKUP = re.compile(rb"[<\[].*[>\]]")
 def _opened(path: Path, failure: type[ModelError], **options: Any) -> llama_cpp.Llama:
     if not path.is_file():
         raise ModelError(
-            tr("The model {name} is no longer there. Download it again, or choose another.", name=path.name)
+            tr("The model {name} is no longer there. Connect its drive, or choose another.", name=path.name)
         )
     try:
         return llama_cpp.Llama(str(path), verbose=False, **options)

@@ -47,8 +47,9 @@ class Backups:
                 self._window,
                 tr("Replace your library with “{name}”?", name=printable(path.name)),
                 tr(
-                    "Your present collections and chats are replaced by those in the backup, so back them up "
-                    "first if you want to keep them. Your original files are not touched."
+                    "Your present collections and chats, and Citelight's copies of temporary "
+                    "files such as attachments, "
+                    "give way to those in the backup. Back up first to keep them. Your original files are not touched."
                 ),
                 tr("Replace"),
                 lambda: self._unpack(path),

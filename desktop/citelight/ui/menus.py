@@ -128,7 +128,8 @@ def _source(window: "Window", menu: QMenu) -> None:
     _add(menu, tr("Previous citation"), lambda: source.step(-1), "Ctrl+[")
     menu.addSeparator()
     source.offer(
-        _add(menu, tr("Copy"), source.copy), _add(menu, tr("Ask about this"), source.ask_about, "Ctrl+Shift+A")
+        _add(menu, tr("Copy"), source.selected.copy),
+        _add(menu, tr("Ask about this"), source.selected.ask_about, "Ctrl+Shift+A"),
     )
     menu.addSeparator()
     _add(menu, tr("Zoom in"), source.zoom_in.click, Key.ZoomIn)

@@ -47,6 +47,7 @@ _TITLE_BAR = 40
 
 class Window(QMainWindow):
     closed = Signal()
+    documents_gone = Signal()
 
     def __init__(self, app: Citelight) -> None:
         super().__init__()
@@ -99,6 +100,7 @@ class Window(QMainWindow):
         view.cited.connect(self.source.show_quote)
         self.source.moved.connect(view.show_current)
         self.chat.scope_changed.connect(view.search)
+        self.documents_gone.connect(view.search)
         self.closed.connect(view.close_down)
         return view
 
@@ -244,9 +246,10 @@ class Window(QMainWindow):
         self.memory.keep({"collection": self.collection or 0, f"chat/{self.collection}": self.chat.chat or 0})
         self.memory.keep({"geometry": self.saveGeometry(), "panes": self._panes.saveState()})
         self.hide()
+        self.app.closing.set()
+        self.chat.stop()
         self.closed.emit()
         self._refreshing.stop()
-        self.app.closing.set()
         self.chat.close_down()
         self.source.close_down()
         self.library.close()
@@ -316,6 +319,8 @@ class Window(QMainWindow):
             self.sidebar.chats.select({self.chat.chat or 0})
         self.source.follow(contents.files)
         self.edit.ask_for_passwords(contents.troubled)
+        if {file.document for file in self.chat.composer.files} - {None, *(file.document for file in contents.files)}:
+            self.documents_gone.emit()
         self.chat.composer.files = contents.files
         if self.middle.current == "table":
             self.documents.show_files(contents.files)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QTextCursor
+from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QFrame, QMenu, QTextEdit
 
 from citelight.library.files import File
@@ -68,6 +68,9 @@ class Composer(QFrame):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut) and watched is self.field:
             set_current(self, event.type() == QEvent.Type.FocusIn)
+        elif event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            # With no typing to undo, the key is the window's.
+            return event.matches(QKeySequence.StandardKey.Undo) and not self.field.document().isUndoAvailable()
         elif event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
             is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
             if self.mentions and self.mentions.list.isVisible() and (is_enter or event.key() == Qt.Key.Key_Tab):

@@ -23,7 +23,7 @@ class Keeping:
 
     def delete(self) -> None:
         def deleted(rows: Deleted) -> None:
-            self._deleted.append(rows)
+            self._deleted += [rows] if rows.chat else []
             self._window.sidebar.deleted.show()
             self._window.chat.open_chat(None)
             self._window.refresh()
@@ -32,9 +32,14 @@ class Keeping:
             self._window.library.run(lambda: self._window.app.contents.delete_chat(chats[0].id), deleted)
 
     def undo(self) -> None:
+        def restored(chat: int, collection: int) -> None:
+            if collection == self._window.collection and not self._window.chat.is_answering:
+                self._window.chat.open_chat(chat)
+            self._window.refresh()
+
         if self._deleted:
             rows = self._deleted.pop()
-            self._window.library.run(lambda: self._library.chats.restore(rows), lambda _: self._window.refresh())
+            self._window.library.run(lambda: self._library.chats.restore(rows), lambda _: restored(*rows.chat[0][:2]))
         self._window.sidebar.deleted.hide()
 
     def export(self) -> None:

@@ -53,7 +53,7 @@ class Mentions(QCompleter):
     def pick(self, index: QModelIndex) -> None:
         file, cursor = self._listed[max(index.row(), 0)], self._before()
         if typed := _TYPED.search(cursor.selectedText()):
-            cursor.insertText(cursor.selectedText()[: typed.start()])
+            cursor.insertText(cursor.selectedText()[: typed.start()] + file.name + " ")
         self.list.hide()
         self._picked(file)
 

@@ -4,6 +4,7 @@ import functools
 import threading
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QWidget
@@ -58,6 +59,7 @@ class ChatPane(QFrame):
         self._opened = 0
         """Counts changes of chat, so that late results for an earlier one can be dropped."""
         self._follows_end = True
+        self._passing_scope: Scope | None = None
         self._edited: TurnView | None = None
         self._held: list[Callable[[], None]] = []
         """Questions that wait for the search models."""
@@ -110,6 +112,9 @@ class ChatPane(QFrame):
 
     def open_chat(self, chat: int | None) -> None:
         self.stop()
+        if self.scope == self._passing_scope:
+            self.set_scope(Scope(self.scope.collections[:1]))
+        self._passing_scope = None
         self._opened += 1
         self.chat, self.views, self._follows_end, self._held = chat, [], True, []
         clear(self._turns)
@@ -157,8 +162,10 @@ class ChatPane(QFrame):
             view.status.setText(tr("This is answered as soon as the first part of the download is there."))
             self._held.append(answer)
 
-    def ask_about(self, path: str, words: str = "") -> None:
-        self.set_scope(Scope(self.scope.collections[:1], (path,)))
+    def ask_about(self, collection: int, path: str, words: str) -> None:
+        home = self.scope.collections[0]
+        is_here = any(printable(file.location) == path for file in self.composer.files)
+        self._limit_for_now(Scope((home,), (path,)) if is_here else Scope(tuple(dict.fromkeys((home, collection)))))
         self.asking.emit()
         if words := " ".join(words.split()):
             shortened = words[:_LONGEST_SELECTION] + "…" * (len(words) > _LONGEST_SELECTION)
@@ -167,7 +174,14 @@ class ChatPane(QFrame):
             )
 
     def _mention(self, file: File) -> None:
-        self.set_scope(Scope(self.scope.collections[:1], (printable(file.location),)))
+        typed = self.composer.field.toPlainText()
+        named = (path for path in self.scope.documents if Path(path).name in typed)
+        self._limit_for_now(Scope(self.scope.collections[:1], tuple(dict.fromkeys((*named, printable(file.location))))))
+
+    def _limit_for_now(self, scope: Scope) -> None:
+        """Until another chat is opened."""
+        self._passing_scope = scope
+        self.set_scope(scope)
 
     def _ask_suggested(self, suggestion: Suggestion) -> None:
         self.ask(suggestion.question, scope=Scope(self.scope.collections[:1], suggestion.documents))
@@ -178,7 +192,7 @@ class ChatPane(QFrame):
 
     def _edit(self, view: TurnView) -> None:
         if view.turn:
-            self.set_scope(view.turn.answer.trace.scope)
+            self._limit_for_now(view.turn.answer.trace.scope)
             self.composer.write(view.turn.question)
             self._edited = view
 

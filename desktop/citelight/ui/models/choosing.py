@@ -11,7 +11,7 @@ from citelight.models import advice, catalogue
 from citelight.models.catalogue import Model
 from citelight.translation import tr
 from citelight.ui.chat.setup import size_of
-from citelight.ui.prompts import confirm
+from citelight.ui.prompts import confirm, message
 
 if TYPE_CHECKING:
     from citelight.ui.window import Window
@@ -44,6 +44,8 @@ class Choosing:
 
         if model.is_installed(self._models.folder):
             self.use(model.name)
+        elif setup.is_downloading:
+            message(self._window, tr("Another download is running. Pause it first, or wait for it to finish.")).open()
         else:
             self.if_it_fits(model.name, fetch)
 
@@ -77,7 +79,7 @@ class Choosing:
 
     def choose_folder(self) -> None:
         if folder := QtWidgets.QFileDialog.getExistingDirectory(self._window, tr("Choose a folder with models")):
-            self._window.status.show_idle(tr("Copying the models…"))
+            self._window.status.show_idle(tr("Looking for models…"))
             self._window.loading.run(lambda: self._models.take_from(Path(folder)), self._taken)
 
     def delete(self, model: Model) -> None:

@@ -27,6 +27,7 @@ class ModelsDialog(Dialog):
             button(tr("From a folder or stick…"), self.closing(choosing.choose_folder)),
         )
         self.fill(*cards, verb=tr("Done"), otherwise="", aside=own)
+        self.go.setFocus()
 
     def _card(self, model: catalogue.Model) -> QFrame:
         name, is_here = name_of(model.name), model.is_installed(self._models.folder)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QBoxLayout, QFrame, QListView, QMenu, QToolButton, QWidget
 
@@ -54,7 +54,9 @@ class Sidebar(QFrame):
         self.chat_filter.hide()
         self.find_chat = tool("search", tr("Search the chats"), self.toggle_chat_filter)
         self.undo = button(tr("Undo"), lambda: None, "link")
-        self.deleted = frame(row(label(tr("Chat deleted"), "small"), self.undo, margins=(10, 2, 4, 2)), "card")
+        self.deleted = frame(
+            row(label(tr("Chat deleted"), "small", wrap=False), None, self.undo, margins=(10, 2, 4, 2)), "card"
+        )
         self.deleted.hide()
         self.files: Sequence[File] = ()
         """All of the collection's, whichever are listed."""
@@ -84,7 +86,15 @@ class Sidebar(QFrame):
 
     def show_collections(self, collections: list[Collection]) -> None:
         self.collections.show_items(collections)
-        shown = min(len(collections), _MOST_COLLECTIONS_IN_VIEW)
+        self._fit_collections()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            QTimer.singleShot(0, self, self._fit_collections)
+
+    def _fit_collections(self) -> None:
+        shown = min(len(self.collections.items), _MOST_COLLECTIONS_IN_VIEW)
         self.collections.setFixedHeight(max(self.collections.sizeHintForRow(0), 0) * shown + 2)
 
     def show_chats(self, chats: Sequence[Chat], matching: set[int] | None) -> None:

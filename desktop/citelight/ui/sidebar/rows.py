@@ -111,7 +111,8 @@ class _Painter(QStyledItemDelegate):
         painter.setPen(theme.colour("text"))
         mode = Qt.TextElideMode.ElideMiddle if self._lines > 1 else Qt.TextElideMode.ElideRight
         name = option.fontMetrics.elidedText(" ".join(look.name.split()), mode, name_area.width())
-        painter.drawText(name_area, middle, name)
+        painter.setLayoutDirection(Qt.LayoutDirection.LayoutDirectionAuto)
+        painter.drawText(name_area, middle | Qt.AlignmentFlag.AlignAbsolute, name)
         painter.restore()
 
 

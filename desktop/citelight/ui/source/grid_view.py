@@ -14,6 +14,7 @@ from citelight.reading.blocks import Block, Kind, Value
 from citelight.translation import tr
 from citelight.ui import theme
 from citelight.ui.sidebar.rows import Index
+from citelight.ui.source.selection import Words
 from citelight.ui.widgets import column, literal, tip
 from citelight.ui.worker import Worker
 
@@ -133,8 +134,8 @@ class GridView(QFrame):
         self.tabs.setVisible(len(place.sheets) > 1)
         self._show_sheet(self.tabs.currentIndex())
 
-    def selection(self) -> Callable[[], str]:
-        """To be called off the GUI thread, since selected rows need not have been fetched."""
+    def selection(self) -> str | Words:
+        """Selected rows need not have been fetched."""
         areas = [(a.top(), a.bottom(), a.left(), a.right()) for a in self.table.selectionModel().selection().toList()]
         place = self._sheet.place if self._sheet else None
 
@@ -144,7 +145,7 @@ class GridView(QFrame):
                     cells = {number: text for number, _, text, _ in block.cells()}
                     yield "\t".join(cells.get(number, "") for number in range(left, right + 1))
 
-        return lambda: "\n".join(lines())
+        return (lambda: "\n".join(lines())) if areas else ""
 
     def set_zoom(self, zoom: float) -> None:
         self.zoom = min(max(zoom, 0.6), 3.0)
@@ -163,6 +164,7 @@ class GridView(QFrame):
         self.table.setModel(sheet)
         self.table.selectionModel().selectionChanged.connect(self.selection_changed)
         self._sheet = sheet
+        self.selection_changed.emit()
         sheet.dataChanged.connect(self._rows_arrived)
         QTimer.singleShot(0, self, self._reveal)
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, Qt, QUrl, Signal
-from PySide6.QtGui import QAction, QDesktopServices, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QFrame, QLineEdit, QStackedWidget
+from PySide6.QtCore import Qt, QUrl, Signal
+from PySide6.QtGui import QAction, QDesktopServices, QResizeEvent
+from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget
 
 from citelight.answering.answer import Quote
 from citelight.api.viewer import GridPlace, PagePlace, Place, TextPlace, Viewer
@@ -19,6 +19,7 @@ from citelight.reading.kinds import is_safe_to_open
 from citelight.translation import tr
 from citelight.ui.source.finder import Finder
 from citelight.ui.source.page_view import PageView
+from citelight.ui.source.selection import SelectionBar
 from citelight.ui.source.selector import Selector
 from citelight.ui.source.text_view import TextView
 from citelight.ui.widgets import ElidedLabel, button, column, frame, label, row, tip, tool
@@ -35,8 +36,8 @@ class SourcePane(QFrame):
     """To this quote, or to None."""
     retry_wanted = Signal(object)
     password_wanted = Signal(object)
-    asked_about = Signal(str, str)
-    """A document's path, and words of it."""
+    asked_about = Signal(int, str, str)
+    """A collection, a document's path, and words of it."""
 
     def __init__(self, viewer: Viewer) -> None:
         super().__init__()
@@ -50,24 +51,24 @@ class SourcePane(QFrame):
         self.path = Path()
         self._request = 0
         self.is_loading = False
+        self.selected = SelectionBar(self._worker, lambda: self.quote.text if self.quote else "")
+        self.selected.asked_about.connect(self._ask_about)
         self.pages = PageView(self._worker, viewer.picture)
         self.pages.page_changed.connect(self._show_position)
         self.pages.failed.connect(self._show_failure)
-        self.pages.selection_changed.connect(self._offer_for_selection)
-        self.pages.installEventFilter(self)
+        self.pages.selection_changed.connect(lambda: self.selected.offer(self.pages.selection.text))
+        self.pages.installEventFilter(self.selected)
         Selector(self.pages, self._worker, viewer.select)
         self.text = TextView()
         self.text.more_wanted.connect(self._show_more)
-        self.text.selectionChanged.connect(self._offer_for_selection)
+        self.text.selectionChanged.connect(
+            lambda: self.selected.offer(self.text.textCursor().selection().toPlainText())
+        )
         self.text.verticalScrollBar().valueChanged.connect(self._show_position)
         self._source: Source | None = None
         self.finder = Finder(self._worker, lambda typed: viewer.find(self._source, typed) if self._source else [])
         self.finder.found.connect(self._show_match)
         self.finder.hide()
-        self.copy_button = button(tr("Copy"), self.copy, "compact")
-        self.ask_button = button(tr("Ask about this"), self.ask_about, "compact")
-        self._offers = frame(row(None, self.copy_button, self.ask_button, None, margins=(8, 5, 8, 5)), "footer")
-        self._offers.hide()
         self.problem = label(role="warning")
         self.retry = button(tr("Retry"), lambda: self.retry_wanted.emit([self._file]))
         self.unlock = button(tr("Enter password…"), lambda: self.password_wanted.emit(self.path))
@@ -80,7 +81,7 @@ class SourcePane(QFrame):
             self._views.addWidget(view)
         self._views.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.text.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
-        parts = self._header(), self.finder, self._notice, self._views, self._offers, self._footer()
+        parts = self._header(), self.finder, self._notice, self._views, self.selected, self._footer()
         self.setLayout(column(*parts, spacing=0))
 
     @functools.cached_property
@@ -88,8 +89,8 @@ class SourcePane(QFrame):
         from citelight.ui.source.grid_view import GridView
 
         self._views.addWidget(view := GridView(self._worker, self._viewer.rows))
-        view.selection_changed.connect(self._offer_for_selection)
-        view.table.installEventFilter(self)
+        view.selection_changed.connect(lambda: self.selected.offer(view.selection()))
+        view.table.installEventFilter(self.selected)
         return view
 
     def _header(self) -> QFrame:
@@ -172,50 +173,22 @@ class SourcePane(QFrame):
         self.finder.field.setFocus()
         self.finder.field.selectAll()
 
-    def copy(self) -> None:
-        self._with_words(lambda words: QApplication.clipboard().setText(words))
-
-    def ask_about(self) -> None:
-        self._with_words(lambda words: self.asked_about.emit(printable(self.path), words))
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """A table would copy one cell only."""
-        if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent):
-            if is_copy := event.matches(QKeySequence.StandardKey.Copy):
-                self.copy()
-            return is_copy
-        return False
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_roomy, style = self.width() > 19 * self.fontMetrics().height(), Qt.ToolButtonStyle
+        self.open_file.setToolButtonStyle(style.ToolButtonTextBesideIcon if is_roomy else style.ToolButtonIconOnly)
 
     def dismiss(self) -> None:
         self.quote = None
+        self.selected.offer("")
         self.hide()
         self.moved.emit(None)
 
     def close_down(self) -> None:
         self._worker.close()
 
-    def _with_words(self, use: Callable[[str], object]) -> None:
-        """Those that are selected, or else those that were cited."""
-        shown = self._views.currentWidget()
-        if not self._has_selection():
-            if self.quote and self.isVisible():
-                use(self.quote.text)
-        elif shown is self.pages:
-            use(self.pages.selection.text)
-        elif shown is self.text:
-            use(self.text.textCursor().selection().toPlainText())
-        else:
-            self._worker.run(self.grid.selection(), use)
-
-    def _has_selection(self) -> bool:
-        if (shown := self._views.currentWidget()) is self.pages:
-            return bool(self.pages.selection.text)
-        if shown is self.text:
-            return self.text.textCursor().hasSelection()
-        return shown is not self._trouble and self.grid.table.selectionModel().hasSelection()
-
-    def _offer_for_selection(self) -> None:
-        self._offers.setVisible(self._has_selection())
+    def _ask_about(self, words: str) -> None:
+        if self._source:
+            self.asked_about.emit(self._source.collection, printable(self.path), words)
 
     def _show_match(self, span: Span) -> None:
         if source := self._source:
@@ -278,7 +251,7 @@ class SourcePane(QFrame):
         else:
             self._views.setCurrentWidget(self.text)
             (self.text.show_more if is_more else self.text.show_place)(place)
-        self._offer_for_selection()
+        self.selected.offer("")
         self._show_position()
 
     def _show_failure(self, error: Exception) -> None:
@@ -289,7 +262,7 @@ class SourcePane(QFrame):
         )
         self._views.setCurrentWidget(self._trouble)
         self._zooming.hide()
-        self._offers.hide()
+        self.selected.offer("")
         self._source = None
         self.finder.forget()
         self._show_position()
