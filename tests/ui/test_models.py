@@ -26,7 +26,8 @@ def test_the_recommendation_follows_memory_processor_and_disk(memory, cores, dis
     assert advice.recommended(advice.Computer(memory, cores, disk)) == CHAT.get(name)
 
 
-def test_three_clicks_lead_from_the_welcome_to_a_highlight(real_models, launch, monkeypatch):
+@pytest.mark.parametrize("choice", ["download", "decline"])
+def test_three_clicks_lead_from_the_welcome_to_a_highlight(real_models, launch, monkeypatch, choice):
     def from_the_cache(models, folder, stop):
         for model in models:
             if model.role == "chat":
@@ -44,7 +45,7 @@ def test_three_clicks_lead_from_the_welcome_to_a_highlight(real_models, launch, 
         label.text() for label in setup.findChildren(QLabel) if label.isVisible()
     )
     assert "Recommended for this computer: the Standard model" in setup.text.text()
-    driver.click(setup.download)
+    driver.click(getattr(setup, choice))
     driver.until(lambda: driver.chat.opening.suggestions and driver.chat.opening.suggestions[0].isVisible())
     driver.click(driver.chat.opening.suggestions[0])
     driver.asked.set()
@@ -53,7 +54,7 @@ def test_three_clicks_lead_from_the_welcome_to_a_highlight(real_models, launch, 
     driver.qtbot.wait(20)
     driver.click_citation(view)
     assert "two months" in driver.source.quote.text
-    assert (view.answer.origin, setup.is_downloading) == ("quotes", True)
+    assert (view.answer.origin, setup.is_downloading) == ("quotes", choice == "download")
 
 
 def test_a_download_goes_on_by_itself_after_a_drop_and_a_stall(hub, encoders_only, launch, monkeypatch):

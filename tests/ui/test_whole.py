@@ -44,7 +44,7 @@ def test_a_table_fills_stops_resumes_is_saved_and_exports(encoders_only, launch,
     driver.qtbot.mouseClick(view.table.viewport(), Qt.MouseButton.LeftButton, pos=view.table.visualRect(index).center())
     driver.until(lambda: driver.source.text.highlights())
     assert made["bill 4.txt"][1]["total"] in driver.source.text.highlights()[0].selectedText()
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out"), "CSV (*.csv)"))
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out"), "Text table (*.csv)"))
     press(driver, view, "Export…")
     driver.until((tmp_path / "out.csv").exists)
     assert "INV-1004" in (tmp_path / "out.csv").read_text("utf-8")

@@ -29,6 +29,9 @@ if TYPE_CHECKING:
     from citelight.search.finder import Results
 
 _PATIENCE_SECONDS = 5
+_LONG_PATIENCE_SECONDS = 30
+"""For a few small files, which take that long only on a computer that is busy."""
+_FEW, _LITTLE_BYTES = 5, 500_000
 _MOST_SHEETS = 50
 _RELATED_LIKENESS, _RELATED_LOG_ODDS = 0.35, -9
 
@@ -175,7 +178,9 @@ class Citelight:
 
     def _wait_for_reading(self, scope: Scope, stop: threading.Event) -> None:
         """A question asked just after a drop is about what was dropped. Wait a little, or until there is something."""
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        unread = [file for collection in scope.collections for file in self.library.files.unread(collection, _FEW + 1)]
+        is_little = len(unread) <= _FEW and sum(file.stamp.size for file in unread) < _LITTLE_BYTES
+        deadline = time.monotonic() + (_LONG_PATIENCE_SECONDS if is_little else _PATIENCE_SECONDS)
         while self.background.is_working and any(map(self.library.files.count_unread, scope.collections)):
             is_late = time.monotonic() > deadline and any(map(self.library.documents.exist_in, scope.collections))
             if is_late or stop.wait(0.05):

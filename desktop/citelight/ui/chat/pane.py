@@ -188,6 +188,7 @@ class ChatPane(QFrame):
 
     def _answer_what_is_held(self) -> None:
         if self._held and not self._stop and self._app.models.search.are_installed():
+            self._app.background.wake()  # or the question would not wait for the documents
             self._held.pop(0)()
 
     def _edit(self, view: TurnView) -> None:
