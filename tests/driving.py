@@ -16,10 +16,14 @@ class Driver:
         self.qtbot = qtbot
         self.app = Citelight()
         self.window = Window(self.app)
-        self.chat, self.source, self.sidebar = self.window.chat, self.window.source, self.window.sidebar
+        self.chat, self.sidebar = self.window.chat, self.window.sidebar
         self.window.show()
         self._is_open = True
         self.until(lambda: self.sidebar.collections.items)
+
+    @property
+    def source(self):
+        return self.window.source
 
     def until(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)

@@ -58,6 +58,23 @@ def test_long_and_right_to_left_text_fits_the_smallest_window_and_all_is_named(e
     assert launch().window.font().pointSizeF() == size > 14
 
 
+def test_the_panes_keep_their_widths(encoders_only, launch):
+    def widths():
+        driver.window.resize(1400, 700)
+        driver.ready().open_document("Flat lease.pdf")
+        driver.qtbot.wait(50)
+        return [driver.sidebar.width(), driver.source.width()]
+
+    driver = launch()
+    usual = widths()
+    for handle, position in ((1, 220), (2, 900)):
+        driver.window.centralWidget().moveSplitter(position, handle)
+    chosen = widths()
+    driver.quit()
+    driver = launch()
+    assert widths() == pytest.approx(chosen, abs=15) != usual
+
+
 def test_the_keyboard_alone_goes_from_a_question_to_its_source(encoders_only, launch):
     driver = launch()
     driver.window.activateWindow()

@@ -26,6 +26,8 @@ class Memory:
     def keep(self, values: dict[str, int | QByteArray]) -> None:
         for key, value in values.items():
             self._saved.setValue(key, value)
+
+    def save(self) -> None:
         self._saved.sync()
 
     def restore(self, key: str, into: Callable[[QByteArray], object]) -> None:

@@ -18,6 +18,7 @@ from citelight.ui.widgets import literal
 
 if TYPE_CHECKING:
     from citelight.ui.chat.turn import TurnView
+    from citelight.ui.source.pane import SourcePane
     from citelight.ui.window import Window
 
 Key = QKeySequence.StandardKey
@@ -80,8 +81,6 @@ def _edit(window: "Window", menu: QMenu) -> None:
     documents, edit = window.sidebar.documents, window.edit
     _add(menu, tr("Undo deleting a chat"), window.chats.undo, Key.Undo)
     _add(menu, tr("Find…"), window.find_words, Key.Find)
-    _add(menu, tr("Find next"), lambda: window.source.finder.step(1), Key.FindNext)
-    _add(menu, tr("Find previous"), lambda: window.source.finder.step(-1), Key.FindPrevious)
     _add(menu, tr("Search the chats"), window.sidebar.toggle_chat_filter, "Ctrl+K")
     menu.addSeparator()
     offer(documents, tr("Ask about these only"), window.limit_to_selection)
@@ -123,19 +122,23 @@ def _chat(window: "Window", menu: QMenu) -> None:
 
 
 def _source(window: "Window", menu: QMenu) -> None:
-    source = window.source
-    _add(menu, tr("Next citation"), lambda: source.step(1), "Ctrl+]")
-    _add(menu, tr("Previous citation"), lambda: source.step(-1), "Ctrl+[")
+    def add(name: str, command: Callable[["SourcePane"], object], key: str | Key = "") -> QAction:
+        return _add(menu, name, lambda: window.is_source_open and command(window.source), key)
+
+    add(tr("Next citation"), lambda source: source.step(1), "Ctrl+]")
+    add(tr("Previous citation"), lambda source: source.step(-1), "Ctrl+[")
     menu.addSeparator()
-    source.offer(
-        _add(menu, tr("Copy"), source.selected.copy),
-        _add(menu, tr("Ask about this"), source.selected.ask_about, "Ctrl+Shift+A"),
-    )
+    add(tr("Find next"), lambda source: source.finder.step(1), Key.FindNext)
+    add(tr("Find previous"), lambda source: source.finder.step(-1), Key.FindPrevious)
+    window.source_actions = [
+        add(tr("Copy"), lambda source: source.selected.copy()),
+        add(tr("Ask about this"), lambda source: source.selected.ask_about(), "Ctrl+Shift+A"),
+    ]
     menu.addSeparator()
-    _add(menu, tr("Zoom in"), source.zoom_in.click, Key.ZoomIn)
-    _add(menu, tr("Zoom out"), source.zoom_out.click, Key.ZoomOut)
-    _add(menu, tr("Fit to width"), source.zoom, "Ctrl+0")
-    _add(menu, tr("Close the source"), source.dismiss, "Ctrl+W")
+    add(tr("Zoom in"), lambda source: source.zoom_in.click(), Key.ZoomIn)
+    add(tr("Zoom out"), lambda source: source.zoom_out.click(), Key.ZoomOut)
+    add(tr("Fit to width"), lambda source: source.zoom(), "Ctrl+0")
+    add(tr("Close the source"), lambda source: source.dismiss(), "Ctrl+W")
 
 
 def _list_models(window: "Window", menu: QMenu) -> None:

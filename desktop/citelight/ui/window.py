@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtGui import QAction, QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from citelight.api.app import Citelight
@@ -32,17 +32,18 @@ from citelight.ui.middle import Middle
 from citelight.ui.models.choosing import Choosing
 from citelight.ui.overview import Overview, look_at
 from citelight.ui.sidebar.pane import Sidebar
-from citelight.ui.source.pane import SourcePane
 from citelight.ui.status import StatusBar
 from citelight.ui.worker import Worker, explain, only_if
 
 if TYPE_CHECKING:
     from citelight.ui.documents import DocumentsView
     from citelight.ui.searching import SearchView
+    from citelight.ui.source.pane import SourcePane
 
 _REFRESH_MILLISECONDS = 400
 _SETTLING_SECONDS = 0.1
 _TITLE_BAR = 40
+_SIDEBAR_WIDTH, _SOURCE_PERCENT = 256, 54
 
 
 class Window(QMainWindow):
@@ -68,7 +69,7 @@ class Window(QMainWindow):
 
         self.sidebar = Sidebar()
         self.chat = ChatPane(app, self.library)
-        self.source = SourcePane(app.viewer)
+        self.source_actions: list[QAction] = []
         self.status = StatusBar()
         self.edit = Editing(self)
         self.whole = Whole(self)
@@ -91,6 +92,29 @@ class Window(QMainWindow):
         self._opening = ExitStack()
         self._opening.enter_context(app.background.held())
         app.background.start(self._report)  # already, so that a question at once waits for what is unread
+
+    @functools.cached_property
+    def source(self) -> "SourcePane":
+        from citelight.ui.source.pane import SourcePane
+
+        pane, sidebar = SourcePane(self.app.viewer), self.sidebar.width()
+        pane.hide()
+        pane.offer(*self.source_actions)
+        pane.retry_wanted.connect(self.edit.retry)
+        pane.password_wanted.connect(self.edit.unlock)
+        pane.asked_about.connect(self.chat.ask_about)
+        pane.moved.connect(self.chat.show_current)
+        self.closed.connect(pane.close_down)
+        self._panes.addWidget(pane)
+        self._panes.setStretchFactor(2, 1)
+        rest = self._panes.width() - sidebar
+        width = rest * self.memory.number("source_percent", _SOURCE_PERCENT) // 100
+        self._panes.setSizes([sidebar, rest - width, width])
+        return pane
+
+    @property
+    def is_source_open(self) -> bool:
+        return self._panes.count() > 2 and self.source.isVisible()
 
     @functools.cached_property
     def search(self) -> "SearchView":
@@ -118,29 +142,34 @@ class Window(QMainWindow):
 
     def _arrange(self) -> None:
         self._panes = QSplitter(childrenCollapsible=False, handleWidth=1)
-        for pane, stretch in ((self.sidebar, 0), (self.middle, 1), (self.source, 1)):
+        for pane, stretch in ((self.sidebar, 0), (self.middle, 1)):
             self._panes.addWidget(pane)
             self._panes.setStretchFactor(self._panes.count() - 1, stretch)
         self.setCentralWidget(self._panes)
         self.setStatusBar(self.status)
         self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize() - QSize(0, _TITLE_BAR)))
-        self._panes.setSizes([256, 470, 554])
         self.memory.restore("geometry", self.restoreGeometry)
-        self.memory.restore("panes", self._panes.restoreState)
-        self.source.hide()
+        sidebar = self.memory.number("sidebar_width", _SIDEBAR_WIDTH)
+        self._panes.setSizes([sidebar, self.width() - sidebar])
+        self._panes.splitterMoved.connect(self._remember_panes)
+
+    def _remember_panes(self) -> None:
+        self.memory.keep({"sidebar_width": self.sidebar.width()})
+        if self.is_source_open:
+            self.memory.keep(
+                {"source_percent": self.source.width() * 100 // (self.source.width() + self.middle.width())}
+            )
 
     def _connect(self) -> None:
         DropTarget(self).dropped.connect(self.edit.add)
         self.sidebar.collection_chosen.connect(self._collection_chosen)
         self.sidebar.chat_chosen.connect(self._chat_chosen)
-        self.sidebar.file_chosen.connect(self.source.show_file)
+        self.sidebar.file_chosen.connect(lambda file: self.source.show_file(file))
         self.sidebar.new_collection.clicked.connect(self.edit.create_collection)
         self.sidebar.new_chat.clicked.connect(self.new_chat)
         self.sidebar.problems.retry_wanted.connect(self.edit.retry)
         self.sidebar.problems.declined.connect(self._pictures_declined)
-        self.source.retry_wanted.connect(self.edit.retry)
-        self.source.password_wanted.connect(self.edit.unlock)
-        self.chat.cited.connect(self.source.show_quote)
+        self.chat.cited.connect(lambda quote, among: self.source.show_quote(quote, among))
         self.chat.export_wanted.connect(self.whole.export)
         self.chat.in_view = self._document_in_view
         self.chat.saved.connect(self.refresh)
@@ -151,13 +180,11 @@ class Window(QMainWindow):
         self.sidebar.undo.clicked.connect(self.chats.undo)
         self.sidebar.chat_filter.textChanged.connect(self.refresh)
         self.sidebar.chats.clicked.connect(lambda: self.middle.switch("chat", takes_focus=False))
-        self.source.asked_about.connect(self.chat.ask_about)
         for failed in (self.library.failed, self.loading.failed, self.chat.failed):
             failed.connect(self.tell)
         self.chat.composer.scope_wanted.connect(self.choose_scope)
         self.chat.setup.changed.connect(self._models_changed)
         self.status.pause.clicked.connect(self.toggle_pause)
-        self.source.moved.connect(self.chat.show_current)
 
     def show_collection(self, collection: int) -> None:
         self.collection = collection
@@ -185,7 +212,7 @@ class Window(QMainWindow):
         return (self.documents if is_table else self.sidebar.documents).selected()
 
     def find_words(self) -> None:
-        if self.source.isVisible():
+        if self.is_source_open:
             self.source.find_words()
         elif self.middle.current == "table":
             self.documents.field.setFocus()
@@ -195,7 +222,7 @@ class Window(QMainWindow):
     def escape(self) -> None:
         if self.chat.is_answering:
             self.chat.stop()
-        elif self.source.finder.isVisible():
+        elif self.is_source_open and self.source.finder.isVisible():
             self.source.finder.hide()
             self.source.focus_view()
 
@@ -203,7 +230,7 @@ class Window(QMainWindow):
         focused = self.focusWidget() or self
         if self.sidebar.isAncestorOf(focused):
             self.middle.switch(self.middle.current)
-        elif self.middle.isAncestorOf(focused) and self.source.isVisible():
+        elif self.middle.isAncestorOf(focused) and self.is_source_open:
             self.source.focus_view()
         else:
             self.sidebar.collections.setFocus(Qt.FocusReason.TabFocusReason)
@@ -244,20 +271,20 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.memory.keep({"collection": self.collection or 0, f"chat/{self.collection}": self.chat.chat or 0})
-        self.memory.keep({"geometry": self.saveGeometry(), "panes": self._panes.saveState()})
+        self.memory.keep({"geometry": self.saveGeometry()})
+        self.memory.save()
         self.hide()
         self.app.closing.set()
         self.chat.stop()
         self.closed.emit()
         self._refreshing.stop()
         self.chat.close_down()
-        self.source.close_down()
         self.library.close()
         self.loading.close()
 
     def _document_in_view(self) -> str:
         chosen = [file.location for file in self.sidebar.documents.selected()] or list(self.edit.just_added)
-        return printable(self.source.path if self.source.isVisible() else chosen[0] if len(chosen) == 1 else "")
+        return printable(self.source.path if self.is_source_open else chosen[0] if len(chosen) == 1 else "")
 
     def _collection_chosen(self, collection: int) -> None:
         if collection != self.collection:
@@ -306,7 +333,8 @@ class Window(QMainWindow):
         self._forget_what_is_gone(contents)
         chats = [chat.id for chat in contents.chats]
         if is_another:
-            self.source.dismiss()
+            if self.is_source_open:
+                self.source.dismiss()
             last = self.memory.take(f"chat/{self.collection}", chats[0] if chats else 0)
             self.chat.open_chat(last if last in chats else None)
         elif self.chat.chat not in chats and any(chat.id == self.chat.chat for chat in self.sidebar.all_chats):
@@ -317,7 +345,8 @@ class Window(QMainWindow):
             self.sidebar.show_files(contents.files, contents.troubled, self._declined(contents.troubled))
             self.sidebar.show_chats(contents.chats, contents.matching_chats)
             self.sidebar.chats.select({self.chat.chat or 0})
-        self.source.follow(contents.files)
+        if self.is_source_open:
+            self.source.follow(contents.files)
         self.edit.ask_for_passwords(contents.troubled)
         if {file.document for file in self.chat.composer.files} - {None, *(file.document for file in contents.files)}:
             self.documents_gone.emit()
