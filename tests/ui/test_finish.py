@@ -106,6 +106,10 @@ def test_an_unexpected_error_leaves_the_app_open_with_a_report_that_quotes_nothi
     assert "KeyError" in report and "ui/test_finish.py" in report
     assert "secret" not in report and str(Path(__file__).parent) not in report
     driver.press("Go on")
+    with monkeypatch.context() as patch:
+        patch.setattr(driver.app, "ask", lambda *_, **__: fail())
+        assert "secret" not in driver.ask("How much is the rent?").notice.text()
+        driver.press("Go on")
     assert driver.ask("How much is the rent?").answer.found
 
 

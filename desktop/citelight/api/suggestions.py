@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice, pairwise, zip_longest
 from typing import NamedTuple
 
 from citelight.api import samples
@@ -32,26 +32,21 @@ def suggestions(library: Library, collection: Collection) -> list[Suggestion]:
     """Of the documents that were changed last, one each in turn."""
     if collection.name == samples.NAME and collection.files == samples.count():
         return [Suggestion(question) for question in samples.QUESTIONS]
-    sources = sorted(library.documents.sources(collection.id), key=lambda source: -source.stamp.modified_ns)
     each = [
         [Suggestion(question, (printable(source.path),)) for question in islice(_questions(library, source), _COUNT)]
-        for source in sources[:_COUNT]
+        for source in library.documents.newest(collection.id, _COUNT)
     ]
     return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*each)))))[:_COUNT]
 
 
 def _questions(library: Library, source: Source) -> Iterator[str]:
-    blocks = library.layout.blocks(source.document, 0, 40_000)
-    records = [block for block in blocks if block.kind is Kind.RECORD]
+    records = [block for block in library.layout.blocks(source.document, 0, 2000) if block.kind is Kind.RECORD]
     for _, name, shown, _ in reversed(records[0].cells()) if records else ():
         if name and _AMOUNT.fullmatch(shown) and not _IS_NO_AMOUNT.search(name):
             yield f"What is the total {name} in {source.name}?"
             break
-    headings = [] if records else [block for block in blocks if block.kind is Kind.HEADING]
-    ends = [*(block.start for block in headings[1:]), blocks[-1].end] if headings else []
-    bodies = {
-        _NUMBERING.sub("", h.text).strip(" ."): end - h.end for h, end in zip(headings[1:], ends[1:], strict=True)
-    }
+    headings = [] if records else library.layout.headings(source.document)[1:]  # the first is its title
+    bodies = {_NUMBERING.sub("", this.text).strip(" ."): after.start - this.end for this, after in pairwise(headings)}
     topics = [
         topic
         for topic, length in bodies.items()

@@ -130,6 +130,11 @@ class Documents:
     def sources(self, collection: int) -> list[Source]:
         return self._sources("documents.collection_id = ?", collection)
 
+    def newest(self, collection: int, count: int) -> list[Source]:
+        newest = "SELECT id FROM files WHERE collection_id = ? AND document_id NOT NULL ORDER BY modified_ns DESC"
+        sources = self._sources(f"files.id IN ({newest} LIMIT {count:d})", collection)
+        return sorted(sources, key=lambda source: -source.stamp.modified_ns)
+
     def deletions(self) -> int:
         """Grows whenever anything is deleted."""
         return self._database.value("SELECT seq FROM sqlite_sequence WHERE name = 'erasures'") or 0

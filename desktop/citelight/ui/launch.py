@@ -6,6 +6,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -64,16 +65,19 @@ def _open_or_say_why(paths: list[Path]) -> Citelight | None:
         try:
             return _open_or_hand_over(paths)
         except CitelightError as error:
-            box = message(None, str(error))
-            wishes: list[bool] = []
-            if isinstance(error, DamagedError):
-                restore = box.addButton(tr("Restore a backup…"), box.ButtonRole.AcceptRole)
-                restore.clicked.connect(wishes.append)
-                box.addButton(tr("Quit"), box.ButtonRole.RejectRole)
-            box.exec()
-            if not (wishes and (path := choose_backup(None))):
+            if not (_wants_to_restore(error) and (path := choose_backup(None))):
                 raise
             _restore(path)
+
+
+def _wants_to_restore(error: CitelightError) -> bool:
+    box = message(None, str(error))
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
+    if isinstance(error, DamagedError):
+        box.addButton(tr("Restore a backup…"), box.ButtonRole.YesRole)
+        box.addButton(tr("Quit"), box.ButtonRole.RejectRole)
+    box.exec()
+    return box.buttonRole(box.clickedButton()) == box.ButtonRole.YesRole
 
 
 def _open_or_hand_over(paths: list[Path]) -> Citelight | None:

@@ -16,6 +16,7 @@ from PySide6.QtGui import QAction, QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QSplitter
 
 from citelight.api.app import Citelight
+from citelight.errors import CitelightError
 from citelight.folders import printable
 from citelight.indexing.indexer import Progress
 from citelight.library.files import File
@@ -33,7 +34,7 @@ from citelight.ui.models.choosing import Choosing
 from citelight.ui.overview import Overview, look_at
 from citelight.ui.sidebar.pane import Sidebar
 from citelight.ui.status import StatusBar
-from citelight.ui.worker import Worker, explain, only_if
+from citelight.ui.worker import Worker, explain, only_if, report_if_unexpected
 
 if TYPE_CHECKING:
     from citelight.ui.documents import DocumentsView
@@ -62,7 +63,7 @@ class Window(QMainWindow):
         self.memory = Memory(app.library.home)
         self.collection = self.memory.number("collection") or None
         self._shown: int | None = None
-        self._is_indexing = False
+        self._is_indexing = self._has_reported_reading = False
         self._trouble = self._summary = ""
         self._refreshing = QTimer(self, singleShot=True)
         self._refreshing.timeout.connect(self.refresh)
@@ -180,7 +181,7 @@ class Window(QMainWindow):
         self.sidebar.undo.clicked.connect(self.chats.undo)
         self.sidebar.chat_filter.textChanged.connect(self.refresh)
         self.sidebar.chats.clicked.connect(lambda: self.middle.switch("chat", takes_focus=False))
-        for failed in (self.library.failed, self.loading.failed, self.chat.failed):
+        for failed in (self.library.failed, self.loading.failed):
             failed.connect(self.tell)
         self.chat.composer.scope_wanted.connect(self.choose_scope)
         self.chat.setup.changed.connect(self._models_changed)
@@ -374,6 +375,9 @@ class Window(QMainWindow):
     def _show_indexing(self, news: Progress | Exception | None) -> None:
         news = None if self.app.background.is_paused and isinstance(news, Progress) else news
         self._is_indexing = isinstance(news, Progress)
+        if isinstance(news, Exception) and not self._has_reported_reading:
+            self._has_reported_reading = not isinstance(news, CitelightError)  # it may fail alike at every change
+            report_if_unexpected(news)
         self._trouble = tr("Reading has stopped. {reason}", reason=explain(news)) if isinstance(news, Exception) else ""
         if isinstance(news, Progress):
             self.status.show_progress(news)

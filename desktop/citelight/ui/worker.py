@@ -1,6 +1,7 @@
 """Run slow things off the GUI thread, and bring their results back to it."""
 
 import functools
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -8,6 +9,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from citelight.errors import CitelightError
+from citelight.process import Stopped
 from citelight.translation import tr
 
 T = TypeVar("T")
@@ -22,6 +24,11 @@ def explain(error: BaseException) -> str:
         "restart Citelight if it keeps happening.",
         name=type(error).__name__,
     )
+
+
+def report_if_unexpected(error: BaseException) -> None:
+    if not isinstance(error, CitelightError | Stopped):
+        sys.excepthook(type(error), error, error.__traceback__)
 
 
 def only_if(is_wanted: Callable[[], bool], function: Callable[[T], object]) -> Callable[[T], None]:
@@ -57,6 +64,8 @@ class Worker(QObject):
                 result = job()
             except Exception as error:
                 self.post(otherwise or self.failed.emit, error)
+                if otherwise:
+                    self.post(report_if_unexpected, error)
             else:
                 if then:
                     self.post(then, result)

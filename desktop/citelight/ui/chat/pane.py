@@ -18,7 +18,6 @@ from citelight.errors import CitelightError
 from citelight.folders import printable
 from citelight.library.collections import Collection
 from citelight.library.files import File
-from citelight.process import Stopped
 from citelight.search.question import Question, Scope
 from citelight.surveying.way import AS_ASKED, Way
 from citelight.translation import tr
@@ -38,8 +37,6 @@ class ChatPane(QFrame):
     saved = Signal()
     asking = Signal()
     scope_changed = Signal()
-    failed = Signal(object)
-    """Unexpectedly."""
     retry_wanted = Signal(object)
     export_wanted = Signal(object)
 
@@ -250,8 +247,6 @@ class ChatPane(QFrame):
                 view.show_saved(result)
             elif opened == self._opened and isinstance(result, Exception):
                 view.show_failure(explain(result))
-                if not isinstance(result, CitelightError | Stopped):
-                    self.failed.emit(result)
                 if not self.composer.field.toPlainText():
                     self.composer.field.setPlainText(question.text)
             elif isinstance(result, Turn) and result.chat == self.chat:
