@@ -1,11 +1,11 @@
 """RapidOCR's three models, from its own wheel. Each runs on one thread, so that lines can be read side by side."""
 
 import functools
+import socket
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-import rapidocr
 from numpy.typing import NDArray
 
 Pixels = NDArray[Any]
@@ -28,6 +28,9 @@ class Reading(NamedTuple):
 
 @functools.cache
 def _engine(step: str) -> Any:
+    socket.has_ipv6 = False  # or urllib3, which it imports, opens a socket to find out
+    import rapidocr
+
     # With its files named, it has nothing to download.
     folder = Path(rapidocr.__file__).parent / "models"
     return rapidocr.RapidOCR(
