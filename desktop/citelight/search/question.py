@@ -21,6 +21,11 @@ class Scope:
     changed_from: date | None = None
     changed_to: date | None = None
 
+    @property
+    def is_limited(self) -> bool:
+        """Whether it is anything but the whole of one collection."""
+        return self != Scope(self.collections[:1])
+
     def described(self) -> str:
         """For example, "PDF documents, and 1 more collection"."""
         kind = tr(" or ").join(kind.upper().lstrip(".") for kind in self.types)

@@ -61,11 +61,10 @@ class SearchView(QFrame):
                 self._show([], explain(found))
             elif found:
                 count = trn("{n} passage.", "{n} passages, best first.", len(found))
-                is_limited = scope != Scope(scope.collections[:1])
                 self._show(
                     found,
                     tr("{count} Where to look: {where}.", count=count, where=scope.described())
-                    if is_limited
+                    if scope.is_limited
                     else count,
                 )
             else:

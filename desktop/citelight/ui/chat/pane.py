@@ -105,7 +105,7 @@ class ChatPane(QFrame):
         is_another, self.scope = scope != self.scope, scope
         if is_another:
             self.scope_changed.emit()
-        self.composer.show_scope(scope.described(), is_limited=scope != Scope(scope.collections[:1]))
+        self.composer.show_scope(scope.described(), is_limited=scope.is_limited)
 
     def open_chat(self, chat: int | None) -> None:
         self.stop()

@@ -1,6 +1,5 @@
 """The commands that ask about whole documents, and save their tables."""
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from citelight.answering.answer import Table
@@ -26,7 +25,7 @@ class Whole:
 
     def summarise_selection(self) -> None:
         if chosen := tuple(printable(file.location) for file in self._window.selected_files()):
-            self.summarise(scope=replace(Scope(self._chat.scope.collections[:1]), documents=chosen))
+            self.summarise(scope=Scope(self._chat.scope.collections[:1], chosen))
 
     def list_documents(self) -> None:
         self._chat.ask("Which documents are there?", Way("collection"))
