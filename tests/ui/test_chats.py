@@ -90,7 +90,9 @@ def test_suggestions_come_from_the_documents_and_have_answers(encoders_only, lau
     (sheet := tmp_path / "sales.csv").write_text("Id,Region,Amount\n1,North,10\n2,South,32\n")
     driver = launch()
     driver.add(sheet, SAMPLES / "Staff handbook.docx")
-    driver.until(lambda: len(driver.chat.opening.suggestions) == 3)
+    # The handbook alone gives three too, and may be read first.
+    driver.until(lambda: any("sales.csv" in offer.accessibleName() for offer in driver.chat.opening.suggestions))
+    assert driver.chat.opening.suggestions[0].accessibleName() == "What is the total Amount in sales.csv?"
     assert driver.chat.opening.suggestions[1].accessibleName().startswith("Summarise the section “")
     answers = []
     for number in range(3):
