@@ -8,7 +8,10 @@ import environment
 CHECKS = [
     ["ruff", "check"],
     ["ruff", "format", "--check"],
-    ["mypy"],
+    *(
+        ["mypy", "--platform", system, "--cache-dir", f".mypy_cache/{system}"]
+        for system in ("linux", "win32", "darwin")
+    ),
     ["lint-imports"],
     ["pytest"],
 ]

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from citelight import folders
 from citelight.api.app import Citelight
 from citelight.models import catalogue, install
 from citelight.models.searchers import SearchModels
@@ -55,6 +56,16 @@ def encoders_only(real_models, home):
     folder = home.parent / "models"
     for model in (catalogue.RERANKER, catalogue.ENCODERS["english"]):
         shutil.copytree(model.path(real_models), model.path(folder))
+    return folder
+
+
+@pytest.fixture
+def shipped(encoders_only, monkeypatch):
+    """The search models where a package has them, and none in the user's folder."""
+    folder = encoders_only.rename(encoders_only.with_name("shipped"))
+    for name in ("reranker", "english"):
+        shutil.copy(MODELS / f"{name}.sha256", folder)
+    monkeypatch.setattr(folders, "shipped_models", lambda: folder)
     return folder
 
 

@@ -2,6 +2,8 @@
 
 import os
 
+from citelight.filesystem import allow_long_paths
+
 # These libraries report home unless told otherwise before they are imported. Child processes
 # import this package first, so they are covered too.
 os.environ.update(
@@ -13,3 +15,4 @@ os.environ.update(
     TOKENIZERS_PARALLELISM="false",
     OPENBLAS_NUM_THREADS="1",
 )
+allow_long_paths()

@@ -26,6 +26,11 @@ def resources() -> Path:
     return package / "resources" if (package / "resources").is_dir() else package.parents[1] / "resources"
 
 
+def shipped_models() -> Path:
+    """Those that come with a package. They are used where they lie, and never changed."""
+    return resources() / "models"
+
+
 def printable(path: Path | str) -> str:
     """A path as text. On Linux a name may hold bytes that are no character."""
     return str(path).encode("utf-8", "replace").decode()

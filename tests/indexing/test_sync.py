@@ -112,6 +112,15 @@ def test_what_the_user_removed_stays_removed_until_it_is_added_by_name(shelf):
     assert len(shelf.sync()) == 3
 
 
+def test_it_stays_removed_under_another_letter_case_where_the_old_name_still_finds_it(shelf, monkeypatch):
+    shelf.put({"note.txt": NOTE, "private.txt": "The code is 4471."})
+    shelf.app.contents.remove(shelf.id, [shelf.folder / "private.txt"])
+    (shelf.folder / "private.txt").rename(shelf.folder / "Private.txt")
+    stamp = sync._stamp
+    monkeypatch.setattr(sync, "_stamp", lambda path: stamp(path.replace("private.txt", "Private.txt")))
+    assert shelf.sync() == {"note.txt": "ready"}
+
+
 def test_a_dropped_file_is_followed_without_its_neighbours(shelf):
     for name in ("note.txt", "other.txt"):
         (shelf.folder / name).write_text(f"{NOTE} {name}")

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication
 
-from citelight.ui import revealing
+from citelight.ui import outside
 from driving import LEFT
 from making import LEASE, filler
 
@@ -38,7 +38,7 @@ def test_the_table_sorts_filters_moves_and_reveals(encoders_only, launch, tmp_pa
 
     opened = []
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.fileName()) or True)
-    monkeypatch.setattr(revealing.QProcess, "startDetached", lambda *_: opened.append("papers"))
+    monkeypatch.setattr(outside.QProcess, "startDetached", lambda *_: opened.append("papers"))
     driver.menu("Show in folder")
     assert opened == ["papers"]
 

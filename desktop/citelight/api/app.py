@@ -50,7 +50,8 @@ class Citelight:
         self.contents = Contents(self.library, own_folders, self.closing, self._changed)
         self._watcher = Watcher(self.library, self.contents.sync, own_folders, self.closing)
         self.library.index_emptied = self.background.wake
-        if not self.library.collections.has_had_any():
+        self.is_new = not self.library.collections.has_had_any()
+        if self.is_new:
             samples.install(self.library)
 
     def watch(self, report: Report) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from citelight.answering.answer import Table
 from citelight.errors import CitelightError
+from citelight.filesystem import resolved
 from citelight.folders import printable
 from citelight.library.store import Library
 from citelight.translation import tr
@@ -31,7 +32,7 @@ def save(library: Library, path: Path, data: bytes) -> None:
 
 def save_with(library: Library, path: Path, write: Callable[[Path], object]) -> None:
     """Never over one of the user's documents, and never half of it."""
-    if library.files.lists(path.resolve()):
+    if library.files.lists(resolved(path)):
         raise CitelightError(tr("{name} is one of your documents. Choose another name.", name=printable(path.name)))
     draft = path.with_name(f".{path.name}.part")
     try:
@@ -40,7 +41,7 @@ def save_with(library: Library, path: Path, write: Callable[[Path], object]) -> 
     except OSError as error:
         raise CitelightError(
             tr(
-                "{name} could not be saved: {reason}. Try another place.",
+                "{name} could not be saved: {reason}. Close it if it is open elsewhere, or try another place.",
                 name=printable(path.name),
                 reason=error.strerror,
             )

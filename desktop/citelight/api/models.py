@@ -85,7 +85,7 @@ class Models:
         known = [*catalogue.CHAT.values(), *catalogue.ENCODERS.values(), catalogue.RERANKER]
         found = []
         for folder in (source, *sorted(filter(Path.is_dir, source.glob("[!.]*")))):
-            there = [model for model in known if model.is_installed(folder) and install.has_record(model, folder)]
+            there = [model for model in known if install.can_be_copied(model, folder)]
             for model in (model for model in there if not model.is_installed(self.folder)):
                 install.copy(model, folder, self.folder)
             files = set(folder.glob("[!.]*.[gG][gG][uU][fF]")) - {model.path(folder) for model in there}
@@ -149,7 +149,7 @@ class Models:
         if choice:
             path = catalogue.chat_file(self.folder, choice)
         elif model := self.chosen_from_catalogue:
-            path = model.path(self.folder)
+            path = model.in_use(self.folder)
         elif self.chosen:
             path = Path(self.chosen)
         else:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from citelight.errors import CitelightError
+from citelight.filesystem import resolved
 from citelight.folders import printable
 from citelight.indexing.missing import sighting
 from citelight.indexing.pictures import to_hold
@@ -18,7 +19,7 @@ def existing(paths: Iterable[Path]) -> list[Path]:
     found = [path.expanduser() for path in paths]
     if missing := [path for path in found if not (path.is_file() or path.is_dir())]:
         raise CitelightError(tr("There is no file or folder at {missing}.", missing=printable(missing[0].absolute())))
-    return [path.resolve() for path in found]
+    return list(map(resolved, found))
 
 
 def add(library: Library, collection: int, paths: Collection[Path]) -> None:
@@ -47,7 +48,7 @@ def chosen(library: Library, collection: int, paths: Iterable[Path]) -> tuple[se
     files = library.files.of(collection)
     places = {*library.folders.of(collection), *(file.path.parent for file in files)}
     known = {parent for place in places for parent in place.parents}.union(places, (file.path for file in files))
-    roots = {path if path in known else path.expanduser().resolve() for path in paths}
+    roots = {path if path in known else resolved(path) for path in paths}
     if strangers := roots - known:
         raise CitelightError(tr("{strangers} is not in this collection.", strangers=printable(min(strangers))))
     names = set(map(str, roots))

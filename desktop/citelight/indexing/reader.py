@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from citelight.errors import InaccessibleError, LockedError, UnreadableError
+from citelight.filesystem import open_shared
 from citelight.language.detect import language_of
 from citelight.library.documents import Content
 from citelight.process import Child, ChildError, LimitError, Limits, Remote
@@ -25,7 +26,7 @@ _PARSING = "citelight.indexing.parsing"
 
 def digest(path: Path) -> str:
     """Of its bytes and its format, since the same bytes read differently as text and as Markdown."""
-    with path.open("rb") as file:
+    with open_shared(path) as file:
         found = hashlib.file_digest(file, "sha256")
     found.update(READERS.get(path.suffix.lower(), "").encode())
     return found.hexdigest()

@@ -102,8 +102,10 @@ def _keep_excluded(
     """A file that the user removed stays out under a new name too."""
     for path in (path for path, stamp in now.items() if stamp not in (None, was[path])):
         library.exclusions.add(collection, Path(path), now[path])
-    gone = {was[path]: path for path, stamp in now.items() if stamp is None}
-    for path in survey.found.keys() - known - {path for _, path in survey.moved}:
+    new = survey.found.keys() - known - {path for _, path in survey.moved}
+    folded = {path.casefold() for path in new}
+    gone = {was[path]: path for path, stamp in now.items() if stamp is None or path.casefold() in folded}
+    for path in new:
         if old := gone.pop(survey.found[path].stamp, None):
             library.exclusions.discard(collection, Path(old))
             library.exclusions.add(collection, Path(path), survey.found.pop(path).stamp)

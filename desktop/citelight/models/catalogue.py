@@ -36,8 +36,16 @@ class Model:
         """An encoder's cosine on a scale that all share: 0 for unrelated texts, and 1 for the same."""
         return (cosine - self.unrelated) / (1 - self.unrelated)
 
+    @property
+    def is_shipped(self) -> bool:
+        return self.path(folders.shipped_models()).exists()
+
+    def in_use(self, folder: Path) -> Path:
+        """The package's own copy, if there is one, and otherwise the one in the user's folder."""
+        return self.path(folders.shipped_models() if self.is_shipped else folder)
+
     def is_installed(self, folder: Path) -> bool:
-        return self.path(folder).exists()
+        return self.in_use(folder).exists()
 
 
 _DATA = tomllib.loads((folders.resources() / "models.toml").read_text("utf-8"))
@@ -75,7 +83,7 @@ def chat_file(folder: Path, choice: str) -> Path:
     if model := CHAT.get(choice.lower()):
         if not model.is_installed(folder):
             raise ModelError(tr("The {name} model is not installed. Run: citelight models get {name}", name=model.name))
-        return model.path(folder)
+        return model.in_use(folder)
     path = Path(choice).expanduser().resolve()
     if not path.is_file():
         raise ModelError(

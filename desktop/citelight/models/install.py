@@ -9,6 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from citelight import folders
 from citelight.errors import ModelError, OfflineError
 from citelight.models.catalogue import CHAT, Model
 from citelight.process import Child, ChildError
@@ -40,6 +41,8 @@ def install(models: list[Model], folder: Path, stop: threading.Event | None = No
     try:
         for model in models:
             if not model.is_installed(folder):
+                if model.role != "chat" and folders.shipped_models().exists():
+                    raise _reinstall(model)  # a package has no torch to prepare it with
                 yield from child.stream(_install, model, folder, stop=stop)
     except ChildError as error:
         raise ModelError(tr("The model could not be prepared. Close other programs and try again.")) from error
@@ -49,12 +52,28 @@ def install(models: list[Model], folder: Path, stop: threading.Event | None = No
 
 def is_whole(model: Model, folder: Path) -> bool:
     """Whether an installed model is still what it was when it was installed."""
-    record = _record(model, folder)
-    return not record.exists() or record.read_text("ascii", "replace") == _checksum(model.path(folder))
+    path = model.in_use(folder)
+    record = _record(model, path.parent)
+    return not record.exists() or record.read_text("ascii", "replace") == _checksum(path)
 
 
-def has_record(model: Model, folder: Path) -> bool:
-    return _record(model, folder).exists()
+def can_be_copied(model: Model, source: Path) -> bool:
+    return model.path(source).exists() and _record(model, source).exists()
+
+
+def keep_record(model: Model, path: Path, folder: Path) -> None:
+    """Of the model at this path, for the models folder that it is in or is about to be moved to."""
+    _record(model, folder).write_text(_checksum(path), "ascii")
+
+
+def _reinstall(model: Model) -> ModelError:
+    return ModelError(
+        tr(
+            "The {name} model that came with Citelight is damaged or missing. Install Citelight again; "
+            "your documents and chats are kept.",
+            name=model.name,
+        )
+    )
 
 
 def _record(model: Model, folder: Path) -> Path:
@@ -71,6 +90,8 @@ def _checksum(path: Path) -> str:
 
 
 def remove(model: Model, folder: Path) -> None:
+    if model.is_shipped:
+        raise _reinstall(model)
     path = model.path(folder)
     if path.is_dir():
         shutil.rmtree(path)
@@ -114,7 +135,7 @@ def _install(model: Model, folder: Path) -> Iterator[Installing]:
             for done in download.fetch(model, remotes, work):
                 yield Installing(model, done, total)
             prepared = _prepared(model, work)
-            _record(model, folder).write_text(_checksum(prepared), "ascii")
+            keep_record(model, prepared, folder)
             prepared.replace(model.path(folder))
             shutil.rmtree(work, ignore_errors=True)
     except Timeout as error:

@@ -15,7 +15,7 @@ import psutil
 from jinja2 import TemplateError
 
 from citelight.errors import CitelightError, LoadError, ModelError
-from citelight.models import llama_gpu
+from citelight.models import ggml, llama_gpu
 from citelight.models.leaning import Sources, nudges
 from citelight.models.message import Message
 from citelight.models.placement import Placement, Shape, place
@@ -145,6 +145,7 @@ class Llama:
 
 @functools.cache
 def placed(path: Path, use_gpu: bool) -> Placement:
+    ggml.start(use_gpu=use_gpu)
     shape = Shape.of(_opened(path, ModelError, vocab_only=True).metadata, path.stat().st_size)
     return place(shape, psutil.virtual_memory().available, llama_gpu.find() if use_gpu else None)
 

@@ -76,7 +76,7 @@ class SearchModels:
 
     def try_gpu(self) -> None:
         """Returns at once. Importing torch takes many seconds, so the processor does the work until it is ready."""
-        has_originals = all((model.path(self._folder) / ORIGINAL).is_dir() for model in self.needed)
+        has_originals = all((model.in_use(self._folder) / ORIGINAL).is_dir() for model in self.needed)
         if has_originals and self._gpu_untried.acquire(blocking=False) and _torch_may_see_a_gpu():
             threading.Thread(target=self._start_gpu, daemon=True).start()
 
@@ -113,7 +113,7 @@ class SearchModels:
 
     def _path(self, model: Model) -> Path:
         self.require()
-        return model.path(self._folder)
+        return model.in_use(self._folder)
 
 
 def _torch_may_see_a_gpu() -> bool:

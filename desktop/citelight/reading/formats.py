@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from citelight.errors import InaccessibleError, SkippedError, UnreadableError
+from citelight.filesystem import open_shared
 from citelight.reading import limits
 from citelight.reading.blocks import Document, PageId
 from citelight.reading.cloud import ONLY_ONLINE, is_placeholder
@@ -35,7 +36,7 @@ def opened(
 ) -> Iterator[Original]:
     try:
         check(path)
-        with path.open("rb") as stream:
+        with open_shared(path) as stream:
             yield Original(path.name, stream, path.stat().st_size, (), passwords, scans or {})
     except OSError as error:
         raise inaccessible(error) from error

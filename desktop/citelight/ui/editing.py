@@ -165,7 +165,7 @@ class Editing:
             message(self._window, tr("There is no other collection."), tr("Make one with New collection first.")).open()
 
     def show_in_folder(self) -> None:
-        from citelight.ui.revealing import reveal
+        from citelight.ui.outside import reveal
 
         try:
             for file in self._window.selected_files()[:1]:

@@ -1,8 +1,10 @@
 """A second launch hands its files to the window that is open, through a socket or pipe that only this user may use."""
 
+import ctypes
 import hashlib
 import json
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -26,6 +28,8 @@ def send(home: Path, paths: list[Path]) -> bool:
     socket.connectToServer(_name(home))
     if not socket.waitForConnected(_WAIT_MILLISECONDS):
         return False
+    if sys.platform == "win32":  # or the window could only blink in the taskbar
+        ctypes.windll.user32.AllowSetForegroundWindow(-1)
     socket.write(json.dumps([str(path.absolute()) for path in paths]).encode() + b"\n")
     return socket.waitForReadyRead(_WAIT_MILLISECONDS)
 

@@ -7,8 +7,6 @@ from contextlib import closing
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication
 
 from citelight import folders
 from citelight.api.app import Citelight
@@ -18,6 +16,7 @@ from citelight.library.store import BusyError
 from citelight.processor import give_memory_back
 from citelight.translation import tr
 from citelight.ui import theme
+from citelight.ui.application import Application
 from citelight.ui.backups import choose_backup
 from citelight.ui.prompts import message
 from citelight.ui.window import Window
@@ -28,9 +27,7 @@ _PATIENCE_SECONDS = 10
 def run(paths: list[Path]) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would never run inside Qt's loop
     give_memory_back()
-    application = QApplication(["citelight"])
-    application.setApplicationName("Citelight")
-    application.setWindowIcon(QIcon(str(folders.resources() / "icons" / "citelight.svg")))
+    application = Application()
     theme.follow_system(application)
     while app := _open_or_say_why(paths):
         with closing(app):
@@ -38,7 +35,9 @@ def run(paths: list[Path]) -> int:
             sys.excepthook = window.tell_of_exception
             window.show()
             window.edit.add(paths)
+            application.hand_files_to(window.take)
             status = application.exec()
+            application.hand_files_to(None)
         sys.excepthook = sys.__excepthook__
         if not window.backups.is_restoring:
             return status

@@ -12,7 +12,6 @@ from citelight.models import catalogue
 from citelight.translation import tr
 from citelight.ui.chat.setup import size_of
 from citelight.ui.models.choosing import name_of
-from citelight.ui.prompts import message
 from citelight.ui.sidebar.pane import offer
 from citelight.ui.widgets import literal
 
@@ -174,8 +173,6 @@ def _list_models(window: "Window", menu: QMenu) -> None:
 
 
 def _about(window: "Window") -> None:
-    from citelight.ui.trouble import version
+    from citelight.ui.about import AboutDialog
 
-    message(
-        window, tr("Citelight {version}", version=version()), tr("Private, offline answers from your own documents.")
-    ).open()
+    AboutDialog(window).open()

@@ -254,7 +254,7 @@ class Window(QMainWindow):
         self.refresh()
 
     def take(self, paths: list[Path]) -> None:
-        """From a second launch."""
+        """What was opened with Citelight while it was running."""
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
         self.raise_()
         self.activateWindow()

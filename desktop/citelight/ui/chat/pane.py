@@ -96,6 +96,8 @@ class ChatPane(QFrame):
     def show_collection(self, collection: Collection) -> None:
         before, self._collection = self._collection, collection
         self.composer.field.setPlaceholderText(tr("Ask about {name}…", name=collection.name[:40]))
+        if before and before.id != collection.id:
+            self.setup.end_welcome()
         if before is None or before.id != collection.id:
             self.set_scope(Scope((collection.id,)))
             self.opening.offer([])
@@ -139,6 +141,7 @@ class ChatPane(QFrame):
             return
         before = self.views[: self.views.index(instead_of)] if instead_of in self.views else self.views
         history = turns.history([earlier.turn for earlier in before if earlier.turn])
+        self.setup.end_welcome()
         view = self._add_view(text[:2000])
         self.asking.emit()
         is_ready = self._app.models.search.are_installed()

@@ -34,6 +34,7 @@ class SetupCard(QFrame):
         super().__init__()
         self.is_welcoming = False
         self._app, self._models = app, app.models
+        self._owes_welcome = app.is_new and catalogue.RERANKER.is_shipped
         self._worker = Worker(self)
         self._wanted: Model | None = None
         self._getting: Model | None = None
@@ -75,21 +76,30 @@ class SetupCard(QFrame):
         if self._models.missing(wanted):
             self.offer(wanted)
         else:
-            self.is_welcoming = False
+            self.is_welcoming = self._owes_welcome = False
             self.hide()
+
+    def end_welcome(self) -> None:
+        """For a user who has begun without the download. The offer of it stays."""
+        if self.is_welcoming and self._models.search.are_installed():
+            self._show("")
 
     def offer(self, wanted: Model | None, problem: str = "") -> None:
         if self._stop:
             return  # one download at a time
         self._wanted = wanted
-        is_first = not self._models.search.are_installed()
+        can_search = self._models.search.are_installed()
+        is_first, self._owes_welcome = self._owes_welcome or not can_search, False
         size = size_of(sum(model.megabytes for model in self._models.missing(wanted)))
         search_size = size_of(sum(model.megabytes for model in self._models.missing(None)))
-        self.title.setText(tr("One download, then it works offline") if is_first else tr("Download a model"))
-        self.text.setText(tr("{where} It comes from huggingface.co.", where=self._described(wanted)))
+        self.title.setText(tr("Download a model") if can_search else tr("One download, then it works offline"))
+        text = tr("{where} It comes from huggingface.co.", where=self._described(wanted))
+        if can_search and not self._models.chosen:
+            text = tr("{text} Without one, answers are quotes from your documents.", text=text)
+        self.text.setText(text)
         self.download.setText(tr("Download ({size})", size=size))
         self.decline.setText(
-            tr("Quotes only ({search_size})", search_size=search_size) if is_first and wanted else tr("Not now")
+            tr("Quotes only ({size})", size=search_size) if wanted and not can_search else tr("Not now")
         )
         self._show(problem, is_welcoming=is_first)
 

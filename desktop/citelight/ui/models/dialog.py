@@ -42,7 +42,7 @@ class ModelsDialog(Dialog):
         if not (is_here and model.name == self._models.chosen):
             actions = [use := button(tr("Use") if is_here else tr("Download"), choose)]
             use.setAccessibleName(tr("Use {name}", name=name) if is_here else tr("Download {name}", name=name))
-        if is_here:
+        if is_here and not model.is_shipped:
             actions.append(
                 tool("delete", tr("Delete {name}", name=name), self.closing(lambda: self._choosing.delete(model)))
             )

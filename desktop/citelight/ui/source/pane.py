@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QUrl, Signal
-from PySide6.QtGui import QAction, QDesktopServices, QResizeEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget
 
 from citelight.answering.answer import Quote
@@ -17,6 +17,7 @@ from citelight.library.documents import Source
 from citelight.library.files import File
 from citelight.reading.kinds import is_safe_to_open
 from citelight.translation import tr
+from citelight.ui.outside import open_with_its_program
 from citelight.ui.source.finder import Finder
 from citelight.ui.source.page_view import PageView
 from citelight.ui.source.selection import SelectionBar
@@ -302,5 +303,5 @@ class SourcePane(QFrame):
             self._load(lambda: self._viewer.text_part(place.source, part, place.highlight, place.is_locked))
 
     def _open(self) -> None:
-        if not (self.path.exists() and QDesktopServices.openUrl(QUrl.fromLocalFile(self.path))):
+        if not open_with_its_program(self.path):
             self._say(tr("The file could not be opened. It may have moved, or no program here opens its kind."))

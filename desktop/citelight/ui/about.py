@@ -1,0 +1,40 @@
+"""The version, and the licences of what a package brings along."""
+
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from citelight import folders
+from citelight.translation import tr
+from citelight.ui.dialog import Dialog
+from citelight.ui.trouble import version
+from citelight.ui.widgets import Picture, button, column, label, row
+
+_NOTICES = "NOTICES.txt"
+
+
+class AboutDialog(Dialog):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window, tr("About Citelight"))
+        words = column(
+            label(tr("Citelight {version}", version=version()), "title"),
+            label(tr("Private, offline answers from your own documents."), "muted"),
+            spacing=2,
+        )
+        heading = row(Picture("citelight", 48), words, spacing=14)
+        heading.setStretch(1, 1)
+        licences = button(tr("Licences"), self.closing(lambda: LicencesDialog(window).open()))
+        is_packaged = (folders.resources() / _NOTICES).exists()
+        self.fill(heading, verb=tr("Close"), otherwise="", aside=licences if is_packaged else 0)
+        self.go.setFocus()
+
+
+class LicencesDialog(Dialog):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window, tr("Licences"), 760)
+        self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.text.setProperty("role", "field")
+        self.text.setAccessibleName(tr("Licences"))
+        self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.text.setPlainText((folders.resources() / _NOTICES).read_text("utf-8"))
+        self.text.setFixedHeight(440)
+        self.fill(self.text, verb=tr("Close"), otherwise="")

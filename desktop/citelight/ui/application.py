@@ -1,0 +1,40 @@
+"""Citelight as the desktop knows it."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtWidgets import QApplication
+
+from citelight import folders
+
+APP_ID = "org.citelight.Citelight"
+
+
+class Application(QApplication):
+    """macOS passes the files of "Open with" as events, one for each, and also before there is a window."""
+
+    def __init__(self) -> None:
+        self._opened: list[Path] = []
+        self._take: Callable[[list[Path]], object] | None = None
+        super().__init__(["citelight"])
+        self.setApplicationName("Citelight")
+        self.setDesktopFileName(APP_ID)
+        self.setWindowIcon(QIcon(str(folders.resources() / "icons" / "citelight.svg")))
+
+    def hand_files_to(self, take: Callable[[list[Path]], object] | None) -> None:
+        self._take = take
+        self._hand_over()
+
+    def event(self, event: QEvent) -> bool:
+        if not (isinstance(event, QFileOpenEvent) and event.file()):
+            return super().event(event)
+        self._opened.append(Path(event.file()))
+        QTimer.singleShot(0, self._hand_over)
+        return True
+
+    def _hand_over(self) -> None:
+        if self._take and self._opened:
+            paths, self._opened = self._opened, []
+            self._take(paths)

@@ -1,0 +1,48 @@
+"""Hand a file to another program."""
+
+import ctypes
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QProcess, QUrl
+from PySide6.QtGui import QDesktopServices
+
+from citelight.errors import CitelightError
+from citelight.folders import printable
+from citelight.translation import tr
+
+
+@contextmanager
+def _without_our_libraries() -> Iterator[None]:
+    """A program that the Windows package starts would look among its DLLs first, and keep them from an upgrade."""
+    if sys.platform == "win32" and (bundle := getattr(sys, "_MEIPASS", None)):
+        ctypes.windll.kernel32.SetDllDirectoryW(None)
+        try:
+            yield
+        finally:
+            ctypes.windll.kernel32.SetDllDirectoryW(bundle)
+    else:
+        yield
+
+
+@_without_our_libraries()
+def open_with_its_program(path: Path) -> bool:
+    return path.exists() and QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+
+
+@_without_our_libraries()
+def reveal(path: Path) -> None:
+    """Show it in the file manager, without opening it."""
+    selecting = {"win32": ("explorer.exe", "/select,"), "darwin": ("/usr/bin/open", "-R")}.get(sys.platform)
+    if not path.exists():
+        raise CitelightError(
+            tr("{name} is not there. Connect its drive, or use Find its folder.", name=printable(path.name))
+        )
+    if selecting:
+        QProcess.startDetached(selecting[0], [selecting[1], str(path)])
+    elif not open_with_its_program(path.parent):
+        raise CitelightError(
+            tr("No file manager could be opened. The file is in {parent}.", parent=printable(path.parent))
+        )
