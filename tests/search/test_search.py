@@ -146,6 +146,16 @@ def test_the_multilingual_encoder_finds_a_document_in_another_language(app, tmp_
     assert shelf.found("¿Dónde se aparcan los coches?")[0] == "c.txt"
 
 
+def test_a_passage_in_another_language_is_not_lifted_by_its_own_words(app, tmp_path):
+    app.use_model("multilingual")
+    files = {
+        "a.txt": " ".join(filler(6)),
+        "b.txt": filler(1, 9)[0],
+        "c.txt": "The office is closed on Fridays in August.",
+    }
+    assert Shelf(app, tmp_path).put(files).found("Wann ist das Büro geschlossen?")[0] == "c.txt"
+
+
 def test_last_months_invoice_for_something_else_is_no_older_version(shelf):
     invoice = "Invoice from Quay Services Ltd, payable within 30 days by bank transfer. Work done: {}. Total: {}."
     shelf.put(

@@ -66,7 +66,9 @@ def _search(library: Library, models: SearchModels, question: Question, limit: i
 
     if _is_weak(hits, queries[-1], weights):
         text = respelled(text, language, library.passages, weights)
-        again = _wordings(text, thread) if text != question.text else _in_other_words(text, thread, hits, weights)
+        # Across languages only meaning can be judged, and a passage's own words would lift it above a better one.
+        lenders = [hit for hit in hits if hit.source.language == language or not models.is_multilingual]
+        again = _wordings(text, thread) if text != question.text else _in_other_words(text, thread, lenders, weights)
         if again != wordings:
             hits = _merged(ranker.rank(again, max(limit, _SECOND_DEPTH)), hits)
             queries.append(f"{again[-1].text} {again[-1].keywords}".strip())
