@@ -1,0 +1,28 @@
+"""The models that come with a package."""
+
+import shutil
+
+from citelight.models import install
+from citelight.models.catalogue import ENCODERS, ORIGINAL, RERANKER, Model
+from environment import ROOT, say
+from project import BUILD, emptied
+
+CACHE = ROOT / ".cache" / "models"
+STAGED = BUILD / "models"
+
+
+def stage(chat: Model | None) -> None:
+    wanted = [RERANKER, *ENCODERS.values(), *filter(None, [chat])]
+    for model in wanted:
+        if model.is_installed(CACHE) and not install.is_whole(model, CACHE):
+            install.remove(model, CACHE)
+        if not model.is_installed(CACHE):
+            say(f"Downloading and preparing {model.name}")
+            list(install.install([model], CACHE))
+    emptied(STAGED)
+    for model in wanted:
+        if model.role == "chat":
+            shutil.copyfile(model.path(CACHE), model.path(STAGED))
+        else:  # the originals are for torch
+            shutil.copytree(model.path(CACHE), model.path(STAGED), ignore=shutil.ignore_patterns(ORIGINAL))
+        install.keep_record(model, model.path(STAGED), STAGED)

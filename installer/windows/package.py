@@ -1,0 +1,61 @@
+"""Wrap the frozen app in an NSIS installer, signed if there is a certificate."""
+
+import os
+import shutil
+from pathlib import Path
+
+from PIL import Image
+
+import icon
+from associations import MEDIA_TYPES
+from citelight.models.catalogue import Model
+from project import BUILD, DIST, VERSION, edition, emptied, run
+from windows.resources import CONSOLE
+
+_CERTIFICATE = os.environ.get("CITELIGHT_WINDOWS_CERTIFICATE", "")
+"""The thumbprint of one in the user's store."""
+_SIGN = ("signtool", "sign", "/sha1", _CERTIFICATE, "/fd", "sha256", "/td", "sha256")
+_TIMESTAMP = ("/tr", "http://timestamp.digicert.com")
+TOOLS = ("makensis", "signtool") if _CERTIFICATE else ("makensis",)
+
+
+def build(app: Path, chat: Model | None) -> list[Path]:
+    if _CERTIFICATE:
+        libraries = (app / "_internal" / "llama_cpp").rglob("*.dll")
+        run(*_SIGN, *_TIMESTAMP, *app.glob("*.exe"), *libraries)
+    (app / f"{CONSOLE}.exe").replace(app / "citelight.com")
+    if not chat:
+        return [compile_setup(app, DIST / f"{edition('windows', None)}-setup.exe")]
+    # An NSIS installer holds at most 2 GB, so the model travels beside it.
+    folder = emptied(DIST / edition("windows", chat))
+    for part in list((app / "_internal" / "citelight" / "resources" / "models").glob(f"{chat.name}.*")):
+        shutil.move(part, folder)
+    return [compile_setup(app, folder / "Install Citelight.exe", chat=chat), chat.path(folder)]
+
+
+def compile_setup(app: Path, target: Path, *, version: str = VERSION, chat: Model | None = None) -> Path:
+    work = emptied(BUILD / "windows")
+    kinds = work / "kinds.nsh"
+    kinds.write_text("".join(f"!insertmacro ${{EACH}} .{suffix}\n" for suffix in MEDIA_TYPES), "utf-8")
+    values = {
+        "APP": app,
+        "TARGET": target,
+        "VERSION": version,
+        "ICON": icon.write(work / "citelight.ico"),
+        "PANEL": _panel(work),
+        "KINDS": kinds,
+        "MODEL": chat and chat.name,
+        "SIGN": _CERTIFICATE and " ".join((*_SIGN, *_TIMESTAMP)),
+    }
+    defines = (f"-D{name}={value}" for name, value in values.items() if value)
+    run("makensis", "-V2", "-WX", "-INPUTCHARSET", "UTF8", *defines, Path(__file__).with_name("setup.nsi"))
+    return target
+
+
+def _panel(work: Path) -> Path:
+    """The picture beside the first and last page, at twice its usual size."""
+    panel = Image.new("RGB", (328, 628), "#eef1fc")
+    with Image.open(icon.write(work / "citelight.png", 176)) as drawn:
+        panel.paste(drawn, (76, 96), drawn)
+    panel.save(work / "panel.bmp")
+    return work / "panel.bmp"
