@@ -12,7 +12,7 @@ HERE = Path(CONF["specpath"])
 sys.path.insert(0, str(HERE.parent))
 
 import icon  # noqa: E402
-from frozen import contents, notices  # noqa: E402
+from frozen import contents, entry, notices  # noqa: E402
 from macos import bundle  # noqa: E402
 from project import BUILD  # noqa: E402
 
@@ -26,11 +26,13 @@ found = Analysis(
 )
 files = contents.used(found.binaries + found.datas)
 files.append((os.path.normpath("citelight/resources/NOTICES.txt"), str(notices.write(files + found.pure)), "DATA"))
+scripts = {script[0]: script for script in found.scripts}
+found.pure.append((entry.QT_HOOK, scripts.pop(entry.QT_HOOK)[1], "PYMODULE"))
 archive = PYZ(found.pure)
 
 
 def program(name, **options):
-    return EXE(archive, found.scripts, name=name, exclude_binaries=True, upx=False, **options)
+    return EXE(archive, list(scripts.values()), name=name, exclude_binaries=True, upx=False, **options)
 
 
 if sys.platform == "win32":

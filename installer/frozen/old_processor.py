@@ -6,20 +6,18 @@ import subprocess
 import sys
 from pathlib import Path
 
-from citelight.cli.arguments import COMMANDS
-
 _TOO_OLD = (
     "This computer's processor is too old for Citelight. It needs one with SSE4.2, as nearly all have had since 2011."
 )
 _DIALOGS = (("zenity", "--error", "--text"), ("kdialog", "--error"), ("xmessage", "-center"))
 
 
-def refuse_if_too_old() -> None:
+def refuse_if_too_old(*, in_a_window: bool) -> None:
     # Each of ggml's libraries can be asked, on any processor, whether it would run there.
     variant = next(Path(vars(sys)["_MEIPASS"], "llama_cpp", "lib").glob("*ggml-cpu-sse42.*"), None)
     if not variant or ctypes.CDLL(str(variant)).ggml_backend_score():
         return
-    if not COMMANDS.keys() & sys.argv[1:2]:
+    if in_a_window:
         if sys.platform == "win32":
             error_icon = 0x10
             ctypes.windll.user32.MessageBoxW(None, _TOO_OLD, "Citelight", error_icon)

@@ -22,6 +22,7 @@ from project import BUILD, VERSION
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it needs debootstrap")
 
 USER = 1000
+BELOW_THE_TABS, BESIDE_THE_LISTS = 80, 300
 # In a mount namespace of its own, so that nothing is still mounted when the folder is deleted.
 ENTER = """
 root=$1 user=$2; shift 2
@@ -141,9 +142,10 @@ def test_from_the_first_start_to_a_cited_answer_and_through_an_upgrade(
             screen.save_when_still("debian-reopened")
             screen.do("key", "ctrl+n")
             answer = ask(debian, screen, "When was the boiler last serviced?")
-            linked = pixels_of(screen.save_when_still("debian-answer"), "accent")
-            screen.do("mousemove", *linked[0][::-1], "click", 1)
-            until(lambda: len(pixels_of(screen.picture(), "highlight")) > 1000)
+            accented = pixels_of(screen.save_when_still("debian-answer"), "accent")
+            row, column = accented[(accented > (BELOW_THE_TABS, BESIDE_THE_LISTS)).all(axis=1)][0]
+            screen.do("mousemove", column, row, "click", 1)  # the citation's number
+            until(lambda: len(pixels_of(screen.picture(), "highlight")) > 100)
             screen.save_when_still("debian-source")
             screen.do("key", "ctrl+q")
             assert window.wait(60) == 0

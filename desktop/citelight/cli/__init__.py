@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from citelight.cli.arguments import COMMANDS, parser
+from citelight.cli.arguments import is_command, parser
 from citelight.errors import CitelightError
 
 
@@ -19,7 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        if words and (words[0] in COMMANDS or words[0].startswith("-")):
+        if is_command(words):
             options = parser().parse_args(words)
             from citelight.cli.commands import run
 

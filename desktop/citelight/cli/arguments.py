@@ -1,6 +1,7 @@
 """The commands and their options."""
 
 import argparse
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 from typing import NoReturn
@@ -18,6 +19,11 @@ COMMANDS = {
     "models": "List, download and choose models",
 }
 ROUTES = ("search", "collection", "summary", "each", "table")
+
+
+def is_command(words: Sequence[str]) -> bool:
+    """Otherwise the words are paths for the window."""
+    return bool(words) and (words[0] in COMMANDS or words[0].startswith("-"))
 
 
 class _Parser(argparse.ArgumentParser):
