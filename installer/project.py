@@ -16,7 +16,8 @@ _PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"
 VERSION: str = _PROJECT["version"]
 SUMMARY: str = _PROJECT["description"]
 MACHINE = {"amd64": "x86_64", "aarch64": "arm64"}.get(platform.machine().lower(), platform.machine().lower())
-OLDEST_MACOS = "14.0"
+OLDEST_MACOS = "15.0"
+"""OpenCV's wheel asks for it."""
 
 
 def edition(system: str, chat: Model | None) -> str:

@@ -1,5 +1,6 @@
 """What goes into the frozen app beyond what PyInstaller finds, and what it finds that stays out."""
 
+import os
 import re
 import sys
 import sysconfig
@@ -39,6 +40,14 @@ _UNUSED_FILE = re.compile(
 _BUNDLED_ON_LINUX = re.compile(
     r"lib(python|ssl|crypto|sqlite3|ffi|bz2|lzma|uuid|gomp|xcb-(cursor|icccm|image|keysyms|render-util|util))[.\d]"
 )
+_VISUAL_CPP = (
+    "msvcp140.dll",
+    "msvcp140_1.dll",
+    "msvcp140_2.dll",
+    "vcomp140.dll",
+    "vcruntime140.dll",
+    "vcruntime140_1.dll",
+)
 _PACKAGES = Path(sysconfig.get_path("platlib"))
 
 
@@ -70,11 +79,17 @@ def is_from_the_system(entry: Entry) -> bool:
 
 
 def used(entries: Iterable[Entry]) -> list[Entry]:
-    return list(filter(_is_used, entries))
+    if sys.platform != "win32":
+        return list(filter(_is_used, entries))
+    # PyInstaller would leave these to Qt's folder, which is not searched until Qt is loaded.
+    runtime = [(name, str(Path(os.environ["SYSTEMROOT"], "System32", name)), "BINARY") for name in _VISUAL_CPP]
+    return runtime + [entry for entry in entries if _is_used(entry) and entry[0].lower() not in _VISUAL_CPP]
 
 
 def _is_used(entry: Entry) -> bool:
     name, source, kind = entry
+    if name.lower() in ("ggml.dll", "ggml-base.dll"):
+        return False  # second copies, at the top: llama.cpp would load these, and we would give backends to the others
     if Path(source).is_relative_to(llama.LIBRARIES) or (kind == "SYMLINK" and source.startswith("llama_cpp")):
         return True
     if sys.platform == "linux" and is_from_the_system(entry):

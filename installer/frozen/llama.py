@@ -5,7 +5,6 @@ import json
 import os
 import shutil
 import sys
-import tarfile
 import urllib.request
 from importlib import metadata
 
@@ -29,7 +28,7 @@ _VULKAN_PACKAGES = (
 )
 _OPTIONS = {
     "CMAKE_BUILD_TYPE": "Release",
-    "CMAKE_SKIP_RPATH": "OFF" if sys.platform == "darwin" else "ON",
+    "CMAKE_SKIP_RPATH": "ON",  # or PyInstaller follows it, and collects ggml twice
     "CMAKE_PLATFORM_NO_VERSIONED_SONAME": "ON",  # or each library is there under three names
     "CMAKE_OSX_DEPLOYMENT_TARGET": OLDEST_MACOS,
     "BUILD_SHARED_LIBS": "ON",
@@ -72,8 +71,7 @@ def _fetch() -> None:
     urllib.request.urlretrieve(file["url"], archive)
     if hashlib.sha256(archive.read_bytes()).hexdigest() != file["hashes"]["sha256"]:
         sys.exit(f"{name} arrived damaged. Try again.")
-    with tarfile.open(archive) as unpacking:
-        unpacking.extractall(_FOLDER / "unpacking", filter="data")
+    shutil.unpack_archive(archive, _FOLDER / "unpacking")
     (_FOLDER / "unpacking" / SOURCE.parents[1].name).rename(SOURCE.parents[1])
 
 

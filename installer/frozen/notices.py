@@ -18,6 +18,7 @@ FILE = BUILD / "NOTICES.txt"
 _LICENCE_FILE = re.compile(r"(?i)(^|/)(licen[cs]es/|[^/]*(licen[cs]e|copying|notice)[^/]*$)")
 _CODE = (".py", ".pyc", ".pyi", ".so", ".pyd")
 _COMMON = Path("/usr/share/common-licenses")
+_APACHE = "Under the Apache License 2.0, whose text is given with chromadb below."
 _QT = """Qt and Qt for Python are copyright The Qt Company Ltd. and others, and are used under version 3 of the GNU
 Lesser General Public License, which follows. They are unchanged and dynamically linked: you may replace them in the
 program's PySide6 folder. Their source is at https://download.qt.io/official_releases/, and the notices of the code
@@ -41,12 +42,14 @@ def _text(path: Path) -> str:
 
 
 def _models() -> Iterator[Notice]:
-    apache = "Under the Apache License 2.0, whose text is given with chromadb below."
     for model in (*ENCODERS.values(), RERANKER, *CHAT.values()):
         if model.path(models.STAGED).exists():
             changed = "" if model.files[0].endswith(".gguf") else " Converted to another format, with 8-bit weights."
-            yield f"The model {model.repository}", f"From https://huggingface.co/{model.repository}.{changed}\n{apache}"
-    yield "The PaddleOCR models, as RapidOCR ships them", f"Copyright the PaddlePaddle authors.\n{apache}"
+            yield (
+                f"The model {model.repository}",
+                f"From https://huggingface.co/{model.repository}.{changed}\n{_APACHE}",
+            )
+    yield "The PaddleOCR models, as RapidOCR ships them", f"Copyright the PaddlePaddle authors.\n{_APACHE}"
 
 
 def _native() -> Iterator[Notice]:
@@ -54,6 +57,10 @@ def _native() -> Iterator[Notice]:
     yield f"Python {platform.python_version()}", _text(next(filter(Path.exists, places)))
     files = (llama.SOURCE / "LICENSE", *sorted((llama.SOURCE / "licenses").iterdir()))
     yield "llama.cpp and ggml", "\n\n".join(map(_text, files))
+    if sys.platform != "darwin":
+        yield "The Vulkan headers, within ggml", f"Copyright The Khronos Group Inc.\n{_APACHE}"
+    if sys.platform == "win32":
+        yield "The Visual C++ runtime", "Copyright Microsoft Corporation. Distributable Code of Visual Studio."
     yield "Qt", "\n\n".join([_QT, *map(_text, sorted(Path(__file__).with_name("licences").iterdir(), reverse=True))])
 
 

@@ -16,7 +16,8 @@ NAME = "zebrafish"
 
 def traces(home, marks):
     """The files in which any of these lie. FTS5 stores a word without the start that it shares with the one before."""
-    return [path.name for path in home.rglob("*") if path.is_file() and any(m in path.read_bytes() for m in marks)]
+    files = (path for path in home.rglob("*") if path.is_file() and path.stat().st_size)  # Windows won't read a lock
+    return [path.name for path in files if any(mark in path.read_bytes() for mark in marks)]
 
 
 def stocked(app, folder):

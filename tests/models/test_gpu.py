@@ -1,5 +1,7 @@
 """The chat model's tests run where llama.cpp has a GPU. GGML_VK_VISIBLE_DEVICES=0 lets it take a software driver."""
 
+import os
+import sys
 from contextlib import closing
 from dataclasses import replace
 
@@ -12,6 +14,10 @@ from citelight.models.chat import ChatModel
 from citelight.models.llama import Llama, placed
 from citelight.models.message import Message
 from citelight.process import Child
+
+pytestmark = pytest.mark.skipif(
+    sys.platform == "darwin" and "CI" in os.environ, reason="a hosted Mac reports a GPU that it cannot use"
+)
 
 ASKED = [Message("user", "Count from 1 to 9.")]
 TEXTS = ["The rent is due on the first day of each month.", "Pets need consent. [SEP] " * 80, "Rent"]

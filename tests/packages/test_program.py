@@ -117,6 +117,8 @@ def test_it_has_its_notices_and_nothing_that_is_unused(program):
     top = program.parents[1] if sys.platform == "darwin" else program.parent
     names = {path.name.lower(): path for path in top.rglob("*")}
     assert not [name for name in names if any(word in name for word in ("libtorch", "torch_cpu", "webengine", "qml"))]
+    assert len([path for path in top.rglob("*ggml-base.*") if not path.is_symlink()]) == 1
+    assert sys.platform != "win32" or (top / "_internal" / "msvcp140.dll").exists()
     notices = names["notices.txt"].read_text("utf-8")
     for part in (
         "GNU LESSER GENERAL PUBLIC LICENSE",

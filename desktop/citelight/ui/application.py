@@ -1,5 +1,6 @@
 """Citelight as the desktop knows it."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -18,7 +19,8 @@ class Application(QApplication):
     def __init__(self) -> None:
         self._opened: list[Path] = []
         self._take: Callable[[list[Path]], object] | None = None
-        super().__init__(["citelight"])
+        # macOS sends the command line's words as such events too, and Qt drops those that it was told of.
+        super().__init__(sys.argv if sys.platform == "darwin" else ["citelight"])
         self.setApplicationName("Citelight")
         self.setDesktopFileName(APP_ID)
         self.setWindowIcon(QIcon(str(folders.resources() / "icons" / "citelight.svg")))
