@@ -10,7 +10,6 @@ import compressed_rtf
 import openpyxl
 import pptx
 import psutil
-import pytest
 import xlwt
 
 from citelight import folders
@@ -129,18 +128,3 @@ def test_it_has_its_notices_and_nothing_that_is_unused(program):
         "Apache License",
     ):
         assert part in notices
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="the others have no such driver")
-def test_the_model_runs_on_a_software_vulkan_driver(program, papers, real_models, home, monkeypatch):
-    monkeypatch.setenv("GGML_VK_VISIBLE_DEVICES", "0")
-    run(program, "add", "Papers", papers / "Office rules.docx")
-    command = [program, "ask", "Papers", "-", "--json", "--model", CHAT["tiny"].path(real_models)]
-    for use_gpu in (True, False):
-        (home / "settings.json").write_text(json.dumps({"use_gpu": use_gpu}))
-        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as asking:
-            print(json.dumps({"question": "When is the office closed?"}), file=asking.stdin, flush=True)
-            answer = json.loads(asking.stdout.readline())
-            loaded = {area.path for child in psutil.Process(asking.pid).children() for area in child.memory_maps()}
-        assert "Fridays" in answer["answer"] and answer["prompt_tokens"] > 0
-        assert any("libvulkan" in path for path in loaded) == use_gpu

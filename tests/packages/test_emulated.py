@@ -1,4 +1,4 @@
-"""The Linux program on emulated old processors."""
+"""The Linux program on emulated old processors and a software GPU, which are slow."""
 
 import json
 import os
@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 
+import psutil
 import pytest
 
 from citelight.models.catalogue import CHAT
@@ -66,3 +67,18 @@ def test_an_older_one_is_told_why_not_even_without_a_terminal(program, tmp_path)
         done = subprocess.run(command, env=os.environ | {"PATH": str(tmp_path)}, capture_output=True, text=True)
         assert (done.returncode, "processor is too old" in done.stderr) == (1, True), done.stderr
         assert dialog.with_suffix(".shown").exists() == is_shown
+
+
+@pytest.mark.timeout(3600)
+def test_the_model_runs_on_a_software_vulkan_driver(program, papers, real_models, home, monkeypatch):
+    monkeypatch.setenv("GGML_VK_VISIBLE_DEVICES", "0")
+    subprocess.run([program, "add", "Papers", papers / "Office rules.docx"], check=True)
+    command = [program, "ask", "Papers", "-", "--json", "--model", CHAT["tiny"].path(real_models)]
+    for use_gpu in (True, False):
+        (home / "settings.json").write_text(json.dumps({"use_gpu": use_gpu}))
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as asking:
+            print(json.dumps({"question": "When is the office closed?"}), file=asking.stdin, flush=True)
+            answer = json.loads(asking.stdout.readline())
+            loaded = {area.path for child in psutil.Process(asking.pid).children() for area in child.memory_maps()}
+        assert "Fridays" in answer["answer"] and answer["prompt_tokens"] > 0
+        assert any("libvulkan" in path for path in loaded) == use_gpu
