@@ -66,8 +66,9 @@ def _search(library: Library, models: SearchModels, question: Question, limit: i
 
     if _is_weak(hits, queries[-1], weights):
         text = respelled(text, language, library.passages, weights)
-        # Across languages only meaning can be judged, and a passage's own words would lift it above a better one.
-        lenders = [hit for hit in hits if hit.source.language == language or not models.is_multilingual]
+        # Across languages no word can match, so those borrowed from a passage would lift it above a better one.
+        is_translated = models.is_multilingual and any(hit.source.language != language for hit in hits[:1])
+        lenders = [] if is_translated else hits
         again = _wordings(text, thread) if text != question.text else _in_other_words(text, thread, lenders, weights)
         if again != wordings:
             hits = _merged(ranker.rank(again, max(limit, _SECOND_DEPTH)), hits)
