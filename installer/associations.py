@@ -1,4 +1,4 @@
-"""The files for which the system offers Citelight under "Open with". It never makes itself their default."""
+"""The files for which the system offers Citelight under "Open with". It sets no default."""
 
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 

@@ -153,7 +153,7 @@ def test_from_the_first_start_to_a_cited_answer_and_through_an_upgrade(
             window.kill()
     (sentence,) = answer["sentences"]
     assert answer["origin"] == "model" and "12 March 2024" in sentence["text"]
-    assert sentence["citations"][0]["path"].endswith("Scanned letter.pdf")
+    assert sentence["citations"][0]["document"].endswith("Scanned letter.pdf")
 
     kept = debian.kept()
     debian.install(newer(deb, tmp_path))
