@@ -20,9 +20,9 @@ from citelight.api.app import Citelight
 from citelight.models import catalogue, install
 from citelight.ui import theme
 from citelight.ui.window import Window
+from frozen.models import CACHE
 
 ROOT = Path(__file__).resolve().parents[1]
-MODELS = ROOT / ".cache" / "models"
 IN_GUIDE = ("welcome", "source", "search", "documents")
 SIZES = ((1280, 800), (1024, 640))
 
@@ -61,7 +61,7 @@ def states(folder: Path) -> Iterator[tuple[str, Window]]:
         yield "welcome", window
         window.models.manage()
         yield "models", window
-    with opened(folder / "used", MODELS) as window:
+    with opened(folder / "used", CACHE) as window:
         until(lambda: window.chat.opening.suggestions and not window.app.background.is_working)
         yield "samples", window
         ask("Who won the chess tournament?")
@@ -109,7 +109,7 @@ def take(window: Window, path: Path, size: tuple[int, int]) -> None:
 
 
 def main(everything: Path | None) -> None:
-    list(install.install([catalogue.RERANKER, catalogue.ENCODERS["english"], catalogue.CHAT["tiny"]], MODELS))
+    list(install.install([catalogue.RERANKER, catalogue.ENCODERS["english"], catalogue.CHAT["tiny"]], CACHE))
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     theme.follow_system(application := QApplication([]))
     with tempfile.TemporaryDirectory() as folder:

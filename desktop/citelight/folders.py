@@ -5,10 +5,12 @@ from pathlib import Path
 
 import platformdirs
 
+from citelight.filesystem import resolved
+
 
 def _chosen(variable: str, default: str) -> Path:
     usual = platformdirs.user_data_path("Citelight", appauthor=False) / default
-    return Path(os.environ.get(variable) or usual).expanduser().resolve()
+    return resolved(Path(os.environ.get(variable) or usual))
 
 
 def home() -> Path:

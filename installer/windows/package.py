@@ -14,15 +14,25 @@ from windows.resources import CONSOLE
 
 _CERTIFICATE = os.environ.get("CITELIGHT_WINDOWS_CERTIFICATE", "")
 """The thumbprint of one in the user's store."""
-_SIGN = ("signtool", "sign", "/sha1", _CERTIFICATE, "/fd", "sha256", "/td", "sha256")
-_TIMESTAMP = ("/tr", "http://timestamp.digicert.com")
+_SIGN = (
+    "signtool",
+    "sign",
+    "/sha1",
+    _CERTIFICATE,
+    "/fd",
+    "sha256",
+    "/td",
+    "sha256",
+    "/tr",
+    "http://timestamp.digicert.com",
+)
 TOOLS = ("makensis", "signtool") if _CERTIFICATE else ("makensis",)
 
 
 def build(app: Path, chat: Model | None) -> list[Path]:
     if _CERTIFICATE:
         libraries = (app / "_internal" / "llama_cpp").rglob("*.dll")
-        run(*_SIGN, *_TIMESTAMP, *app.glob("*.exe"), *libraries)
+        run(*_SIGN, *app.glob("*.exe"), *libraries)
     (app / f"{CONSOLE}.exe").replace(app / "citelight.com")
     if not chat:
         return [compile_setup(app, DIST / f"{edition('windows', None)}-setup.exe")]
@@ -45,7 +55,7 @@ def compile_setup(app: Path, target: Path, *, version: str = VERSION, chat: Mode
         "PANEL": _panel(work),
         "KINDS": kinds,
         "MODEL": chat and chat.name,
-        "SIGN": _CERTIFICATE and " ".join((*_SIGN, *_TIMESTAMP)),
+        "SIGN": _CERTIFICATE and " ".join(_SIGN),
     }
     defines = (f"-D{name}={value}" for name, value in values.items() if value)
     run("makensis", "-V2", "-WX", "-INPUTCHARSET", "UTF8", *defines, Path(__file__).with_name("setup.nsi"))

@@ -7,6 +7,7 @@ from typing import Literal
 
 from citelight import folders
 from citelight.errors import ModelError
+from citelight.filesystem import resolved
 from citelight.translation import tr
 
 Role = Literal["chat", "encoder", "reranker"]
@@ -84,7 +85,7 @@ def chat_file(folder: Path, choice: str) -> Path:
         if not model.is_installed(folder):
             raise ModelError(tr("The {name} model is not installed. Run: citelight models get {name}", name=model.name))
         return model.in_use(folder)
-    path = Path(choice).expanduser().resolve()
+    path = resolved(Path(choice))
     if not path.is_file():
         raise ModelError(
             tr("“{choice}” is neither a model file nor one of: {names}.", choice=choice, names=", ".join(CHAT))

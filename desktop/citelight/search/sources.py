@@ -9,6 +9,7 @@ from pathlib import Path
 import regex
 
 from citelight.errors import QuestionError
+from citelight.filesystem import resolved
 from citelight.folders import printable
 from citelight.language.terms import ENGLISH_FUNCTION_WORDS, terms
 from citelight.library.documents import Source
@@ -91,7 +92,7 @@ def _meant(wanted: str, paths: list[Path]) -> list[Path]:
         return [unicodedata.normalize("NFC", part).casefold() for part in parts]
 
     tail = Path(wanted).parts
-    whole = Path(wanted).expanduser().resolve() if len(tail) > 1 else None
+    whole = resolved(Path(wanted)) if len(tail) > 1 else None
     found = [path for path in paths if path == whole or Path(printable(path)).parts[-len(tail) :] == tail]
     found = found or [path for path in paths if folded(path.parts[-len(tail) :]) == folded(tail)]
     if not found:
