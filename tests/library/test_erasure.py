@@ -2,11 +2,13 @@ import random
 import sqlite3
 from contextlib import closing
 
+import numpy as np
 import pytest
 
 from citelight.api import turns
 from citelight.api.app import Citelight
 from citelight.errors import CitelightError
+from citelight.library.chroma import ChromaIndex
 from citelight.library.database import Database
 from making import Shelf, filler
 
@@ -97,3 +99,32 @@ def test_a_disk_too_full_to_erase_holds_nothing_up_and_it_is_done_later(encoders
             shelf.app.close()
     Citelight().close()
     assert traces(home, [b"ylophon", b"vault.txt"]) == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_index_saves_no_memory_that_held_something_else(tmp_path, monkeypatch, seed):
+    """Such memory has held questions, other collections and erased documents. Here the allocator marks it all."""
+    monkeypatch.setenv("MALLOC_PERTURB_", str(0xFF ^ 0xAA))  # glibc
+    monkeypatch.setenv("MallocPreScribble", "1")  # macOS, which also fills with 0xAA
+    rng = np.random.default_rng(seed)
+    few = int(rng.integers(1, 99))
+    vectors = rng.normal(size=(1200, 384)).astype(np.float32)
+    (tmp_path / "chroma").mkdir()
+    with closing(ChromaIndex(tmp_path / "chroma", "english", lambda _: pytest.fail("It was thrown away."))) as index:
+
+        def assert_clean_and_whole(count):
+            assert traces(tmp_path, [b"\xaa" * 8]) == []
+            for id_ in (0, count - 1):
+                assert index.nearest(1, vectors[id_], 1) == [(id_, pytest.approx(1, abs=1e-4))]
+                assert traces(tmp_path, [b"\xaa" * 8]) == []
+
+        steps = [
+            (lambda: index.add(1, range(few), vectors[:few]), few),
+            (lambda: index.delete({1: range(5000, 6100)}), few),  # Chroma saves after 1,000 changes, even idle ones
+            (lambda: index.add(1, range(few, 1200), vectors[few:]), 1200),
+        ]
+        for step, count in steps:
+            step()
+            assert_clean_and_whole(count)
+            index.close()
+            assert_clean_and_whole(count)
