@@ -11,17 +11,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QSplitter
+from PySide6.QtWidgets import QMainWindow
 
 from citelight.api.app import Citelight
-from citelight.errors import CitelightError
 from citelight.folders import printable
-from citelight.indexing.indexer import Progress
 from citelight.library.files import File
 from citelight.translation import tr
 from citelight.ui import menus
+from citelight.ui.activity import Activity
 from citelight.ui.backups import Backups
 from citelight.ui.chat.keeping import Keeping
 from citelight.ui.chat.pane import ChatPane
@@ -32,19 +31,18 @@ from citelight.ui.memory import Memory
 from citelight.ui.middle import Middle
 from citelight.ui.models.choosing import Choosing
 from citelight.ui.overview import Overview, look_at
+from citelight.ui.panes import Panes
 from citelight.ui.sidebar.pane import Sidebar
 from citelight.ui.status import StatusBar
-from citelight.ui.worker import Worker, explain, only_if, report_if_unexpected
+from citelight.ui.worker import Worker, only_if
 
 if TYPE_CHECKING:
     from citelight.ui.documents import DocumentsView
     from citelight.ui.searching import SearchView
     from citelight.ui.source.pane import SourcePane
 
-_REFRESH_MILLISECONDS = 400
 _SETTLING_SECONDS = 0.1
 _TITLE_BAR = 40
-_SIDEBAR_WIDTH, _SOURCE_PERCENT = 256, 54
 
 
 class Window(QMainWindow):
@@ -63,15 +61,12 @@ class Window(QMainWindow):
         self.memory = Memory(app.library.home)
         self.collection = self.memory.number("collection") or None
         self._shown: int | None = None
-        self._is_indexing = self._has_reported_reading = False
-        self._trouble = self._summary = ""
-        self._refreshing = QTimer(self, singleShot=True)
-        self._refreshing.timeout.connect(self.refresh)
 
         self.sidebar = Sidebar()
         self.chat = ChatPane(app, self.library)
         self.source_actions: list[QAction] = []
         self.status = StatusBar()
+        self.activity = Activity(self)
         self.edit = Editing(self)
         self.whole = Whole(self)
         self.chats = Keeping(self)
@@ -84,7 +79,11 @@ class Window(QMainWindow):
                 "table": (tr("Documents"), self._documents_as_they_are),
             }
         )
-        self._arrange()
+        self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize() - QSize(0, _TITLE_BAR)))
+        self.memory.restore("geometry", self.restoreGeometry)
+        self._panes = Panes(self.sidebar, self.middle, self.memory, self.width())
+        self.setCentralWidget(self._panes)
+        self.setStatusBar(self.status)
         self._connect()
         menus.build(self)
         self.chat.setup.offer_what_is_missing()
@@ -92,13 +91,13 @@ class Window(QMainWindow):
         self.refresh()
         self._opening = ExitStack()
         self._opening.enter_context(app.background.held())
-        app.background.start(self._report)  # already, so that a question at once waits for what is unread
+        app.background.start(self.activity.report)  # already, so that a question at once waits for what is unread
 
     @functools.cached_property
     def source(self) -> "SourcePane":
         from citelight.ui.source.pane import SourcePane
 
-        pane, sidebar = SourcePane(self.app.viewer), self.sidebar.width()
+        pane = SourcePane(self.app.viewer)
         pane.hide()
         pane.offer(*self.source_actions)
         pane.retry_wanted.connect(self.edit.retry)
@@ -106,16 +105,12 @@ class Window(QMainWindow):
         pane.asked_about.connect(self.chat.ask_about)
         pane.moved.connect(self.chat.show_current)
         self.closed.connect(pane.close_down)
-        self._panes.addWidget(pane)
-        self._panes.setStretchFactor(2, 1)
-        rest = self._panes.width() - sidebar
-        width = rest * self.memory.number("source_percent", _SOURCE_PERCENT) // 100
-        self._panes.setSizes([sidebar, rest - width, width])
+        self._panes.add_source(pane)
         return pane
 
     @property
     def is_source_open(self) -> bool:
-        return self._panes.count() > 2 and self.source.isVisible()
+        return self._panes.is_source_open
 
     @functools.cached_property
     def search(self) -> "SearchView":
@@ -141,26 +136,6 @@ class Window(QMainWindow):
         self.documents.show_files(self.sidebar.files)
         return self.documents
 
-    def _arrange(self) -> None:
-        self._panes = QSplitter(childrenCollapsible=False, handleWidth=1)
-        for pane, stretch in ((self.sidebar, 0), (self.middle, 1)):
-            self._panes.addWidget(pane)
-            self._panes.setStretchFactor(self._panes.count() - 1, stretch)
-        self.setCentralWidget(self._panes)
-        self.setStatusBar(self.status)
-        self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize() - QSize(0, _TITLE_BAR)))
-        self.memory.restore("geometry", self.restoreGeometry)
-        sidebar = self.memory.number("sidebar_width", _SIDEBAR_WIDTH)
-        self._panes.setSizes([sidebar, self.width() - sidebar])
-        self._panes.splitterMoved.connect(self._remember_panes)
-
-    def _remember_panes(self) -> None:
-        self.memory.keep({"sidebar_width": self.sidebar.width()})
-        if self.is_source_open:
-            self.memory.keep(
-                {"source_percent": self.source.width() * 100 // (self.source.width() + self.middle.width())}
-            )
-
     def _connect(self) -> None:
         DropTarget(self).dropped.connect(self.edit.add)
         self.sidebar.collection_chosen.connect(self._collection_chosen)
@@ -185,7 +160,7 @@ class Window(QMainWindow):
             failed.connect(self.tell)
         self.chat.composer.scope_wanted.connect(self.choose_scope)
         self.chat.setup.changed.connect(self._models_changed)
-        self.status.pause.clicked.connect(self.toggle_pause)
+        self.status.pause.clicked.connect(self.activity.toggle_pause)
 
     def show_collection(self, collection: int) -> None:
         self.collection = collection
@@ -243,15 +218,10 @@ class Window(QMainWindow):
         from citelight.ui import trouble
 
         trouble.tell(self, error)
-        self._show_idle()
+        self.activity.show_if_idle()
 
     def tell_of_exception(self, _kind: object, error: BaseException, _trace: object) -> None:
         self.library.post(self.tell, error)
-
-    def toggle_pause(self) -> None:
-        self.app.background.pause(not self.app.background.is_paused)
-        self._is_indexing = False
-        self.refresh()
 
     def take(self, paths: list[Path]) -> None:
         """What was opened with Citelight while it was running."""
@@ -278,7 +248,6 @@ class Window(QMainWindow):
         self.app.closing.set()
         self.chat.stop()
         self.closed.emit()
-        self._refreshing.stop()
         self.chat.close_down()
         self.library.close()
         self.loading.close()
@@ -311,7 +280,7 @@ class Window(QMainWindow):
 
         self.closed.connect(Listener(self, self.app.library.home, self.take).close)
         self._opening.close()
-        self.app.watch(self._report)
+        self.app.watch(self.activity.report)
         self._warm_up()
 
     def _warm_up(self) -> None:
@@ -354,12 +323,8 @@ class Window(QMainWindow):
         self.chat.composer.files = contents.files
         if self.middle.current == "table":
             self.documents.show_files(contents.files)
-        self._summary = contents.summary
-        self._show_idle()
-
-    def _show_idle(self) -> None:
-        if not self._is_indexing:
-            self.status.show_idle(self._trouble or self._summary, is_paused=self.app.background.is_paused)
+        self.activity.summary = contents.summary
+        self.activity.show_if_idle()
 
     def _forget_what_is_gone(self, contents: Overview) -> None:
         """A limit to documents that have all been removed stays, and says so, rather than widen unasked."""
@@ -368,20 +333,3 @@ class Window(QMainWindow):
         documents = tuple(path for path in scope.documents if path in paths) or scope.documents
         collections = tuple(id_ for id_ in scope.collections if any(c.id == id_ for c in contents.collections))
         self.chat.set_scope(replace(scope, documents=documents, collections=collections))
-
-    def _report(self, news: Progress | Exception | None) -> None:
-        self.library.post(self._show_indexing, news)
-
-    def _show_indexing(self, news: Progress | Exception | None) -> None:
-        news = None if self.app.background.is_paused and isinstance(news, Progress) else news
-        self._is_indexing = isinstance(news, Progress)
-        if isinstance(news, Exception) and not self._has_reported_reading:
-            self._has_reported_reading = not isinstance(news, CitelightError)  # it may fail alike at every change
-            report_if_unexpected(news)
-        self._trouble = tr("Reading has stopped. {reason}", reason=explain(news)) if isinstance(news, Exception) else ""
-        if isinstance(news, Progress):
-            self.status.show_progress(news)
-            if not self._refreshing.isActive():
-                self._refreshing.start(_REFRESH_MILLISECONDS + len(self.sidebar.files) // 10)
-        else:
-            self.refresh()
