@@ -5,9 +5,11 @@ import os
 import shutil
 import threading
 from contextlib import suppress
+from io import BufferedReader
 from pathlib import Path
 
 from citelight.errors import CitelightError
+from citelight.filesystem import open_shared
 from citelight.folders import printable
 from citelight.library.database import Database
 from citelight.library.files import stored_path
@@ -23,15 +25,10 @@ class Copies:
 
     def keep(self, path: Path) -> Path:
         try:
-            with path.open("rb") as file:
+            with open_shared(path) as file:
                 target = self.folder / hashlib.file_digest(file, "sha256").hexdigest()[:16] / path.name
-            if not target.exists():
-                draft = target.with_name(".unfinished")
-                self._database.run_many("INSERT OR IGNORE INTO copies VALUES (?)", [(bytes(draft),), (bytes(target),)])
-                target.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(path, draft)
-                os.utime(draft, ns=(path.stat().st_atime_ns, path.stat().st_mtime_ns))
-                draft.replace(target)
+                if not target.exists():
+                    self._write(file, target)
         except OSError as error:
             name = printable(path.name)
             raise CitelightError(
@@ -48,3 +45,14 @@ class Copies:
                         path.unlink(missing_ok=True)
                     self._database.run("DELETE FROM copies WHERE path = ?", stored)
                     path.parent.rmdir()
+
+    def _write(self, original: BufferedReader, target: Path) -> None:
+        draft = target.with_name(".unfinished")
+        self._database.run_many("INSERT OR IGNORE INTO copies VALUES (?)", [(bytes(draft),), (bytes(target),)])
+        target.parent.mkdir(parents=True, exist_ok=True)
+        original.seek(0)
+        with draft.open("wb") as copy:
+            shutil.copyfileobj(original, copy)
+        about = os.fstat(original.fileno())
+        os.utime(draft, ns=(about.st_atime_ns, about.st_mtime_ns))
+        draft.replace(target)
