@@ -43,7 +43,9 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("CITELIGHT_MODELS", str(folder / "models"))
     (folder / "temporary").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(folder / "temporary"))  # or every test's files would count as such
-    return folder / "library"
+    yield folder / "library"
+    for name in ("models", "shipped"):  # kept, a run's copies of the encoders would come to some 20 GB
+        shutil.rmtree(folder / name, ignore_errors=True)
 
 
 @pytest.fixture
