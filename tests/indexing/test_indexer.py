@@ -1,11 +1,14 @@
 import shutil
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
 
 import pytest
 
+from citelight.api.app import Citelight
 from citelight.errors import CitelightError
 from citelight.indexing import reader
 from citelight.process import Limits
-from making import LEASE, filler
+from making import LEASE, Shelf, filler, until
 
 NOTE = "The spare key is under the blue flowerpot."
 
@@ -74,3 +77,19 @@ def test_removing_forgets_the_text_and_leaves_the_file(shelf):
     assert (shelf.folder / "note.txt").read_text() == NOTE
     with pytest.raises(CitelightError, match="not in this collection"):
         shelf.app.contents.remove(shelf.id, [shelf.folder / "other.txt"])
+
+
+def test_a_question_waits_for_reading_that_a_change_of_model_has_interrupted(encoders_only, tmp_path):
+    with closing(Citelight()) as app, ThreadPoolExecutor(1) as pool:
+        shelf = Shelf(app, tmp_path)
+        (tmp_path / "note.txt").write_text(NOTE)
+        app.contents.add(shelf.id, [tmp_path])
+        question = "Where is the spare key?"
+        assert not shelf.ask(question).found
+        steps = []
+        with app.background.held():  # as the window does, or a second round would already be due
+            app.background.start(steps.append)
+        until(lambda: steps)
+        with app.background.interrupted():
+            wait([asked := pool.submit(shelf.ask, question)], timeout=0.5)
+        assert "flowerpot" in asked.result().text

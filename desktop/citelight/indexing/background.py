@@ -59,14 +59,11 @@ class BackgroundIndexer:
         """Have no work under way at all, and start afresh afterwards."""
         with self.held():
             with self._change:
-                self._restart = True
+                self._restart = self._wanted = True  # already, so that a question goes on waiting for what is unread
                 self._change.notify_all()
                 self._change.wait_for(lambda: not self._busy)
                 self._restart = False
-            try:
-                yield
-            finally:
-                self.wake()
+            yield
 
     def close(self) -> None:
         with self._change:
