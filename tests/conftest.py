@@ -44,7 +44,7 @@ def home(tmp_path_factory, monkeypatch):
     (folder / "temporary").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(folder / "temporary"))  # or every test's files would count as such
     yield folder / "library"
-    for name in ("models", "shipped"):  # kept, a run's copies of the encoders would come to some 20 GB
+    for name in ("models", "shipped"):  # kept, a run's copies of the encoders would fill many gigabytes
         shutil.rmtree(folder / name, ignore_errors=True)
 
 
