@@ -11,10 +11,12 @@ from hypothesis import HealthCheck, settings
 
 from citelight import folders
 from citelight.api.app import Citelight
+from citelight.api.models import Models
 from citelight.models import catalogue, install
 from citelight.models.searchers import SearchModels
 from hub import Hub
 from making import Shelf
+from scripted import Scripted
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 if os.name == "nt":  # where the offscreen platform finds no fonts by itself
@@ -119,3 +121,15 @@ def hub(monkeypatch):
         yield server
         server.released.set()
         server.shutdown()
+
+
+@pytest.fixture
+def script(monkeypatch):
+    """Puts a scripted chat model, or none, in the real one's place."""
+
+    def use(lines):
+        model = None if lines is None else Scripted({"The user asks": "what", "To answer, we": "can use"} | lines)
+        monkeypatch.setattr(Models, "chat", lambda *_: model)
+        return model
+
+    return use

@@ -13,7 +13,6 @@ from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph
 from citelight import folders
 from citelight.answering.answer import Answer
 from citelight.search.question import Question, Scope
-from citelight.surveying.way import AS_ASKED
 
 SAMPLES = folders.resources() / "samples"
 LEASE = SAMPLES / "Flat lease.pdf"
@@ -146,5 +145,5 @@ class Shelf:
     def found(self, text, **options):
         return [hit.source.name for hit in self.search(text, **options).hits]
 
-    def ask(self, text, way=AS_ASKED, **options) -> Answer:
-        return list(self.app.ask(self.question(text, **options), way))[-1]
+    def ask(self, text, request=None, **options) -> Answer:
+        return list(self.app.ask(self.question(text, **options), request))[-1]

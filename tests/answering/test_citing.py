@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from citelight.answering.choosing import Excerpt
 from citelight.answering.citing import Citer
-from citelight.answering.writing import Draft
+from citelight.generation.draft import Draft
 from citelight.language.sentences import sentence_spans
 from citelight.library.documents import Source
 from citelight.library.files import Stamp
@@ -107,12 +107,8 @@ def test_decimal_commas_and_german_denials(citer, sentence, supported):
     assert citer(GERMAN, "Was steht da?", "de").cite(sentence, 0).supported == supported
 
 
-def test_a_figure_worked_out_from_cited_ones_is_shown_as_calculated(citer):
-    total = citer(LEASE).cite("The rent and the parking space cost £1,195 a month in total.", 0)
-    assert total.supported
-    assert total.calculation in ("1,150 + 45 = 1,195", "45 + 1,150 = 1,195")
-    assert len(total.citations) == 2
-    assert not citer(LEASE).cite("The rent and the parking space cost £1,205 a month in total.", 0).supported
+def test_a_figure_that_code_did_not_work_out_is_marked(citer):
+    assert not citer(LEASE).cite("The rent and the parking space cost £1,195 a month in total.", 0).supported
 
 
 def test_a_table_gives_its_scale_and_its_years_once(citer):
@@ -121,32 +117,29 @@ def test_a_table_gives_its_scale_and_its_years_once(citer):
     assert table.cite("Net revenue was $86.4 billion in 2022.", 0).supported
     assert not table.cite("Net revenue was $86.4 million in 2022.", 0).supported
     assert not table.cite("Net revenue was $79,474 million in 2022.", 0).supported
-    assert "÷" in table.cite("Net revenue grew by 8.7% in 2022.", 0).calculation
 
 
-def written(citer, text):
-    draft = Draft(citer(LEASE), "en")
+def written(text):
+    draft = Draft("en")
     shown = ""
     for start in range(0, len(text), 3):
         shown += draft.add(text[start : start + 3])
-        draft.check()
-    draft.check(finished=True)
+    draft.finish()
     return draft, shown
 
 
 def test_a_list_is_checked_item_by_item_as_it_streams(citer):
     text = "Here is a list:\n\n1. Rent is £1,150 a month.\n2. Parking costs £99.\n\nYes. Smoking is prohibited."
-    draft, shown = written(citer, text)
+    draft, shown = written(text)
     assert shown == draft.text == text
-    assert [(s.supported, len(s.citations)) for s in draft.sentences] == [(True, 0), (True, 1), (False, 0), (True, 1)]
-    assert all(text[s.start :].startswith(s.text) for s in draft.sentences)
+    sentences = draft.cited(citer(LEASE))
+    assert [(s.supported, len(s.citations)) for s in sentences] == [(True, 0), (True, 1), (False, 0), (True, 1)]
+    assert all(text[s.start :].startswith(s.text) for s in sentences)
 
 
-def test_the_models_refusal_is_never_shown_and_its_repetition_is_cut(citer):
-    draft, shown = written(citer, "Not stated.")
-    assert (draft.declines, shown) == (True, "")
-    draft, _ = written(citer, "The rent is £1,150 a month. " * 3)
-    assert (draft.is_over, draft.text) == (True, "The rent is £1,150 a month.")
+def test_the_models_repetition_is_cut():
+    draft, _ = written("The rent is £1,150 a month. " * 3)
+    assert (draft.is_repeating, draft.text) == (True, "The rent is £1,150 a month.")
 
 
 @pytest.mark.parametrize(

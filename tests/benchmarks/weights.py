@@ -9,19 +9,18 @@ import sys
 import time
 from pathlib import Path
 
-import gguf
-
-from citelight.answering.prompt import OPENING
 from citelight.models.convert import convert
 from citelight.models.llama import Llama, placed
+from citelight.planning.prompt import OPENING
 
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
     for name in ("Q8_0", "Q4_0"):
         if not (path := folder / f"{name}.gguf").exists():
-            convert(folder, gguf.GGMLQuantizationType[name]).rename(path)
+            convert(folder, name).rename(path)
         model = Llama(path, placed(path, False))
-        (reading,) = model.warm_up(OPENING)
+        started = time.perf_counter()
+        reading = sum(model.warm_up(OPENING)) / (time.perf_counter() - started)
         started = time.perf_counter()
         tokens = model.tokens(OPENING)
         for _ in range(30):

@@ -14,10 +14,10 @@ from contextlib import closing
 from pathlib import Path
 
 from citelight.api.app import Citelight
+from citelight.domain.request import Lookup, Summarise
+from citelight.planning.planner import plan
 from citelight.search.question import Question, Scope
-from citelight.surveying import routing
-from citelight.surveying.job import Job
-from citelight.surveying.way import AS_ASKED
+from citelight.tasks.job import Job
 
 
 def added(app, path, *, with_vectors):
@@ -35,7 +35,8 @@ def routes(app, folders):
         for case in cases:
             scope = Scope((collection,), tuple(filter(None, [case.get("only")])))
             question = Question(case["question"], scope, tuple(case.get("history", ())))
-            if routing.work_for(Job(app.library, app.models.search, None, question, AS_ASKED, threading.Event())):
+            job = Job(app.library, app.models.search, app.models.chat(None), question, threading.Event())
+            if not isinstance(plan(job), Lookup):
                 left += 1
                 print(f"  {question.text}")
         print(f"{folder.name}: {left} of {len(cases)} left the ordinary route")
@@ -44,7 +45,8 @@ def routes(app, folders):
 def summary(app, arguments):
     scope = Scope((added(app, Path(arguments[0]), with_vectors=True),))
     app.warm_up(scope.collections)
-    *ordinary, answer = (list(app.ask(Question(text, scope)))[-1] for text in (*arguments[1:], "Summarise this"))
+    ordinary = [list(app.ask(Question(text, scope)))[-1] for text in arguments[1:]]
+    *_, answer = app.ask(Question("Summarise this", scope), Summarise())
     usual = statistics.median(one.seconds.total for one in ordinary if one.origin == "model")
     (source,) = app.library.documents.sources(scope.collections[0])
     fifths = {(quote.page - 1) * 5 // source.pages for quote in answer.citations}

@@ -39,7 +39,7 @@ def expected(tiny):
 
 
 def words(model):
-    return (piece for piece in model.write(ASKED, longest=8) if isinstance(piece, str))
+    return model.write(ASKED, longest=8)
 
 
 def test_the_whole_model_goes_on_the_gpu_and_after_a_crash_the_processor_goes_on(tiny, expected):
@@ -55,7 +55,7 @@ def test_the_whole_model_goes_on_the_gpu_and_after_a_crash_the_processor_goes_on
 
 def test_some_of_the_layers_on_the_gpu(tiny, expected):
     model = Llama(tiny, replace(placed(tiny, True), gpu_layers=9))
-    assert "".join(piece for piece in model.write(ASKED, 8, (), "") if isinstance(piece, str)) == expected
+    assert "".join(piece for piece in model.write(ASKED, "", "", 8, "") if isinstance(piece, str)) == expected
 
 
 def test_without_enough_gpu_memory_the_processor_answers(tiny, expected, monkeypatch):

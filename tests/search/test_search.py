@@ -84,11 +84,7 @@ def test_a_change_of_topic_drops_the_subject(samples):
     assert results.hits[0].source.name == "Heat pump guide.md"
 
 
-def test_each_part_and_each_side_of_a_comparison_is_searched(samples, reports):
-    texts = [
-        hit.passage.text for hit in samples.search("How much is the rent, and when is my laptop replaced?", 2).hits
-    ]
-    assert sorted(("£1,150" in text, "four years" in text) for text in texts) == [(False, True), (True, False)]
+def test_each_side_of_a_comparison_is_searched(reports):
     hits = reports.search("Compare the 2023 revenue of Zenith and Oakfield", 2).hits
     assert {hit.source.name for hit in hits} == {"ZENITH_2023_report.txt", "OAKFIELD_2023_report.txt"}
     assert all("Revenue for the year" in hit.passage.text for hit in hits)
@@ -187,3 +183,18 @@ def test_a_large_library_scores_few_passages_and_finds_the_same_best(shared_app,
             few = keywords.by_keyword(library, text, sources, 3)
         assert (len(few), list(few)[:1]) == (min(len(whole), 3), list(whole)[:1])
         assert few == pytest.approx({id_: whole[id_] for id_ in few})
+
+
+def test_folders_and_dates_in_file_names_count_as_part_of_a_document(shelf):
+    notes = {
+        f"diary/2026-03-{day}.md": f"We met the builder, and spoke of the {part}."
+        for day, part in ((13, "roof"), (14, "wall"), (15, "door"))
+    }
+    shelf.put(
+        notes
+        | {f"clients/{firm}/terms.txt": f"Pay in {days} days." for firm, days in (("Corvane", 14), ("Dunlin", 60))}
+    )
+    assert shelf.found("What did we discuss with the builder on 14 March?")[0] == "2026-03-14.md"
+    assert "60" in shelf.search("When does Dunlin pay?").hits[0].passage.text
+    for folder, count in (("clients", 2), ("clients/corvane", 1), (str(shelf.folder / "diary"), 3)):
+        assert len(shelf.found("pay the builder", documents=(folder,))) == count

@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QPushButton
 
-from citelight.surveying.each import asking
+from citelight.tasks.extract import asking
 from invoices import invoices
 
 
@@ -19,7 +19,7 @@ def test_a_table_fills_stops_resumes_is_saved_and_exports(encoders_only, launch,
     real = asking._cell
 
     def cell(job, source, *rest):
-        if source.name == "bill 3.pdf" and not job.way.begun:
+        if source.name == "bill 3.pdf" and not job.earlier:
             job.stop.wait(60)
         return real(job, source, *rest)
 

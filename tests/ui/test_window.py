@@ -5,8 +5,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QDesktopServices, QTextCursor
 from PySide6.QtWidgets import QLabel, QLineEdit
 
-from citelight.answering.answer import Answer, Quote, Sentence, Token
-from citelight.answering.pipeline import _as_draft
+from citelight.answering.answer import Answer, Quote, Sentence, Status, Token
 from citelight.api import evaluation
 from citelight.language.terms import squeezed
 from citelight.process import ChildError
@@ -271,14 +270,11 @@ def failing_once(child):
     return fail
 
 
-def test_a_draft_is_named_as_one_and_leaves_no_word_if_it_is_withdrawn(qtbot, styled):
-    qtbot.addWidget(view := TurnView("Who?"))
+def test_what_is_withdrawn_leaves_no_word(qtbot, styled):
+    qtbot.addWidget(view := TurnView("How much?"))
     view.show()
-    drafted = [Token("It was Anna."), Sentence("It was Anna.", 0, False), Answer("It was Anna.", "model")]
-    *events, last = _as_draft(iter(drafted))
-    for event in events:
+    for event in (Token("It is 12."), Status("Working it out…")):
         view.show_event(event)
-        assert view.status.isVisible() and "draft" in view.status.text()
-    assert not last.found
-    view.show_event(replace(last, text="I found no answer."))
-    assert (view.text.toPlainText(), view.status.isVisible()) == ("I found no answer.", False)
+    assert (view.text.isVisible(), view.status.text()) == (False, "Working it out…")
+    view.show_event(Token("It is 13."))
+    assert (view.text.toPlainText(), view.status.isVisible()) == ("It is 13.", False)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from citelight.domain.request import Request
 from citelight.folders import printable
 from citelight.language.sentences import Span
 from citelight.library.documents import Source
@@ -68,7 +69,7 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Older:
-    """An earlier version of a cited document, where it says something else."""
+    """An earlier version of a cited document, or an earlier mail, where it says something else."""
 
     quote: Quote
     dated: str
@@ -83,6 +84,8 @@ class Trace:
     queries: tuple[str, ...] = ()
     passages: tuple[Quote, ...] = ()
     prompt: str = ""
+    steps: tuple[str, ...] = ()
+    """What was searched for and read, in order and in words."""
 
 
 @dataclass(frozen=True)
@@ -133,6 +136,8 @@ class Answer:
     table: Table | None = None
     choices: tuple[str, ...] = ()
     """If the text is a question back: the replies that would settle it."""
+    request: Request | None = None
+    """What the question was taken to ask for. Chats of format 1 may lack it."""
 
     @property
     def found(self) -> bool:
@@ -154,8 +159,13 @@ class Evidence:
 @dataclass(frozen=True)
 class Token:
     text: str
-    is_draft: bool = False
-    """The evidence is doubtful: unless a sentence is borne out, all that was written is withdrawn."""
+
+
+@dataclass(frozen=True)
+class Status:
+    """What is being done now. Whatever was written before it is withdrawn."""
+
+    text: str
 
 
 @dataclass(frozen=True)
@@ -168,5 +178,5 @@ class Headway:
     so_far: Answer | None
 
 
-Event = Evidence | Token | Sentence | Headway | Answer
-"""A Sentence comes once it is written and checked. The Answer always comes last."""
+Event = Evidence | Status | Token | Headway | Answer
+"""The Answer always comes last, with its sentences checked."""

@@ -1,7 +1,6 @@
-"""Choose the sentences that the model reads. On a CPU, every one of them is waiting time."""
+"""Score the sentences of the passages found, to choose the ones to quote."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import regex
@@ -19,17 +18,10 @@ _PASSAGE = 0.5
 _COVERAGE = 4.0
 _COVERAGE_ALONE = 20.0
 _LIKENESS_ALONE = 20.0
-_REACH = 7.0
-"""How far below the best a sentence may score and still be read."""
 _MOST_JUDGED = 36
 _NEEDS_WHAT_CAME_BEFORE = regex.compile(
     r"(\w+, )?(he|she|it|they|this|these|that|those|such|his|her|its|their|there|both|the latter|however"
     r"|er|sie|dies\w*|él|ella|est[aeo]s?)\b|\(\w{1,4}\)|[他她它这该]",
-    regex.IGNORECASE,
-)
-_WANTS_EXPLANATION = regex.compile(
-    r"\b(why|how(?! (many|much|long|old|often|far|large|big)\b)|explain|describe|steps|list|what are|what happens"
-    r"|warum|wieso|por qué|cómo|pourquoi|comment)\b|为什么|如何|怎么",
     regex.IGNORECASE,
 )
 
@@ -41,7 +33,7 @@ class Excerpt:
     hit: Hit
     number: int
     score: float = -math.inf
-    """Unscored when it only accompanies another."""
+    """Only the sentences of a search's hits have one."""
     relevance: float | None = None
     coverage: float = 0.0
 
@@ -102,12 +94,7 @@ def scored(results: Results, models: SearchModels) -> list[Excerpt]:
     current = [hit for hit in results.hits if not hit.is_superseded]
     excerpts = [Excerpt(hit, i) for hit in current for i in range(len(hit.passage.sentences))]
     excerpts = [e for e in excerpts if not e.is_label or len(e.hit.passage.sentences) == 1]
-    leaders = {passage: part for part, passage in results.parts}
-    found: list[Excerpt] = []
-    for asked in dict.fromkeys([results.asked, *leaders.values()]):
-        own = [e for e in excerpts if leaders.get(e.hit.passage.id, results.asked) == asked]
-        found += _scored(own, asked, results, models)
-    return sorted(found, key=lambda excerpt: -excerpt.score)
+    return sorted(_scored(excerpts, results.asked, results, models), key=lambda excerpt: -excerpt.score)
 
 
 def _scored(excerpts: list[Excerpt], asked: str, results: Results, models: SearchModels) -> list[Excerpt]:
@@ -142,41 +129,6 @@ def _with_subject(excerpt: Excerpt) -> str:
         excerpt.hit.source.title if heading in excerpt.hit.source.title else f"{excerpt.hit.source.title}, {heading}"
     )
     return f"{subject}: {excerpt.readable}"
-
-
-def within_budget(excerpts: Sequence[Excerpt], results: Results, characters: int) -> list[Excerpt]:
-    """The best sentences and what they need to make sense.
-
-    The best passage comes last, next to the question, where a small model heeds it most.
-    """
-    explains = bool(_WANTS_EXPLANATION.search(results.asked))
-    best_of = {excerpt.hit.passage.id: excerpt for excerpt in reversed(excerpts)}
-    leaders = [best_of[passage] for _, passage in results.parts if passage in best_of]
-    reach = _REACH * (1 + explains)
-    room = characters * (2 if explains or leaders else 1)
-    known = {excerpt.place: excerpt for excerpt in excerpts}
-    chosen: dict[tuple[int, int], Excerpt] = {}
-    for excerpt in [*excerpts[:1], *leaders, *(e for e in excerpts if e.score >= excerpts[0].score - reach)]:
-        for wanted in [excerpt, *_companions(excerpt, explains and excerpt is excerpts[0])]:
-            wanted = known.get(wanted.place, wanted)
-            cost = len(wanted.readable.encode())
-            if wanted.place not in chosen and (cost <= room or not chosen):
-                chosen[wanted.place] = wanted
-                room -= cost
-            elif wanted is excerpt and wanted.place not in chosen:
-                break
-    order = list(dict.fromkeys(passage for passage, _ in chosen))[::-1]
-    return sorted(chosen.values(), key=lambda e: (order.index(e.place[0]), e.number))
-
-
-def _companions(excerpt: Excerpt, explains: bool) -> list[Excerpt]:
-    """An explanation runs on after the sentence that names its subject, and so does a list after its colon."""
-    count = len(excerpt.hit.passage.sentences)
-    following = 8 if excerpt.text.endswith((":", "：", "?")) else 3 if explains else 0
-    numbers = list(range(excerpt.number + 1, min(excerpt.number + 1 + following, count)))
-    if excerpt.number and (explains or leans_back(excerpt.text)):
-        numbers.insert(0, excerpt.number - 1)
-    return [companion for number in numbers if not (companion := Excerpt(excerpt.hit, number)).is_label]
 
 
 def leans_back(text: str) -> bool:

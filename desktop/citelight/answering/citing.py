@@ -1,16 +1,17 @@
 """Find the source of each sentence that the model writes. The model is never asked to cite."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import regex
 
 from citelight.answering import checking
-from citelight.answering.answer import Sentence
-from citelight.answering.calculating import calculation
+from citelight.answering.answer import Quote, Sentence
 from citelight.answering.checking import Ground
 from citelight.answering.choosing import Excerpt
 from citelight.answering.swapping import swapped
+from citelight.language.dates import days_in, without_days
 from citelight.language.figures import UNITS, Figure, figures
 from citelight.language.negation import contradicts
 from citelight.language.terms import content_terms, terms
@@ -44,8 +45,31 @@ DECLINE = regex.compile(
 """The model says that the sources lack something, which is no claim to be checked."""
 
 
+@dataclass(frozen=True)
+class Calculation:
+    """A figure or a date that code worked out, and that a sentence may therefore state."""
+
+    result: str
+    working: str
+    citations: tuple[Quote, ...]
+    doubt: str = ""
+    language: str = "en"
+    """Which says how the result's figures are written."""
+
+
 class Citer:
-    def __init__(self, question: str, language: str, excerpts: Sequence[Excerpt], models: SearchModels) -> None:
+    def __init__(
+        self,
+        question: str,
+        language: str,
+        excerpts: Sequence[Excerpt],
+        models: SearchModels,
+        calculations: Sequence[Calculation] = (),
+        judge: Callable[[str], list[Excerpt]] | None = None,
+    ) -> None:
+        """`judge` finds what bears a claim out where no words match: in a paraphrase, or in another language."""
+        self._calculations, self._judge = calculations, judge
+        self.has_met_new_figure = False
         self._question, self._language, self._excerpts, self._models = question, language, excerpts, models
         self._grounds = {excerpt.place: _ground(excerpt, language) for excerpt in excerpts}
         self._terms = {excerpt.place: set(terms(excerpt.readable, language)) for excerpt in excerpts}
@@ -75,17 +99,19 @@ class Citer:
             return Sentence(text, start, False, doubt=reason)
 
         language = self._language
+        if calculated := self._calculated(claim, text, start):
+            return calculated
         cited = self._aligned(claim)
         if not cited or not self._is_borne_out(claim, cited):
+            cited = self._judge(claim) if self._judge else []
+        if not cited:
             return doubted(_NOT_SAID)
         grounds = [self._grounds[excerpt.place] for excerpt in cited]
-        workings = []
-        for figure in checking.missing_figures(claim, language, grounds, self._question):
-            working, cited = self._worked_out(figure, claim, cited)
-            if not working:
-                return doubted(f"The sources do not give the figure {figure.text} for this.")
-            workings.append(working)
+        if missing := checking.missing_figures(claim, language, grounds, self._question):
+            self.has_met_new_figure = True
+            return doubted(f"The sources do not give the figure {missing[0].text} for this.")
         if checking.has_wrong_day(claim, grounds, self._question):
+            self.has_met_new_figure = True
             return doubted("The sources do not give this date.")
         if self._is_about_another_row(claim, cited[0]):
             return doubted("These figures belong to another row of the table.")
@@ -93,12 +119,12 @@ class Citer:
         if sources := [ground.text for ground in grounds if ground.language == language]:
             if names := checking.missing_names(claim, language, grounds, self._question, self._context):
                 return doubted(f"The sources do not mention “{names[0]}” in this connection.")
-            if not (workings and len(cited) > 1) and (words := swapped(_unlabelled(claim, cited), sources, language)):
+            if words := swapped(_unlabelled(claim, cited), sources, language):
                 return doubted(f"Where this says “{words[0]}”, the source says something else.")
             premise = self._question if self._question.lower().startswith("why") else ""
             if contradicts(claim, " ; ".join(sources), language, premise):
                 return doubted(_OPPOSITE)
-        return Sentence(text, start, True, tuple(e.quote for e in cited), calculation="; ".join(workings))
+        return Sentence(text, start, True, tuple(e.quote for e in cited))
 
     def _is_about_another_row(self, claim: str, cited: Excerpt) -> bool:
         """Whether the sentence names none of the cited row's label, and all of another's."""
@@ -148,15 +174,17 @@ class Citer:
             in_order = 0 if cited else len(pairs.intersection(itertools.pairwise(terms(excerpt.text, self._language))))
             return weight + 0.1 * in_order, excerpt.score
 
-        while wanted and len(cited) < _MOST_CITATIONS:
+        while wanted and self._excerpts and len(cited) < _MOST_CITATIONS:
             best = max(self._excerpts, key=gain)
             shared = wanted & self._terms[best.place]
             if not shared or (cited and not self._adds_support(shared, claim, cited)):
                 break
             cited.append(best)
             wanted -= shared
-        if self._models.is_multilingual and any(
-            self._grounds[e.place].language != self._language for e in cited or self._excerpts
+        if (
+            self._models.is_multilingual
+            and not self._judge
+            and any(self._grounds[e.place].language != self._language for e in cited or self._excerpts)
         ):
             return [max(self._excerpts, key=lambda excerpt: self._likeness(claim, excerpt.readable))]
         return cited
@@ -176,7 +204,7 @@ class Citer:
         grounds = [self._grounds[excerpt.place] for excerpt in cited]
         source = " ".join(excerpt.readable for excerpt in cited)
         if any(ground.language != self._language for ground in grounds):
-            return self._likeness(claim, source) >= _SAME_SUBJECT
+            return not self._judge and self._likeness(claim, source) >= _SAME_SUBJECT
         held = set(terms(" ".join([source, *(ground.setting for ground in grounds)]), self._language))
         # A figure that is not there may have been respelt or calculated, which is checked next.
         said = {term for term in content_terms(claim, self._language) if term in held or not term[0].isdigit()}
@@ -197,16 +225,26 @@ class Citer:
         vectors = self._models.embed([claim, source])
         return self._models.likeness(float(vectors[0] @ vectors[1]))
 
-    def _worked_out(self, figure: Figure, claim: str, cited: list[Excerpt]) -> tuple[str, list[Excerpt]]:
-        """The working, and the citations with any further sentence that it draws on."""
-        unplaced = {term for term in content_terms(claim, self._language) if not term[0].isdigit()}
-        unplaced = unplaced.difference(*(self._terms[excerpt.place] for excerpt in cited))
-        others = [excerpt for excerpt in self._excerpts if unplaced & self._terms[excerpt.place]]
-        for used in (cited, *([*cited, other] for other in others)):
-            known = [f for e in used for f in figures(e.text, self._grounds[e.place].language)]
-            if working := calculation(figure, claim, known):
-                return working, used
-        return "", cited
+    def _calculated(self, claim: str, text: str, start: int) -> Sentence | None:
+        """Return the sentence as a calculation's, if it states a result and no figure beside those that went in."""
+        language = self._language
+        stated = [figure for figure in figures(without_days(claim), language) if not figure.spelled]
+        for calculation in self._calculations:
+            results = figures(without_days(calculation.result), calculation.language)
+            days = days_in(calculation.result)
+            if not (any(day in days for day in days_in(claim)) if days else _any_states(stated, results)):
+                continue
+            if calculation.doubt:
+                return Sentence(text, start, False, doubt=calculation.doubt, calculation=calculation.working)
+            sources = " ; ".join([self._question, *(quote.text for quote in calculation.citations)])
+            known = [*results, *figures(calculation.working, "en"), *figures(sources, language)]
+            if all(_any_states([figure], known) for figure in stated):
+                return Sentence(text, start, True, calculation.citations, calculation=calculation.working)
+        return None
+
+
+def _any_states(stated: Sequence[Figure], known: Sequence[Figure]) -> bool:
+    return any(figure.states(other) for figure in stated for other in known)
 
 
 def _unlabelled(claim: str, cited: Sequence[Excerpt]) -> str:

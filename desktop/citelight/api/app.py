@@ -8,11 +8,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from citelight import folders
-from citelight.answering.answer import Answer, Event, Quote
+from citelight.answering.answer import Answer, Event, Quote, Route
 from citelight.api import samples
 from citelight.api.contents import Contents
 from citelight.api.models import LEFT_GPU, Models
 from citelight.api.viewer import Viewer
+from citelight.domain.request import Request
 from citelight.errors import CitelightError
 from citelight.indexing import indexer
 from citelight.indexing.background import BackgroundIndexer, Report
@@ -23,7 +24,6 @@ from citelight.library.store import Library
 from citelight.models.catalogue import Model
 from citelight.process import Stopped
 from citelight.search.question import Question, Scope
-from citelight.surveying.way import AS_ASKED, Way
 
 if TYPE_CHECKING:
     from citelight.search.finder import Results
@@ -33,7 +33,6 @@ _LONG_PATIENCE_SECONDS = 30
 """For a few small files, which take that long only on a computer that is busy."""
 _FEW, _LITTLE_BYTES = 5, 500_000
 _MOST_SHEETS = 50
-_RELATED_LIKENESS, _RELATED_LOG_ODDS = 0.35, -9
 
 
 class Citelight:
@@ -91,15 +90,9 @@ class Citelight:
             self.contents.move(files, target)
 
     def passages(self, question: Question, limit: int) -> list[Quote]:
-        """A search always has a nearest passage, so those with neither its words nor its meaning are left out."""
         self.models.search.require()
         results = self.search(question, limit)
-        return [
-            Quote.of(hit.source, hit.passage)
-            for hit in results.hits
-            if (hit.likeness >= _RELATED_LIKENESS if hit.relevance is None else hit.relevance >= _RELATED_LOG_ODDS)
-            or results.weights.coverage(results.asked, hit.labelled(hit.passage.in_context), hit.source.language)
-        ]
+        return [Quote.of(hit.source, hit.passage) for hit in results.hits if results.is_related(hit)]
 
     def use_gpu(self, use_gpu: bool) -> None:
         with self._asking, self.background.interrupted():
@@ -113,23 +106,31 @@ class Citelight:
             return search(self.library, self.models.search, question, limit)
 
     def ask(
-        self, question: Question, way: Way = AS_ASKED, *, model: str | None = None, stop: threading.Event | None = None
+        self,
+        question: Question,
+        request: Request | Route | None = None,
+        *,
+        earlier: Answer | None = None,
+        in_view: str = "",
+        is_thorough: bool = False,
+        model: str | None = None,
+        stop: threading.Event | None = None,
     ) -> Generator[Event, None, None]:
-        from citelight.surveying import routing
-        from citelight.surveying.job import Job
+        """A request says all that is to be done. A route says only its kind, and leaves the rest to the words."""
+        from citelight.api.pipeline import answer
+        from citelight.tasks.job import Job
 
         stop = stop or threading.Event()
         self._wait_for_reading(question.scope, stop)
         with self._asking, self.background.held():
-            for event in routing.answer(
-                Job(self.library, self.models.search, self.models.chat(model), question, way, stop)
-            ):
+            job = Job(self.library, self.models.search, self.models.chat(model), question, stop, earlier, in_view)
+            for event in answer(job, request, is_thorough=is_thorough):
                 yield self._with_news_of_gpu(event) if isinstance(event, Answer) else event
 
     def tables_in(self, scope: Scope) -> dict[str, list[str]]:
         """Each with its columns of figures."""
         from citelight.search.sources import sources_in
-        from citelight.surveying.tables.grids import grids_of
+        from citelight.tasks.calculate.grids import grids_of
 
         sources = sources_in(self.library, scope)
         sheets = sorted(self.library.layout.with_sheets(sources))[:_MOST_SHEETS]
@@ -138,21 +139,21 @@ class Citelight:
 
     def warm_up(self, collections: Iterable[int], model: str | None = None, *, chat: bool = True) -> None:
         """Load what the first question needs. That question reports whatever is wrong."""
-        from citelight.answering import prompt
+        from citelight.generation import prompt
         from citelight.language.detect import language_of
+        from citelight.planning.prompt import OPENING
         from citelight.search.sources import sources_in
-        from citelight.surveying import routing
 
         with suppress(CitelightError, Stopped):
             self.models.search.warm_up()
-            routing.warm_up(self.models.search)
             language_of("")
             for collection in collections:
                 sources_in(self.library, Scope((collection,))).by_name  # noqa: B018
                 self.library.index.nearest(collection, self.models.search.embed([""])[0], 1)
             # An answer under way may be using another model, which this would close.
             if chat and not self._asking.locked() and (writer := self.models.chat(model)):
-                writer.reading_speed(prompt.OPENING, self.closing)
+                writer.warm_up(prompt.OPENING, self.closing)
+                writer.warm_up(OPENING, self.closing)
             self.models.search.try_gpu()  # last, since the chat model gains more from the same memory
 
     def close(self) -> None:

@@ -101,7 +101,7 @@ class Models:
 
     def megabytes(self, choice: str) -> float:
         model = catalogue.CHAT.get(choice)
-        return model.megabytes if model else catalogue.chat_file(self.folder, choice).stat().st_size / 1e6
+        return model.installed_megabytes if model else catalogue.chat_file(self.folder, choice).stat().st_size / 1e6
 
     def delete(self, model: Model) -> None:
         """Nothing may be using it."""

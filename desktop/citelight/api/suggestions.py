@@ -6,6 +6,7 @@ from itertools import chain, islice, pairwise, zip_longest
 from typing import NamedTuple
 
 from citelight.api import samples
+from citelight.domain.request import Calculate, Request, Summarise
 from citelight.folders import printable
 from citelight.library.collections import Collection
 from citelight.library.documents import Source
@@ -26,6 +27,7 @@ _LEAST_BODY = 120
 class Suggestion(NamedTuple):
     question: str
     documents: tuple[str, ...] = ()
+    request: Request | None = None
 
 
 def suggestions(library: Library, collection: Collection) -> list[Suggestion]:
@@ -33,17 +35,20 @@ def suggestions(library: Library, collection: Collection) -> list[Suggestion]:
     if collection.name == samples.NAME and collection.files == samples.count():
         return [Suggestion(question) for question in samples.QUESTIONS]
     each = [
-        [Suggestion(question, (printable(source.path),)) for question in islice(_questions(library, source), _COUNT)]
+        [
+            Suggestion(text, (printable(source.path),), request)
+            for text, request in islice(_questions(library, source), _COUNT)
+        ]
         for source in library.documents.newest(collection.id, _COUNT)
     ]
     return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*each)))))[:_COUNT]
 
 
-def _questions(library: Library, source: Source) -> Iterator[str]:
+def _questions(library: Library, source: Source) -> Iterator[tuple[str, Request]]:
     records = [block for block in library.layout.blocks(source.document, 0, 2000) if block.kind is Kind.RECORD]
     for _, name, shown, _ in reversed(records[0].cells()) if records else ():
         if name and _AMOUNT.fullmatch(shown) and not _IS_NO_AMOUNT.search(name):
-            yield f"What is the total {name} in {source.name}?"
+            yield f"What is the total {name} in {source.name}?", Calculate(source.name, "sum", name)
             break
     headings = [] if records else library.layout.headings(source.document)[1:]  # the first is its title
     bodies = {_NUMBERING.sub("", this.text).strip(" ."): after.start - this.end for this, after in pairwise(headings)}
@@ -53,5 +58,5 @@ def _questions(library: Library, source: Source) -> Iterator[str]:
         if length >= _LEAST_BODY and 3 < len(topic) < 40 and not _SAYS_NOTHING.search(topic)
     ]
     for topic in sorted(topics, key=lambda topic: -bodies[topic])[: _COUNT - 1]:
-        yield f"Summarise the section “{topic}” of {source.name}"
-    yield f"Summarise {source.name}"
+        yield f"Summarise the section “{topic}” of {source.name}", Summarise(section=topic)
+    yield f"Summarise {source.name}", Summarise()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from citelight.answering.answer import Answer
+from citelight.domain.request import Reply
 from citelight.library.store import Library
 
 if TYPE_CHECKING:
@@ -46,4 +47,17 @@ def load(library: Library, chat: int) -> list[Turn]:
 
 
 def history(turns: list[Turn]) -> tuple[str, ...]:
-    return tuple(text for turn in turns for text in (turn.question, turn.answer.text if turn.answer.found else ""))
+    return tuple(
+        text
+        for turn in _about_documents(turns)
+        for text in (turn.question, turn.answer.text if turn.answer.found else "")
+    )
+
+
+def last_answer(turns: list[Turn]) -> Answer | None:
+    """Return the one that "shorter" or "why?" would mean."""
+    return next((turn.answer for turn in reversed(_about_documents(turns)) if turn.answer.found), None)
+
+
+def _about_documents(turns: list[Turn]) -> list[Turn]:
+    return [turn for turn in turns if not isinstance(turn.answer.request, Reply)]

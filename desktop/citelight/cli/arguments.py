@@ -71,7 +71,9 @@ def parser() -> argparse.ArgumentParser:
     )
     for command in (commands["search"], commands["ask"]):
         command.add_argument("question", help="or - to read JSON lines from standard input")
-        command.add_argument("--only", action="append", default=[], metavar="DOCUMENT", help="a name or a path")
+        command.add_argument(
+            "--only", action="append", default=[], metavar="DOCUMENT", help="a file's or a folder's name or path"
+        )
         command.add_argument("--type", action="append", default=[], help="only files of this type, such as pdf")
         command.add_argument("--since", type=_day, metavar="DATE", help="only files changed on or after it")
         command.add_argument("--until", type=_day, metavar="DATE", help="only files changed on or before it")

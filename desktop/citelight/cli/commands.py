@@ -10,8 +10,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from citelight import folders
-from citelight.answering import prompt
-from citelight.answering.answer import Answer, Headway, Quote
+from citelight.answering.answer import Answer, Headway, Quote, Route
 from citelight.api import evaluation, exporting
 from citelight.api.app import Citelight
 from citelight.api.models import Models
@@ -19,6 +18,7 @@ from citelight.cli import consent, output
 from citelight.cli.output import ProgressLine, say, say_json
 from citelight.errors import CitelightError, LockedError, QuestionError, SkippedError, UnreadableError
 from citelight.folders import printable
+from citelight.generation import prompt
 from citelight.indexing import linking, reader
 from citelight.indexing.walk import is_under
 from citelight.library.files import File, Status
@@ -26,7 +26,6 @@ from citelight.models import catalogue
 from citelight.models.install import UnavailableError
 from citelight.process import Child
 from citelight.search.question import Question, Scope
-from citelight.surveying.way import AS_ASKED, Way
 
 _STAGES = {
     "reading": ("Reading", "files"),
@@ -160,7 +159,7 @@ def _search(app: Citelight, options: Namespace) -> None:
 
 def _ask(app: Citelight, options: Namespace) -> None:
     def reply(question: Question, as_json: bool) -> None:
-        answer = _answer(app, question, options.model, Way(options.route, options.thorough))
+        answer = _answer(app, question, options.model, options.route, options.thorough)
         if as_json:
             say_json(output.answer_json(answer))
         else:
@@ -173,9 +172,11 @@ def _ask(app: Citelight, options: Namespace) -> None:
     _reply_to_each(app, options, reply)
 
 
-def _answer(app: Citelight, question: Question, model: str | None, way: Way = AS_ASKED) -> Answer:
+def _answer(
+    app: Citelight, question: Question, model: str | None, route: Route | None = None, is_thorough: bool = False
+) -> Answer:
     with closing(ProgressLine()) as line:
-        for event in app.ask(question, way, model=model):
+        for event in app.ask(question, route, is_thorough=is_thorough, model=model):
             if isinstance(event, Headway):
                 line.show("Answering:", f"{event.done} of {event.total}")
     assert isinstance(event, Answer)
@@ -213,7 +214,7 @@ def _prepare(app: Citelight, collections: list[int], options: Namespace) -> None
     """Catch up with the disk, and load the models, before the first question's clock starts."""
     writes = options.command != "search"
     if writes and options.model and (chosen := app.models.chat(options.model)):
-        chosen.reading_speed(prompt.OPENING)  # one asked for by name must work; the usual one may give way to quotes
+        chosen.warm_up(prompt.OPENING)  # one asked for by name must work; the usual one may give way to quotes
     for collection in collections:
         app.contents.sync(collection)
         _index(app, collection)

@@ -31,10 +31,14 @@ def month_number(word: str) -> int | None:
 
 def days_in(text: str) -> list[set[tuple[int, int]]]:
     """For each date, what (month, day) it can mean: two things for 01/03/2024, and otherwise one."""
-    days = [{(month_number(match["month"]) or 0, int(match["day"]))} for match in _IN_WORDS.finditer(text)]
+    return [meanings for _, meanings in days_with_spans(text)]
+
+
+def days_with_spans(text: str) -> list[tuple[tuple[int, int], set[tuple[int, int]]]]:
+    days = [(m.span(), {(month_number(m["month"]) or 0, int(m["day"]))}) for m in _IN_WORDS.finditer(text)]
     for match in _IN_FIGURES.finditer(text):
         day = int(match["month"]), int(match["day"])
-        days.append({day, day[::-1]} if match["mark"] == "/" else {day})
+        days.append((match.span(), {day, day[::-1]} if match["mark"] == "/" else {day}))
     return days
 
 

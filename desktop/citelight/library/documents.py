@@ -43,6 +43,8 @@ class Source:
     path: Path
     stamp: Stamp
     """Its size is -1 where the file may have changed since this was read from it."""
+    folders: tuple[str, ...] = ()
+    """In a search: the names of those that it lies in, from the linked one down."""
 
     @property
     def name(self) -> str:
@@ -51,6 +53,11 @@ class Source:
     @property
     def title(self) -> str:
         return " ".join(printable(self.path.stem).replace("_", " ").split())
+
+    @property
+    def title_in_folder(self) -> str:
+        """Without the linked folder, which seldom tells one document from another."""
+        return ", ".join([*self.folders[1:], self.title])
 
 
 def _source(row: Any) -> Source:

@@ -42,9 +42,10 @@ def recommended(computer: Computer) -> Model | None:
     suited = (
         model
         for model in CHAT.values()
-        if computer.holds(model.megabytes)
+        if model.may_be_recommended
+        and computer.holds(model.installed_megabytes)
         and model.comfortable_megabytes <= computer.memory
         and model.comfortable_cores <= computer.cores
-        and model.megabytes + _OTHER_DISK <= computer.free_disk
+        and model.working_megabytes + _OTHER_DISK <= computer.free_disk
     )
-    return max(suited, key=lambda model: model.megabytes, default=None)
+    return max(suited, key=lambda model: model.installed_megabytes, default=None)

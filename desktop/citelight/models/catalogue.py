@@ -24,10 +24,24 @@ class Model:
     repository: str
     files: list[str]
     megabytes: int
+    """Of the download."""
+    weights: str = ""
+    """The format that it is converted to, if it is not published as a GGUF file."""
+    converted_megabytes: int = 0
     multilingual: bool = False
     unrelated: float = 0.0
     comfortable_megabytes: int = 0
     comfortable_cores: int = 0
+    may_be_recommended: bool = True
+
+    @property
+    def installed_megabytes(self) -> int:
+        return self.converted_megabytes or self.megabytes
+
+    @property
+    def working_megabytes(self) -> int:
+        """Of the disk, while it is installed: a conversion writes the download out once more, and then the result."""
+        return 2 * self.megabytes + self.converted_megabytes if self.weights else self.megabytes
 
     def path(self, folder: Path) -> Path:
         """A GGUF file, or a prepared encoder's folder. It appears only once it is complete."""
@@ -52,6 +66,7 @@ class Model:
 _DATA = tomllib.loads((folders.resources() / "models.toml").read_text("utf-8"))
 _SUMMARIES = {
     "standard": tr("Good answers at a steady pace."),
+    "medium": tr("Sound answers in six European languages. A long download that shrinks to 1.9 GB."),
     "light": tr("Quick, simpler answers."),
     "large": tr("The best answers, more slowly."),
     "tiny": tr("Very quick, in English only, and makes more mistakes."),

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from citelight.errors import LoadError, ModelError
-from citelight.models.leaning import Sources
 from citelight.models.message import Message
 from citelight.models.placement import Placement
 from citelight.process import Child, ChildError, Stopped, waited_for
@@ -32,14 +31,12 @@ class ChatModel:
         self._child = Child()
         self._turn = threading.Lock()
         self._is_closed = False
-        self._speed: float | None = None
+        self.tokens_read = 0
+        """Of all prompts so far, without what was cached."""
 
-    def reading_speed(self, opening: Sequence[Message], stop: threading.Event | None = None) -> float:
-        """Tokens a second, measured once, while the model loads and reads the start of every prompt."""
-        if (speed := self._speed) is None:
-            (speed,) = self._ask(lambda: ("warm_up", opening), stop)
-            self._speed = speed
-        return speed
+    def warm_up(self, opening: Sequence[Message], stop: threading.Event | None = None) -> None:
+        """Load the model, and read the start that all prompts of one kind share."""
+        list(self._ask(lambda: ("warm_up", opening), stop))
 
     def room_after(self, messages: Sequence[Message], stop: threading.Event | None = None) -> int:
         """Tokens of the context that this prompt leaves for the reply."""
@@ -47,14 +44,37 @@ class ChatModel:
         return int(room)
 
     def write(
-        self, messages: Sequence[Message], *, longest: int, sources: Sources = (), stop: threading.Event | None = None
-    ) -> Generator[int | str, None, None]:
-        """Yields counts of prompt tokens as they are read, then pieces of the reply."""
-        begun: list[str] = []
-        for piece in self._ask(lambda: ("write", messages, longest, sources, "".join(begun)), stop):
-            if isinstance(piece, str):
-                begun.append(piece)
+        self,
+        messages: Sequence[Message],
+        *,
+        longest: int,
+        begun: str = "",
+        grammar: str = "",
+        stop: threading.Event | None = None,
+    ) -> Generator[str, None, None]:
+        """Yield the reply that follows `begun`, a token at a time, kept within a GBNF grammar if there is one."""
+        written: list[str] = []
+
+        def request() -> tuple[Any, ...]:
+            return "write", messages, begun, "".join(written), longest - len(written), grammar
+
+        for piece in self._counted(self._ask(request, stop)):
+            written.append(piece)
             yield piece
+
+    def odds(
+        self, messages: Sequence[Message], begun: str, options: Sequence[str], stop: threading.Event | None = None
+    ) -> list[float]:
+        """Return the probability that the reply goes on from `begun` with each option, given that it does with one."""
+        (odds,) = self._counted(self._ask(lambda: ("odds", messages, begun, options), stop))
+        return list(odds)
+
+    def _counted(self, items: Iterator[Any]) -> Iterator[Any]:
+        for item in items:
+            if isinstance(item, int):
+                self.tokens_read += item
+            else:
+                yield item
 
     def close(self) -> None:
         self._is_closed = True
@@ -79,7 +99,7 @@ class ChatModel:
                 return
             except (ChildError, LoadError) as error:
                 self._child.close()
-                placement, self.placement, self._speed = self.placement, None, None
+                placement, self.placement = self.placement, None
                 if not use_gpu or (placement and not placement.gpu):
                     self.has_left_gpu = False  # the fault is not the GPU's
                     raise (error if isinstance(error, LoadError) else self._crashed()) from None

@@ -1,6 +1,7 @@
-"""Turn SmolLM2's safetensors into a GGUF file for llama.cpp."""
+"""Convert a SmolLM model from safetensors to a GGUF file for llama.cpp."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,32 +11,62 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
+_PRE_TOKENIZERS = {"llama": "smollm", "smollm3": "smaug-bpe"}
+"""llama.cpp's name for the way that each architecture's tokenizer splits words."""
 
-def convert(folder: Path, weights: gguf.GGMLQuantizationType = gguf.GGMLQuantizationType.Q8_0) -> Path:
+
+def convert(folder: Path, weights: str) -> Path:
+    """Return the path of the model in a weight format of llama.cpp, such as Q4_K_M."""
+    whole, target = folder / "whole.gguf", folder / "converted.gguf"
+    try:
+        _write_whole(folder, whole)
+        _quantize(whole, target, weights)
+    finally:
+        whole.unlink(missing_ok=True)
+    return target
+
+
+def _write_whole(folder: Path, target: Path) -> None:
+    """Write the weights as they are, with one tensor in memory at a time."""
     config = json.loads((folder / "config.json").read_bytes())
-    target = folder / "converted.gguf"
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, config["model_type"])
     _describe(writer, config)
     _add_tokenizer(writer, folder, config)
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    tensors: Any = safe_open(folder / "model.safetensors", "numpy")
-    with tensors:
-        for key in tensors.keys():  # noqa: SIM118  (not a mapping)
-            name = str(names.get_name(key, try_suffixes=(".weight",)))
-            values = tensors.get_tensor(key).astype(np.float32)
-            if count := heads.get(key.split(".")[-2]):
-                values = _interleaved(values, count)
-            if values.ndim == 1:
-                writer.add_tensor(name, values)
-            else:
-                kind = gguf.GGMLQuantizationType.Q8_0 if "embed" in key else weights
-                writer.add_tensor(name, gguf.quantize(values, kind), raw_dtype=kind)
+    for name, values in _tensors(folder, config):
+        kind = gguf.GGMLQuantizationType.F32 if values.ndim == 1 else gguf.GGMLQuantizationType.BF16
+        writer.add_tensor_info(name, values.shape, values.dtype, values.nbytes, kind)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
-    writer.write_tensors_to_file()
+    writer.write_ti_data_to_file()
+    for _, values in _tensors(folder, config):
+        writer.write_tensor_data(values)
     writer.close()
-    return target
+
+
+def _tensors(folder: Path, config: dict[str, Any]) -> Iterator[tuple[str, NDArray[Any]]]:
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
+    for shard in sorted(folder.glob("*.safetensors")):
+        tensors: Any = safe_open(shard, "numpy")
+        with tensors:
+            for key in tensors.keys():  # noqa: SIM118  (not a mapping)
+                values = tensors.get_tensor(key)
+                if count := heads.get(key.split(".")[-2]):
+                    values = _interleaved(values, count)
+                name = str(names.get_name(key, try_suffixes=(".weight",)))
+                yield name, values.astype(np.float32) if values.ndim == 1 else values.view(np.uint16)
+
+
+def _quantize(source: Path, target: Path, weights: str) -> None:
+    import llama_cpp
+
+    from citelight.models import ggml
+
+    ggml.start(use_gpu=False)
+    options = llama_cpp.llama_model_quantize_default_params()
+    options.ftype = getattr(llama_cpp, f"LLAMA_FTYPE_MOSTLY_{weights}")
+    if llama_cpp.llama_model_quantize(bytes(source), bytes(target), options):
+        raise OSError(0, "it could not be converted, perhaps because the disk is full")
 
 
 def _describe(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
@@ -52,21 +83,25 @@ def _describe(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
 
 def _add_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
     tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
-    vocabulary = tokenizer["model"]["vocab"]
+    added = tokenizer["added_tokens"]
+    vocabulary = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in added}
     tokens = sorted(vocabulary, key=vocabulary.get)
-    control = {token["content"] for token in tokenizer["added_tokens"]}
+    types = {t["content"]: gguf.TokenType.CONTROL if t["special"] else gguf.TokenType.USER_DEFINED for t in added}
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(_PRE_TOKENIZERS[config["model_type"]])
     writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType.CONTROL if t in control else gguf.TokenType.NORMAL for t in tokens])
+    writer.add_token_types([types.get(token, gguf.TokenType.NORMAL) for token in tokens])
     writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(json.loads((folder / "tokenizer_config.json").read_bytes())["chat_template"])
+    if (template := folder / "chat_template.jinja").exists():
+        writer.add_chat_template(template.read_text("utf-8"))
+    else:
+        writer.add_chat_template(json.loads((folder / "tokenizer_config.json").read_bytes())["chat_template"])
 
 
-def _interleaved(rows: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
+def _interleaved(rows: NDArray[Any], heads: int) -> NDArray[Any]:
     """transformers rotates the two halves of each head against each other; llama.cpp, neighbouring rows."""
     halves = rows.reshape(heads, 2, -1, rows.shape[1])
     return np.stack([halves[:, 0], halves[:, 1]], axis=2).reshape(rows.shape)

@@ -43,7 +43,8 @@ def fetch(model: Model, remotes: list[Remote], folder: Path) -> Iterator[int]:
     """Download into the folder, going on from what is there. Yields the bytes had so far."""
     folder.mkdir(parents=True, exist_ok=True)
     had = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
-    if (needed := sum(remote.size for remote in remotes) - had) > shutil.disk_usage(folder).free:
+    for_converting = (model.working_megabytes - model.megabytes) * 10**6
+    if (needed := sum(remote.size for remote in remotes) + for_converting - had) > shutil.disk_usage(folder).free:
         raise ModelError(
             tr(
                 "The disk is too full for the {name} model. Free {needed} MB.",

@@ -156,18 +156,18 @@ def _prepared(model: Model, work: Path) -> Path:
         from citelight.models.export import export
 
         return export(model, work)
-    if model.files[0].endswith(".gguf"):
+    if not model.weights:
         return work / model.files[0]
     from citelight.models.convert import convert
 
-    return convert(work)
+    return convert(work, model.weights)
 
 
 def _alternative(unavailable: Model) -> Model | None:
     """The best model that can be had, and asks no more of this computer if possible."""
     from citelight.models import download
 
-    for model in sorted(CHAT.values(), key=lambda other: other.megabytes > unavailable.megabytes):
+    for model in sorted(CHAT.values(), key=lambda other: other.installed_megabytes > unavailable.installed_megabytes):
         try:
             if model != unavailable and download.listing(model):
                 return model

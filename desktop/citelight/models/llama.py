@@ -1,10 +1,10 @@
 """llama.cpp itself. Only the chat model's child process imports this."""
 
 import codecs
+import ctypes
 import functools
 import math
 import re
-import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,10 +13,11 @@ import llama_cpp
 import numpy as np
 import psutil
 from jinja2 import TemplateError
+from numpy.typing import NDArray
 
-from citelight.errors import CitelightError, LoadError, ModelError
-from citelight.models import ggml, llama_gpu
-from citelight.models.leaning import Sources, nudges
+from citelight.errors import LoadError, ModelError, QuestionError
+from citelight.models import ggml, llama_gpu, thinking
+from citelight.models.grammar import Grammar
 from citelight.models.message import Message
 from citelight.models.placement import Placement, Shape, place
 from citelight.models.template import render
@@ -25,6 +26,8 @@ from citelight.translation import tr
 
 _SLICE = 256
 """Tokens read between two chances to stop."""
+_SET_ASIDE = 2
+"""Prompts of other kinds whose reading is kept in memory, so that planning and writing do not evict each other."""
 _MARKUP = re.compile(rb"[<\[].*[>\]]")
 
 
@@ -58,7 +61,8 @@ class Llama:
             n_ubatch=_SLICE,
             flash_attn=True,
         )
-        self.speed = 0.0
+        self._kind = ""
+        self._set_aside: dict[str, tuple[list[int], ctypes.Array[ctypes.c_uint8]]] = {}
         self._name = path.name
         self._vocabulary = llama_cpp.llama_model_get_vocab(self._llama.model)
         self._context = placement.context
@@ -103,44 +107,89 @@ class Llama:
             llama.reset()  # type: ignore[no-untyped-call]
         llama.n_tokens = cached
         for part in np.array_split(tokens[cached:], math.ceil((len(tokens) - cached) / _SLICE)):
-            started = time.perf_counter()
             llama.eval(part.tolist())
-            llama_cpp.llama_synchronize(llama.ctx)  # a GPU returns before it has finished
-            self.speed = max(self.speed, len(part) / (time.perf_counter() - started))
             yield len(part)
 
-    def warm_up(self, opening: Sequence[Message]) -> Iterator[float]:
-        """Read the start that all prompts share. Yields tokens read a second."""
-        list(self.read(self.tokens(opening)))
-        yield self.speed
+    def warm_up(self, opening: Sequence[Message]) -> Iterator[int]:
+        """Read the start that all prompts of one kind share."""
+        yield from self.read(self._prompt(opening, 0))
 
     def room_after(self, messages: Sequence[Message]) -> Iterator[int]:
         yield self._context - len(self.tokens(messages))
 
-    def write(self, messages: Sequence[Message], longest: int, sources: Sources, begun: str) -> Iterator[int | str]:
-        """The reply goes on from `begun`."""
-        tokens = self.tokens(messages)
-        if len(tokens) + longest > self._context:
-            raise CitelightError(tr("That question is too long for the model. Ask it in fewer words."))
-        written = self._plain(begun.encode()) if begun else []
-        yield from self.read(tokens + written)
-        leaned_on = [(self._plain(f" {text}".encode()), weight) for text, weight in sources]
+    def write(
+        self, messages: Sequence[Message], begun: str, written: str, longest: int, grammar: str
+    ) -> Iterator[int | str]:
+        """Continue a reply that starts with `begun`. `written` is what an interrupted call had added to that."""
+        start = self._plain(f"{begun}{written}".encode())
+        yield from self.read(self._prompt(messages, len(start) + longest) + start)
+        allowed = Grammar(self._vocabulary, grammar, self._plain(written.encode())) if grammar else None
         decoder = codecs.getincrementaldecoder("utf-8")("replace")
-        while len(written) < longest:
-            token = self._likeliest(nudges(written, leaned_on))
+        held, is_answering = "", bool(start)
+        for _ in range(longest):
+            # Never sampled: the same question gets the same answer.
+            token = allowed.likeliest(self._logits()) if allowed else int(self._logits().argmax())
             if llama_cpp.llama_vocab_is_eog(self._vocabulary, token):
                 return
-            yield decoder.decode(self._llama.detokenize([token]))
-            written.append(token)
-            self._llama.eval([token])
+            text, following = decoder.decode(self._llama.detokenize([token])), [token]
+            if is_answering:
+                yield text
+            elif closing := thinking.closing(held + self._spelling(token).decode(errors="replace")):
+                held, following = "", [token, *self._llama.tokenize(closing.encode(), add_bos=False, special=True)]
+            elif is_answering := not thinking.may_open(held := held + text):
+                yield held
+            self._llama.eval(following)
 
-    def _likeliest(self, nudged: dict[int, float]) -> int:
-        """Never sampled: the same question gets the same answer."""
+    def odds(self, messages: Sequence[Message], begun: str, options: Sequence[str]) -> Iterator[int | list[float]]:
+        """Yield counts of tokens read, then each option's probability of coming next, given that one of them does.
+
+        Options are followed only as far as it takes to find the likeliest. The others share their branch evenly.
+        No option may be the start of another.
+        """
+        spelt = [self._plain(f"{begun}{option}".encode()) for option in options]
+        prompt = self._prompt(messages, max(map(len, spelt)))
+        branches = {tuple(range(len(options))): 1.0}
+        while (best := max(branches, key=branches.__getitem__))[1:]:
+            shared = min(llama_cpp.Llama.longest_token_prefix(spelt[best[0]], spelt[i]) for i in best)
+            following: dict[int, list[int]] = {}
+            for i in best:
+                following.setdefault(spelt[i][shared], []).append(i)
+            yield from self.read(prompt + spelt[best[0]][:shared])
+            logits = self._logits()[list(following)]
+            weights = np.exp(logits - logits.max())
+            shares = (branches.pop(best) * weights / weights.sum()).tolist()
+            branches |= dict(zip(map(tuple, following.values()), shares, strict=True))
+        found = {i: share / len(branch) for branch, share in branches.items() for i in branch}
+        yield [found[i] for i in range(len(options))]
+
+    def _logits(self) -> NDArray[np.float32]:
         last = llama_cpp.llama_get_logits_ith(self._llama.ctx, -1)
-        logits = np.ctypeslib.as_array(last, (self._llama.n_vocab(),)).copy()
-        if not llama_cpp.llama_vocab_is_eog(self._vocabulary, int(logits.argmax())):
-            logits[list(nudged)] += list(nudged.values())
-        return int(logits.argmax())
+        return np.ctypeslib.as_array(last, (self._llama.n_vocab(),))
+
+    def _prompt(self, messages: Sequence[Message], more: int) -> list[int]:
+        """Return its tokens, with the last prompt that had the same first message back in the cache."""
+        tokens = self.tokens(messages)
+        if len(tokens) + more > self._context:
+            raise QuestionError(tr("That question is too long for the model. Ask it in fewer words."))
+        kind = messages[0].content
+        if kind != self._kind:
+            self._swap(self._set_aside.pop(kind, None))
+            self._kind = kind
+        return tokens
+
+    def _swap(self, wanted: "tuple[list[int], ctypes.Array[ctypes.c_uint8]] | None") -> None:
+        llama = self._llama
+        if llama.n_tokens:
+            state = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size(llama.ctx, 0))()
+            llama_cpp.llama_state_seq_get_data(llama.ctx, state, len(state), 0)
+            self._set_aside[self._kind] = llama.input_ids[: llama.n_tokens].tolist(), state
+            for kind in list(self._set_aside)[:-_SET_ASIDE]:
+                del self._set_aside[kind]
+        if wanted:
+            tokens, state = wanted
+            is_back = llama_cpp.llama_state_seq_set_data(llama.ctx, state, len(state), 0)
+            llama.input_ids[: len(tokens)] = tokens
+            llama.n_tokens = len(tokens) if is_back else 0
 
 
 @functools.cache

@@ -1,5 +1,6 @@
 """A whole search: from a question in its chat to the passages that answer it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from citelight.language.detect import language_of
@@ -9,9 +10,10 @@ from citelight.models.searchers import SearchModels
 from citelight.search.conversation import Thread, thread_of
 from citelight.search.hit import Hit
 from citelight.search.naming import Named, named_in
+from citelight.search.parties import documents_about
 from citelight.search.question import Question, Scope
 from citelight.search.ranking import RERANKED, Ranker, Wording
-from citelight.search.rewording import borrowed_words, parts_of, respelled
+from citelight.search.rewording import borrowed_words, respelled
 from citelight.search.sources import Sources, sources_in
 from citelight.search.versions import newest_first
 from citelight.search.weights import TermWeights, weights_in
@@ -21,7 +23,8 @@ _WEAK_RELEVANCE = -1.0
 _WEAK_COVERAGE = 0.3
 _SECOND_DEPTH = 15
 """Passages reranked where that is done twice."""
-_PART_DEPTH = 10
+_SIDE_DEPTH = 10
+_RELATED_LIKENESS, _RELATED_LOG_ODDS = 0.35, -9
 _TRIES = 3
 
 
@@ -29,60 +32,71 @@ _TRIES = 3
 class Results:
     hits: list[Hit]
     asked: str
-    """The question as it was understood: its spelling mended, and its subject restored."""
+    """The question, after its subject if it relies on that."""
     queries: list[str]
     language: str
-    is_multilingual: bool
-    """Whether the hits' likeness means something outside English."""
-    thread: Thread
-    documents: int
     weights: TermWeights
-    parts: list[tuple[str, int]]
-    """For each part of the question, or each document compared: its wording, and its best passage's id."""
+    mended: str = ""
+    """The question with its spelling mended, if that was searched for too."""
+
+    def is_related(self, hit: Hit) -> bool:
+        """A search always has a nearest passage. This one has some of its words or some of its meaning."""
+        is_near = hit.likeness >= _RELATED_LIKENESS if hit.relevance is None else hit.relevance >= _RELATED_LOG_ODDS
+        text = hit.labelled(hit.passage.in_context)
+        return is_near or bool(self.weights.coverage(f"{self.asked} {self.mended}", text, hit.source.language))
+
+    def is_strong(self, hit: Hit) -> bool:
+        return not _is_weak([hit], self.asked, self.weights)
 
 
-def search(library: Library, models: SearchModels, question: Question, limit: int) -> Results:
-    """If a document is replaced meanwhile, neither of its versions would be found, so the search is made again."""
+def search(
+    library: Library, models: SearchModels, question: Question, limit: int, names: Sequence[str] = ()
+) -> Results:
+    """`names` are documents, parties or folders, to whose documents the search is limited.
+
+    If a document is replaced meanwhile, neither of its versions would be found, so the search is made again.
+    """
     for _ in range(_TRIES):
         deletions = library.documents.deletions()
-        results = _search(library, models, question, limit)
+        results = _search(library, models, question, limit, names)
         if library.documents.deletions() == deletions:
             break
     return results
 
 
-def _search(library: Library, models: SearchModels, question: Question, limit: int) -> Results:
-    sources = sources_in(library, question.scope)
+def _search(library: Library, models: SearchModels, question: Question, limit: int, names: Sequence[str]) -> Results:
+    in_scope = sources_in(library, question.scope)
+    named_ones = {document for name in names for document in documents_about(library, in_scope, name)}
+    sources = in_scope.only(sorted(named_ones)) or in_scope
     weights = weights_in(library)
     text = question.text
-    language = language_of(text, {*sources.languages, "en"})
+    language = language_of(text, {*in_scope.languages, "en"})
     if not sources or not terms(text, language):
-        return Results([], text, [text], language, False, Thread("", 0), len(sources), weights, [])
-    ranker = Ranker(library, models, sources, question.scope == Scope(question.scope.collections), language)
+        return Results([], text, [text], language, weights)
+    is_all = question.scope == Scope(question.scope.collections) and len(sources) == len(in_scope)
+    ranker = Ranker(library, models, sources, is_all, language)
     thread = thread_of(text, question.history, models, lambda old, new: _unnamed(old, new, sources))
     wordings = _wordings(text, thread)
     hits = ranker.rank(wordings, max(limit, _SECOND_DEPTH if thread.reliance else RERANKED))
     queries = [wording.text for wording in wordings]
+    mended = ""
 
     if _is_weak(hits, queries[-1], weights):
-        text = respelled(text, language, library.passages, weights)
+        mended = respelled(text, language, library.passages, weights)
         # Across languages no word can match, so those borrowed from a passage would lift it above a better one.
         is_translated = models.is_multilingual and any(hit.source.language != language for hit in hits[:1])
         lenders = [] if is_translated else hits
-        again = _wordings(text, thread) if text != question.text else _in_other_words(text, thread, lenders, weights)
+        again = _wordings(mended, thread) if mended != text else _in_other_words(text, thread, lenders, weights)
         if again != wordings:
             hits = _merged(ranker.rank(again, max(limit, _SECOND_DEPTH)), hits)
             queries.append(f"{again[-1].text} {again[-1].keywords}".strip())
 
-    asked = f"{thread.subject} {text}" if thread.is_needed else text
+    asked = max(wordings, key=lambda wording: wording.weight).text
     named = named_in(asked, sources)
-    leaders = _best_for_each_part(text, named, ranker)
-    queries += dict.fromkeys(part for part, _ in leaders)
     if not named.sides:
         hits = newest_first(hits, asked, named.strength)
-    hits = widened(library, _ordered(hits, [hit for _, hit in leaders]), limit)
-    parts = [(part, hit.passage.id) for part, hit in leaders]
-    return Results(hits, asked, queries, language, models.is_multilingual, thread, len(sources), weights, parts)
+    hits = widened(library, _ordered(hits, _best_of_each_side(named, ranker)), limit)
+    return Results(hits, asked, queries, language, weights, mended)
 
 
 def _in_other_words(text: str, thread: Thread, hits: list[Hit], weights: TermWeights) -> list[Wording]:
@@ -92,15 +106,13 @@ def _in_other_words(text: str, thread: Thread, hits: list[Hit], weights: TermWei
     return [replace(wording, keywords=keywords) for wording in _wordings(text, thread)]
 
 
-def _best_for_each_part(text: str, named: Named, ranker: Ranker) -> list[tuple[str, Hit]]:
-    searches = [(part, ranker) for part in parts_of(text)]
-    for side in named.sides:
-        searches.append((named.rest, replace(ranker, sources=ranker.sources.only(side), is_all=False)))
-    return [(part, hit) for part, within in searches for hit in within.rank([Wording(part)], _PART_DEPTH)[:1]]
+def _best_of_each_side(named: Named, ranker: Ranker) -> list[Hit]:
+    rankers = (replace(ranker, sources=ranker.sources.only(side), is_all=False) for side in named.sides)
+    return [hit for within in rankers for hit in within.rank([Wording(named.rest)], _SIDE_DEPTH)[:1]]
 
 
 def _ordered(hits: list[Hit], leaders: list[Hit]) -> list[Hit]:
-    """The best hit, then each part's best, then the rest, and older versions last."""
+    """The best hit, then each side's best, then the rest, and older versions last."""
     older = {old.passage.id: replace(old, is_superseded=True) for hit in hits for old in hit.older}
     first = [*hits[:1], *(hit for hit in leaders if hit.passage.id not in older)]
     return [*_merged(first, hits, by_score=False), *older.values()]

@@ -20,4 +20,4 @@ class Hit:
     is_superseded: bool = False
 
     def labelled(self, text: str) -> str:
-        return f"{self.source.title}\n{text}"
+        return f"{self.source.title_in_folder}\n{text}"

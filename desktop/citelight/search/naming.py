@@ -1,4 +1,4 @@
-"""Notice when a question names a document, by words or a year from its file name."""
+"""Notice when a question names a document, by words or a date from the name of its file or folder."""
 
 import functools
 import math
@@ -7,13 +7,12 @@ from dataclasses import dataclass
 
 import regex
 
+from citelight.language.dates import days_with_spans
 from citelight.language.sentences import Span
 from citelight.language.terms import ENGLISH_FUNCTION_WORDS, squeezed, terms
-from citelight.search.sources import NAME_PART, Sources
+from citelight.search.sources import NAME_PART, Sources, day_key
 
 _YEAR = regex.compile(r"(19|20)\d\d")
-_JOINED = regex.compile(r"\b(and|or|than|both|und|oder|y|et|ou)\b|[和与]", regex.IGNORECASE)
-_COMPARED = regex.compile(r"\b(compar\w+|differ\w*|versus|vs|vergleich\w*|unterschied\w*)\b", regex.IGNORECASE)
 _SURE = 3.0
 """A name with a year, or two words of a name. One word alone may be there by chance."""
 _FALL_OFF = 4
@@ -57,7 +56,8 @@ def named_in(question: str, sources: Sources) -> Named:
     best = max(scores.values(), default=0)
     if best < 0.5:
         return Named({}, question)
-    sides = _sides(question, matched)
+    proper = {key for key, spans in places.items() if any(at and question[at].isupper() for at, _ in spans)}
+    sides = _sides(proper, matched)
     rest = list(question)
     chosen = {document for document, score in scores.items() if score == best}.union(*sides)
     for key in {key for document in chosen for key in matched[document]}:
@@ -79,20 +79,20 @@ def _mentions(question: str, keys: Mapping[str, object]) -> dict[str, list[Span]
             # A question's first word has its capital anyway.
             for key in spellings or (_starting_with(phrase, keys) if i or phrase.isupper() else ()):
                 places.setdefault(key, []).append((first.start(), last.end()))
+    for span, meanings in days_with_spans(question):
+        for key in {day_key(*day) for day in meanings} & keys.keys():
+            places.setdefault(key, []).append(span)
     return places
 
 
-def _sides(question: str, matched: Mapping[int, tuple[str, ...]]) -> tuple[frozenset[int], ...]:
-    """Group the documents by what names them, leaving out those that only share a part of another's name."""
-    if not (_JOINED.search(question) or _COMPARED.search(question)):
-        return ()
+def _sides(proper: set[str], matched: Mapping[int, tuple[str, ...]]) -> tuple[frozenset[int], ...]:
+    """Group the documents by the proper names that name them, but not those that only share a part of a name."""
     groups: dict[frozenset[str], set[int]] = {}
     for document, keys in sorted(matched.items()):
-        groups.setdefault(frozenset(keys), set()).add(document)
+        if proper.intersection(keys):
+            groups.setdefault(frozenset(keys), set()).add(document)
     fullest = [keys for keys in groups if not any(keys < other for other in groups)]
-    words = {frozenset(key for key in keys if not _YEAR.fullmatch(key) and len(key) > 2) for keys in fullest}
-    # Two years alone are mostly in one report, unless the question says to compare.
-    if not 1 < len(fullest) <= _MOST_SIDES or not (len(words - {frozenset()}) > 1 or _COMPARED.search(question)):
+    if not 1 < len({keys & proper for keys in fullest}) == len(fullest) <= _MOST_SIDES:
         return ()
     return tuple(frozenset(groups[keys]) for keys in fullest)
 

@@ -15,7 +15,7 @@ LONGEST_QUESTION = 2000
 class Scope:
     collections: tuple[int, ...]
     documents: tuple[str, ...] = ()
-    """File names or paths in the first collection; none means all."""
+    """Names or paths of files or folders in the first collection; none means all."""
     types: tuple[str, ...] = ()
     """Extensions, without the dot."""
     changed_from: date | None = None

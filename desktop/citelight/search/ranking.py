@@ -95,6 +95,6 @@ class Ranker:
     def _relevance(self, wordings: list[Wording], passages: list[Passage]) -> dict[int, float]:
         if not passages:
             return {}
-        texts = [f"{self.sources[passage.document].title}\n{passage.in_context}" for passage in passages]
+        texts = [f"{self.sources[passage.document].title_in_folder}\n{passage.in_context}" for passage in passages]
         scores = [wording.weight * self.models.scores(wording.text, texts) for wording in wordings]
         return {passage.id: float(sum(row[i] for row in scores)) for i, passage in enumerate(passages)}

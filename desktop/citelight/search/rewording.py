@@ -1,4 +1,4 @@
-"""Other ways to put a question: its parts, its spelling mended, and the words that the documents use."""
+"""Further searches for a question that found little: with its spelling mended, or with the documents' words."""
 
 import difflib
 from collections import Counter
@@ -11,29 +11,7 @@ from citelight.library.passages import Passages
 from citelight.search.hit import Hit
 from citelight.search.weights import TermWeights
 
-_ASKS = (
-    r"(?:what|who|whom|when|where|which|why|how|is|are|does|do|can|was|wie|wer|wann|wo|qué|quién|cuándo|cuánto|dónde)"
-)
-_BETWEEN_PARTS = regex.compile(rf"(?<=[?？])\s*(?=[^?？]+[?？])|[,;]? +(?:and|und|y) +(?={_ASKS}\b)", regex.IGNORECASE)
-_MOST_PARTS = 3
 _BORROWED_WORDS = 5
-
-
-def parts_of(question: str) -> list[str]:
-    """The questions within a question, or none if there is just one."""
-    parts = [part.strip() for part in _BETWEEN_PARTS.split(question)]
-    parts = [part for part in parts if len(part.split()) > 2 or part.endswith(("?", "？"))]
-    if not 1 < len(parts) <= _MOST_PARTS:
-        return []
-    # "…and when was it signed?" needs the first part's subject.
-    subject = " ".join(word for word in parts[0].rstrip("?").split() if content_terms(word, "en"))
-    return [part if i == 0 or not _leans(part) else f"{part} {subject}" for i, part in enumerate(parts)]
-
-
-def _leans(part: str) -> bool:
-    return bool(regex.search(r"\b(it|its|they|their|them|he|his|she|her|this)\b", part)) or not content_terms(
-        part, "en"
-    )
 
 
 def respelled(question: str, language: str, passages: Passages, weights: TermWeights) -> str:

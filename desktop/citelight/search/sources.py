@@ -2,7 +2,8 @@
 
 import functools
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from citelight.language.terms import ENGLISH_FUNCTION_WORDS, terms
 from citelight.library.documents import Source
 from citelight.library.files import File
 from citelight.library.store import Library
+from citelight.search.file_names import parsed
 from citelight.search.question import Scope
 from citelight.translation import tr
 
@@ -38,10 +40,10 @@ class Sources(dict[int, Source]):
 
     @functools.cached_property
     def by_name(self) -> dict[str, list[int]]:
-        """For each word, year or code in the file names, its documents."""
+        """For each word, year, day or code in the names of files and their folders, its documents."""
         found: dict[str, list[int]] = {}
         for document, source in self.items():
-            for key in _name_keys(source.title):
+            for key in _name_keys(source.title).union(*map(_name_keys, source.folders)):
                 found.setdefault(key, []).append(document)
         return found
 
@@ -61,7 +63,17 @@ def _sources_in(library: Library, scope: Scope, _revisions: object) -> Sources:
     distinct: dict[str, Source] = {}
     for source in filter(is_chosen, sources):
         distinct.setdefault(source.digest, source)
-    return Sources({source.document: source for source in distinct.values()})
+    linked = {folder for collection in scope.collections for folder in library.folders.of(collection)}
+    folders = functools.cache(lambda parent: _folder_names(parent, linked, library.home))
+    return Sources({s.document: replace(s, folders=folders(s.path.parent)) for s in distinct.values()})
+
+
+def _folder_names(parent: Path, linked: Collection[Path], home: Path) -> tuple[str, ...]:
+    """A file that was added by itself has its own folder's name, unless it is a copy inside the library."""
+    if parent.is_relative_to(home):
+        return ()
+    top = next((folder for folder in (*reversed(parent.parents), parent) if folder in linked), parent)
+    return tuple(map(printable, parent.relative_to(top.parent).parts))
 
 
 def files_in(library: Library, scope: Scope) -> list[File]:
@@ -88,16 +100,23 @@ def _chooser(library: Library, scope: Scope) -> Callable[[Source | File], bool]:
 
 
 def _meant(wanted: str, paths: list[Path]) -> list[Path]:
+    """Return the files with this name or path, or else all those under the folders with it."""
+
     def folded(parts: tuple[str, ...]) -> list[str]:
         return [unicodedata.normalize("NFC", part).casefold() for part in parts]
 
     tail = Path(wanted).parts
-    whole = resolved(Path(wanted)) if len(tail) > 1 else None
-    found = [path for path in paths if path == whole or Path(printable(path)).parts[-len(tail) :] == tail]
-    found = found or [path for path in paths if folded(path.parts[-len(tail) :]) == folded(tail)]
-    if not found:
-        raise QuestionError(tr("There is no document “{wanted}” in this collection.", wanted=printable(wanted)))
-    return found
+    whole = resolved(Path(wanted)) if len(tail) > 1 or wanted in (".", "..") else None
+    folders = {folder for parent in {path.parent for path in paths} for folder in (parent, *parent.parents)}
+    named: set[Path] = set()
+    for places in (paths, folders):
+        named = named or {p for p in places if p == whole or (tail and Path(printable(p)).parts[-len(tail) :] == tail)}
+        named = named or {p for p in places if tail and folded(p.parts[-len(tail) :]) == folded(tail)}
+    if not named:
+        raise QuestionError(
+            tr("There is no document or folder “{wanted}” in this collection.", wanted=printable(wanted))
+        )
+    return [path for path in paths if path in named or not named.isdisjoint(path.parents)]
 
 
 @functools.lru_cache(maxsize=50_000)
@@ -105,4 +124,9 @@ def _name_keys(title: str) -> frozenset[str]:
     parts = [part.casefold() for part in NAME_PART.findall(title)]
     words = [part for part in parts if len(part) > 2 and part not in ENGLISH_FUNCTION_WORDS]
     codes = regex.findall(r"(?<![a-z])[a-z]\d(?!\d)|(?<!\d)\d{1,2}[a-z](?![a-z\d])", title.casefold())  # Q2, 10K
-    return frozenset([*(term for word in words for term in terms(word, "en")[:1]), *codes])
+    days = [day_key(*date[1:])] if len(date := parsed(title).date) == 3 else []
+    return frozenset([*(term for word in words for term in terms(word, "en")[:1]), *codes, *days])
+
+
+def day_key(month: int, day: int) -> str:
+    return f"day {month}-{day}"

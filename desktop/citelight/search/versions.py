@@ -1,68 +1,32 @@
 """Prefer the newer of two versions of a document, and keep the older beside it."""
 
-import calendar
 import functools
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import regex
 
-from citelight.language.dates import month_number
-from citelight.language.terms import content_terms, squeezed, terms
+from citelight.language.terms import content_terms, terms
 from citelight.library.documents import Source
+from citelight.search.file_names import date_in_words, parsed
 from citelight.search.hit import Hit
 
-_MONTH = (
-    r"(?<![a-z])(?P<name>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
-)
-_YEAR = r"(?P<year>(?:19|20)\d\d)"
-_DATE = regex.compile(
-    rf"(?<!\d)(?:{_YEAR}[ .-]?(?P<month>0[1-9]|1[0-2])(?:[ .-]?(?P<day>[0-3]\d))?"
-    rf"|(?:(?P<day>[0-3]?\d)[ .-]?)?{_MONTH}[ .,-]*{_YEAR}"
-    rf"|(?P<day>[0-3]?\d)\.(?P<month>0?[1-9]|1[0-2])\.{_YEAR}|(?:\d\d?[.-]){{0,2}}{_YEAR})(?!\d)"
-)
-_NUMBER = regex.compile(r"(?<![a-z])(?:v|ver|version|rev|revision)[ .-]?(\d+(?:\.\d+)*)")
-_STAGE = regex.compile(
-    r"\b(?:(?P<early>old|draft|previous|superseded|archived?)|final|new|updated|revised|current|copy)\b|\(\d\)"
-)
 _NO_WORSE = 4
 _SAME_PLACE = 0.5
 """The share of the shorter passage's words that two versions of it have in common."""
 
 
-@dataclass(frozen=True)
-class _Name:
-    family: str
-    date: tuple[int, ...]
-    number: tuple[int, ...]
-    is_early: bool
-
-
-@functools.lru_cache(maxsize=1000)
-def _parsed(title: str) -> _Name:
-    title = title.casefold()
-    date: tuple[int, ...] = ()
-    if dated := _DATE.search(title):
-        month = month_number(dated["name"]) if dated["name"] else dated["month"]
-        date = tuple(int(part) for part in (dated["year"], month, month and dated["day"]) if part)
-    number = tuple(map(int, numbered[1].split("."))) if (numbered := _NUMBER.search(title)) else ()
-    family = squeezed(_STAGE.sub("", _NUMBER.sub("", _DATE.sub("", title))))
-    return _Name(family, date, number, any(stage["early"] for stage in _STAGE.finditer(title)))
-
-
 def _date(source: Source) -> tuple[int, ...]:
     """The date in the file's name, or else the day it was last changed."""
-    return _parsed(source.title).date or source.stamp.day.timetuple()[:3]
+    return parsed(source.title).date or source.stamp.day.timetuple()[:3]
 
 
 def dated(source: Source) -> str:
-    year, month, day = (*_date(source), 0, 0)[:3]
-    return " ".join(str(part) for part in (day, calendar.month_name[month], year) if part)
+    return date_in_words(_date(source))
 
 
 def _is_older(source: Source, other: Source) -> bool:
-    a, b = _parsed(source.title), _parsed(other.title)
+    a, b = parsed(source.title), parsed(other.title)
     if not a.family or a.family != b.family or source.document == other.document:
         return False
     if a.is_early != b.is_early:

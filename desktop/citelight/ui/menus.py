@@ -154,7 +154,7 @@ def _list_models(window: "Window", menu: QMenu) -> None:
         action.setChecked(is_on)
 
     menu.clear()
-    for model in sorted(catalogue.CHAT.values(), key=lambda model: model.megabytes):
+    for model in sorted(catalogue.CHAT.values(), key=lambda model: model.installed_megabytes):
         entry(name_of(model.name), model, model.name == models.chosen)
     own = models.chosen if models.chosen and not models.chosen_from_catalogue else None
     action = _add(menu, literal(f"{name_of(own)}…") if own else tr("My own model file…"), window.models.choose_file)

@@ -53,7 +53,7 @@ class AnswerText(QTextBrowser):
         self._links: list[tuple[int, int]] = []
         self._is_bold = False
 
-    def show_answer(self, text: str, sentences: Sequence[Sentence], *, is_draft: bool = False) -> None:
+    def show_answer(self, text: str, sentences: Sequence[Sentence]) -> None:
         self._shown = text, sentences
         self._quotes, self._links, self._is_bold = [], [], False
         self.clear()
@@ -72,10 +72,7 @@ class AnswerText(QTextBrowser):
                 else sentence.calculation and tr("calculated")
             ):
                 cursor.insertText(f" ({note})".replace(" ", "\u00a0"), _note(sentence))
-        unchecked = _plain()
-        if is_draft:
-            unchecked.setForeground(theme.colour("muted"))
-        self._write(cursor, text[written:], unchecked)
+        self._write(cursor, text[written:], _plain())
 
     def link_centre(self, number: int) -> QPoint:
         """Where the nth link is, from 0, in the viewport."""

@@ -3,23 +3,22 @@
 import functools
 import threading
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QWidget
 
-from citelight.answering.answer import Answer, Quote
+from citelight.answering.answer import Answer, Quote, Route
 from citelight.api import turns
 from citelight.api.app import Citelight
 from citelight.api.suggestions import Suggestion, suggestions
 from citelight.api.turns import Turn
+from citelight.domain.request import Extract, Request
 from citelight.errors import CitelightError
 from citelight.folders import printable
 from citelight.library.collections import Collection
 from citelight.library.files import File
 from citelight.search.question import Question, Scope
-from citelight.surveying.way import AS_ASKED, Way
 from citelight.translation import tr
 from citelight.ui.chat.composer import Composer
 from citelight.ui.chat.opening import Opening
@@ -130,7 +129,7 @@ class ChatPane(QFrame):
     def ask(
         self,
         text: str,
-        way: Way = AS_ASKED,
+        request: Request | Route | None = None,
         scope: Scope | None = None,
         *,
         instead_of: TurnView | None = None,
@@ -140,13 +139,13 @@ class ChatPane(QFrame):
         if self._stop or not self._collection or not text:
             return
         before = self.views[: self.views.index(instead_of)] if instead_of in self.views else self.views
-        history = turns.history([earlier.turn for earlier in before if earlier.turn])
+        said = [earlier.turn for earlier in before if earlier.turn]
         self.setup.end_welcome()
         view = self._add_view(text[:2000])
         self.asking.emit()
         is_ready = self._app.models.search.are_installed()
         try:
-            question = Question(text, scope or self.scope, history)
+            question = Question(text, scope or self.scope, turns.history(said))
             if not is_ready and not self.setup.is_downloading:
                 self.setup.offer_what_is_missing()
                 raise CitelightError(tr("Citelight can answer once the download above is done."))
@@ -155,7 +154,7 @@ class ChatPane(QFrame):
             return
         if self.composer.field.toPlainText().strip() == text:
             self.composer.field.clear()
-        answer = functools.partial(self._answer, question, replace(way, in_view=self.in_view()), view, model)
+        answer = functools.partial(self._answer, question, request, view, turns.last_answer(said), model)
         if is_ready:
             answer()
         else:
@@ -184,7 +183,7 @@ class ChatPane(QFrame):
         self.set_scope(scope)
 
     def _ask_suggested(self, suggestion: Suggestion) -> None:
-        self.ask(suggestion.question, scope=Scope(self.scope.collections[:1], suggestion.documents))
+        self.ask(suggestion.question, suggestion.request, Scope(self.scope.collections[:1], suggestion.documents))
 
     def _answer_what_is_held(self) -> None:
         if self._held and not self._stop and self._app.models.search.are_installed():
@@ -203,16 +202,23 @@ class ChatPane(QFrame):
 
     def retry(self, view: TurnView, model: str | None = None) -> None:
         if turn := view.turn:
-            way = Way(turn.answer.route)
-            self.ask(turn.question, way, turn.answer.trace.scope, instead_of=view, model=model)
+            # Another model may understand the words better, but a button's request has no words to read again.
+            route, request = turn.answer.route, turn.answer.request
+            self.ask(
+                turn.question,
+                (request or route) if route != "search" else None,
+                turn.answer.trace.scope,
+                instead_of=view,
+                model=model,
+            )
 
-    def _ask_again(self, view: TurnView, way: Way) -> None:
+    def _ask_again(self, view: TurnView, request: Request | Route) -> None:
         """A table that was stopped goes on in its place."""
         if (turn := view.turn) and not self._stop:
-            if way.begun:
-                self._answer(Question(turn.question, turn.answer.trace.scope), way, view)
+            if isinstance(request, Extract) and request.resumes:
+                self._answer(Question(turn.question, turn.answer.trace.scope), request, view, turn.answer)
             else:
-                self.ask(turn.question, way, turn.answer.trace.scope)
+                self.ask(turn.question, request, turn.answer.trace.scope)
 
     def stop(self) -> None:
         if self._stop:
@@ -228,13 +234,20 @@ class ChatPane(QFrame):
         self._answering.close()
         self.setup.close_down()
 
-    def _answer(self, question: Question, way: Way, view: TurnView, model: str | None = None) -> None:
+    def _answer(
+        self,
+        question: Question,
+        request: Request | Route | None,
+        view: TurnView,
+        last: Answer | None,
+        model: str | None = None,
+    ) -> None:
         stop = self._stop = threading.Event()
         self.composer.set_answering(True)
-        opened, chat, earlier = self._opened, self.chat, view.turn
+        opened, chat, earlier, in_view = self._opened, self.chat, view.turn, self.in_view()
 
         def answer() -> Turn | None:
-            for event in self._app.ask(question, way, model=model, stop=stop):
+            for event in self._app.ask(question, request, earlier=last, in_view=in_view, model=model, stop=stop):
                 self._answering.post(only_if(lambda: opened == self._opened, view.show_event), event)
                 if isinstance(event, Answer) and earlier:
                     return turns.replaced(self._app.library, earlier, event)
@@ -261,8 +274,8 @@ class ChatPane(QFrame):
     def _add_view(self, question: str) -> TurnView:
         view = TurnView(question)
         view.cited.connect(self.cited)
-        view.asked_again.connect(lambda way: self._ask_again(view, way))
-        view.replied.connect(lambda reply: self.ask(reply, AS_ASKED, view.answer.trace.scope if view.answer else None))
+        view.asked_again.connect(lambda request: self._ask_again(view, request))
+        view.replied.connect(lambda reply: self.ask(reply, None, view.answer.trace.scope if view.answer else None))
         view.edit_wanted.connect(lambda: self._edit(view))
         view.retry_wanted.connect(lambda: self.retry_wanted.emit(view))
         view.export_wanted.connect(self.export_wanted)

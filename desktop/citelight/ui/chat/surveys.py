@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
+from citelight.domain.request import Calculate
 from citelight.translation import tr
 from citelight.ui.dialog import Dialog, form
 from citelight.ui.widgets import label
@@ -38,10 +39,10 @@ class CalculationDialog(Dialog):
         self.table, self.operation, self.column = QComboBox(), QComboBox(), QComboBox()
         self.condition = QLineEdit(placeholderText=tr("Optional, such as: North, in 2024, over 500"))
         names = tr("Sum"), tr("Average"), tr("Smallest"), tr("Largest"), tr("Count")
-        for name, operation in zip(names, ("Sum", "Average", "Smallest", "Largest", "Count"), strict=True):
+        for name, operation in zip(names, ("sum", "average", "smallest", "largest", "count"), strict=True):
             self.operation.addItem(name, operation)
         self.operation.currentIndexChanged.connect(
-            lambda: self.column.setEnabled(self.operation.currentData() != "Count")
+            lambda: self.column.setEnabled(self.operation.currentData() != "count")
         )
 
         def list_columns(name: str) -> None:
@@ -58,8 +59,16 @@ class CalculationDialog(Dialog):
         }
         self.fill(form(rows), verb=tr("Calculate"))
 
-    def question(self) -> str:
-        """In English, the language in which calculations are read."""
+    def request(self) -> Calculate:
         operation, condition = self.operation.currentData(), self.condition.text().strip()
-        what = "Count the rows" if operation == "Count" else f"{operation} of {self.column.currentText()}"
-        return f"{what} in {self.table.currentText()}" + f", for {condition}" * bool(condition)
+        return Calculate(self.table.currentText(), operation, self.column.currentText(), condition)
+
+    def question(self) -> str:
+        """Return the request in words, for the chat to show."""
+        request = self.request()
+        if request.operation == "count":
+            text = tr("Count the rows in {table}", table=request.table)
+        else:
+            names = {"operation": self.operation.currentText(), "column": request.column, "table": request.table}
+            text = tr("{operation} of {column} in {table}", **names)
+        return tr("{text}, for {condition}", text=text, condition=request.condition) if request.condition else text

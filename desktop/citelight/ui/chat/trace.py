@@ -20,17 +20,17 @@ class TraceDialog(QDialog):
         body = column(
             label(tr("What was searched"), "title"),
             label(trace.scope.described(), "muted"),
-            *(label(f"“{query}”", selectable=True) for query in trace.queries),
+            *(label(step, selectable=True) for step in trace.steps or (f"“{query}”" for query in trace.queries)),
             margins=(24, 20, 24, 20),
         )
-        if answer.route == "search":
+        if trace.queries:
             body.addSpacing(12)
             body.addWidget(label(tr("Passages, best first"), "title"))
         for number, quote in enumerate(trace.passages, 1):
             card = QuoteCard(quote, number, longest=len(quote.text))
             card.chosen.connect(self.chosen)
             body.addWidget(card)
-        if answer.route == "search" and not trace.passages:
+        if trace.queries and not trace.passages:
             body.addWidget(label(tr("No passage matched."), "muted"))
         body.addSpacing(12)
         body.addWidget(label(tr("What the model read"), "title"))

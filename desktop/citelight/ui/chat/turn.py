@@ -9,7 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
 
-from citelight.answering.answer import ROUTE_NAMES, Answer, Event, Evidence, Headway, Quote, Sentence, Token
+from citelight.answering.answer import ROUTE_NAMES, Answer, Event, Evidence, Headway, Quote, Status
 from citelight.api.turns import Turn
 from citelight.translation import tr
 from citelight.ui.chat.answer_text import AnswerText
@@ -37,8 +37,6 @@ class TurnView(QWidget):
         self.answer: Answer | None = None
         self.cards: list[QuoteCard] = []
         self._written = ""
-        self._is_draft = False
-        self._sentences: list[Sentence] = []
         self.text = AnswerText()
         self.text.cited.connect(self._cite)
         self.status = label(tr("Searching your documents…"), "muted")
@@ -96,18 +94,18 @@ class TurnView(QWidget):
         elif isinstance(event, Headway):
             self._show_headway(event)
         elif isinstance(event, Evidence):
-            self.status.setText(tr("Writing an answer…"))
+            self.status.setText(tr("Reading the sources…"))
             self._show_quotes(tr("Best match"), [event.quote])
+        elif isinstance(event, Status):
+            self._written = ""
+            self.text.hide()
+            self.status.setText(event.text)
+            self.status.show()
         else:
-            if isinstance(event, Token):
-                self._written += event.text
-            else:
-                self._sentences.append(event)
-            self._is_draft = event.is_draft if isinstance(event, Token) else self._is_draft and not event.citations
-            self.status.setText(tr("A draft, until the sources bear it out…"))
-            self.status.setVisible(self._is_draft)
+            self._written += event.text
+            self.status.hide()
             self.text.show()
-            self.text.show_answer(self._written, self._sentences, is_draft=self._is_draft)
+            self.text.show_answer(self._written, ())
 
     def show_saved(self, turn: Turn) -> None:
         self.turn = turn
@@ -163,7 +161,7 @@ class TurnView(QWidget):
         )
         self.status.setVisible(bool(self.status.text()))
         self._show_content(answer)
-        self.how.setVisible(answer.route == "search" or bool(answer.trace.prompt))
+        self.how.setVisible(bool(answer.trace.queries or answer.trace.prompt))
         if answer.notice:
             self.notice.setText(answer.notice)
             self.notice.show()
@@ -182,7 +180,7 @@ class TurnView(QWidget):
                 )
         for older in answer.older:
             text = tr(
-                "This is from the version of {newer_dated}. The version of {dated} says otherwise:",
+                "This is from {newer_dated}. What was written earlier ({dated}) says otherwise:",
                 newer_dated=older.newer_dated,
                 dated=older.dated,
             )

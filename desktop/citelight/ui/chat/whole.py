@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING
 
 from citelight.answering.answer import Table
+from citelight.domain.request import ListDocuments, Summarise
 from citelight.folders import printable
 from citelight.search.question import Scope
-from citelight.surveying.way import Way
 from citelight.translation import tr
 from citelight.ui.prompts import message, save_as
 
@@ -19,22 +19,22 @@ class Whole:
 
     def summarise(self, *, is_thorough: bool = False, scope: Scope | None = None) -> None:
         scope = scope or self._chat.scope
-        what = scope.described() if scope.documents else "all documents"
-        text = f"Summarise {what}{' thoroughly' * is_thorough}"  # in English, since its words are read
-        self._chat.ask(text, Way("summary", is_thorough), scope)
+        what = scope.described() if scope.documents else tr("all documents")
+        text = tr("Summarise {what} thoroughly", what=what) if is_thorough else tr("Summarise {what}", what=what)
+        self._chat.ask(text, Summarise(is_thorough=is_thorough), scope)
 
     def summarise_selection(self) -> None:
         if chosen := tuple(printable(file.location) for file in self._window.selected_files()):
             self.summarise(scope=Scope(self._chat.scope.collections[:1], chosen))
 
     def list_documents(self) -> None:
-        self._chat.ask("Which documents are there?", Way("collection"))
+        self._chat.ask(tr("Which documents are there?"), ListDocuments())
 
     def ask_each(self) -> None:
         from citelight.ui.chat.surveys import EachDialog
 
         dialog = EachDialog(self._window, self._chat.scope.described(), self._chat.composer.field.toPlainText())
-        dialog.accepted.connect(lambda: self._chat.ask(dialog.questions.toPlainText().strip(), Way("each")))
+        dialog.accepted.connect(lambda: self._chat.ask(dialog.questions.toPlainText().strip(), "each"))
         dialog.open()
 
     def calculate(self) -> None:
@@ -45,7 +45,7 @@ class Whole:
                 message(self._window, tr("There is no sheet here."), tr("Add an Excel, ODS or CSV file first.")).open()
                 return
             dialog = CalculationDialog(self._window, tables)
-            dialog.accepted.connect(lambda: self._chat.ask(dialog.question(), Way("table")))
+            dialog.accepted.connect(lambda: self._chat.ask(dialog.question(), dialog.request()))
             dialog.open()
 
         scope = self._chat.scope

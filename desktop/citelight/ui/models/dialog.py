@@ -17,7 +17,9 @@ class ModelsDialog(Dialog):
     def __init__(self, parent: QWidget, models: Models, choosing: Choosing) -> None:
         super().__init__(parent, tr("Models"), 560)
         self._models, self._choosing, self._computer = models, choosing, models.computer()
-        cards = [self._card(model) for model in sorted(catalogue.CHAT.values(), key=lambda model: model.megabytes)]
+        cards = [
+            self._card(model) for model in sorted(catalogue.CHAT.values(), key=lambda model: model.installed_megabytes)
+        ]
         if models.chosen and not models.chosen_from_catalogue:
             cards.append(
                 self._framed(ElidedLabel(name_of(models.chosen), "strong"), label(tr("In use"), "number", wrap=False))
@@ -34,7 +36,7 @@ class ModelsDialog(Dialog):
         notes = [name, size_of(model.megabytes)]
         if model == advice.recommended(self._computer):
             notes.append(tr("Recommended"))
-        elif not self._computer.holds(model.megabytes):
+        elif not self._computer.holds(model.installed_megabytes):
             notes.append(tr("Too large for this computer"))
         about = column(ElidedLabel("  ·  ".join(notes), "strong"), label(model.summary, "small"), spacing=1)
         choose = self.closing(functools.partial(self._choosing.choose, model, at_once=True))

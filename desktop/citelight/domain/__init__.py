@@ -1,0 +1,1 @@
+"""Values that cross layers. Nothing here reads or writes anything."""

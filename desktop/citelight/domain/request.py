@@ -1,0 +1,100 @@
+"""What a message asks for. The planner makes one of these from words, and buttons and flags make one directly."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+Form = Literal["fact", "yes_no", "explanation"]
+Order = Literal["name", "newest", "oldest", "longest", "shortest", "largest", "smallest"]
+Operation = Literal["count", "distinct", "sum", "average", "median", "largest", "smallest", "list"]
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """Answer from the passages that searches find."""
+
+    form: Form = "fact"
+    in_full: str = ""
+    """A follow-up, restated so that it stands alone."""
+    names: tuple[str, ...] = ()
+    """The documents, parties or folders that it names. Each is searched, and together they limit the evidence."""
+    kind: Literal["lookup"] = "lookup"
+
+
+@dataclass(frozen=True)
+class Calculate:
+    """Work a figure out over the rows of a sheet."""
+
+    table: str = ""
+    operation: Operation | None = None
+    column: str = ""
+    condition: str = ""
+    """With an operation: which rows count, as the user typed it. Without one, the message says all."""
+    is_certain: bool = True
+    """Otherwise a message that the sheet does not account for is looked up instead."""
+    kind: Literal["calculate"] = "calculate"
+
+
+@dataclass(frozen=True)
+class Extract:
+    """Fill in a table with a row for each document."""
+
+    columns: tuple[str, ...]
+    called: str = ""
+    """Only the documents with these words in their name, folder or title."""
+    wants_sum: bool = False
+    resumes: bool = False
+    """Go on with the table of the earlier answer, which was stopped."""
+    kind: Literal["extract"] = "extract"
+
+
+@dataclass(frozen=True)
+class Summarise:
+    called: str = ""
+    pages: tuple[int, int] | None = None
+    """The first and the last. Negative numbers count from the end."""
+    section: str = ""
+    """Its number, or words of its heading."""
+    last_section: str = ""
+    is_thorough: bool = False
+    prefers_in_view: bool = False
+    """Of several documents that could be meant, take the one that is open."""
+    kind: Literal["summarise"] = "summarise"
+
+
+@dataclass(frozen=True)
+class ListDocuments:
+    called: str = ""
+    types: tuple[str, ...] = ()
+    """Extensions, without the dot."""
+    terms: tuple[str, ...] = ()
+    mention: Literal["any", "all", "none"] = "any"
+    """How many of the terms a document must have."""
+    since: date | None = None
+    is_troubled: bool = False
+    """Only those that could not be read in full."""
+    order: Order = "name"
+    most: int | None = None
+    kind: Literal["list"] = "list"
+
+
+@dataclass(frozen=True)
+class Compose:
+    """Follow the message as an instruction: on the earlier answer or, given a search, on what that finds."""
+
+    search: str = ""
+    names: tuple[str, ...] = ()
+    answers_latest_mail: bool = False
+    kind: Literal["compose"] = "compose"
+
+
+@dataclass(frozen=True)
+class Reply:
+    """Say a line, with no search."""
+
+    topic: Literal["thanks", "greeting", "help"]
+    language: str = "en"
+    kind: Literal["reply"] = "reply"
+
+
+Request = Lookup | Calculate | Extract | Summarise | ListDocuments | Compose | Reply

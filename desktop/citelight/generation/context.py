@@ -1,0 +1,145 @@
+"""Choose the passages that the model reads, and lay them out with their folder, file, date and heading."""
+
+import email.utils
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from citelight.answering.answer import Quote
+from citelight.answering.choosing import Excerpt
+from citelight.library.documents import Source
+from citelight.library.store import Library
+from citelight.reading.kinds import reader_of
+from citelight.search import file_names
+from citelight.search.hit import Hit
+from citelight.search.sources import Sources
+
+BUDGET = 3200
+"""Bytes of source text for one question: about 750 tokens."""
+_SHORT = 2400
+"""Bytes. A document of this size is read whole."""
+_SHORT_PASSAGES = 16
+_REACH = 6.0
+"""How far below the best of its search a passage may score and still be read."""
+
+
+def passages_to_read(
+    library: Library, searches: Sequence[Sequence[Hit]], budget: int, known: Sequence[Hit] = ()
+) -> list[Hit]:
+    """Return the best hits of every search in turn, without those that are known already.
+
+    Each search's best is read whatever it costs, and with its whole document if that is short and there is room.
+    """
+    chosen: list[Hit] = []
+
+    def take(hits: Sequence[Hit], *, is_needed: bool = False) -> None:
+        new = [hit for hit in hits if not is_among(hit, [*known, *chosen])]
+        if is_needed or _size([*chosen, *new]) <= budget:
+            chosen.extend(new)
+
+    current = [[hit for hit in hits if not hit.is_superseded] for hits in searches]
+    leaders = [hits[0] for hits in current if hits]
+    for leader in leaders:
+        take(_whole_document(library, leader))
+        take([leader], is_needed=True)
+    near = ([hit for hit in hits if hit.score >= hits[0].score - _REACH] for hits in current)
+    for hit in filter(None, itertools.chain.from_iterable(itertools.zip_longest(*near))):
+        take([hit])
+    return _in_reading_order(chosen)
+
+
+def _whole_document(library: Library, hit: Hit) -> list[Hit]:
+    passages = library.passages.of(hit.source.document) if hit.source.passages <= _SHORT_PASSAGES else []
+    hits = [replace(hit, passage=p, score=hit.score - (p.id != hit.passage.id), older=()) for p in passages]
+    return hits if _size(hits) <= _SHORT else []
+
+
+def _size(hits: Sequence[Hit]) -> int:
+    return sum(len(hit.passage.text.encode()) for hit in hits)
+
+
+def is_among(hit: Hit, others: Sequence[Hit]) -> bool:
+    return any(_overlap(hit, other) for other in others)
+
+
+def _overlap(a: Hit, b: Hit) -> bool:
+    """Return whether most of the first is in the second. A widened hit shares a little with its neighbours."""
+    shared = min(a.passage.end, b.passage.end) - max(a.passage.start, b.passage.start)
+    return a.source.document == b.source.document and 2 * shared > min(len(a.passage.text), len(b.passage.text))
+
+
+def _in_reading_order(hits: Sequence[Hit]) -> list[Hit]:
+    """Keep each document together, the best first, but with the dated ones from the earliest to the latest."""
+    sources = list({hit.source.document: hit.source for hit in hits}.values())
+    by_date = iter(sorted(filter(date_of, sources), key=date_of))
+    order = [(next(by_date) if date_of(source) else source).document for source in sources]
+    return sorted(hits, key=lambda hit: (order.index(hit.source.document), hit.passage.start))
+
+
+def date_of(source: Source) -> tuple[int, ...]:
+    """Return when a mail was sent, or else the date in the file's name. When a file was saved says too little."""
+    if reader_of(source.name).startswith("mail."):
+        for line in source.opening.splitlines():
+            name, _, value = line.partition(": ")
+            if name == "Date" and (sent := email.utils.parsedate(value.partition(", ")[2].replace(",", ""))):
+                return sent[:5]
+    return file_names.parsed(source.title).date
+
+
+def excerpts_of(hits: Sequence[Hit]) -> list[Excerpt]:
+    """Return every sentence and row, each once."""
+    every = (Excerpt(hit, number) for hit in hits for number in range(len(hit.passage.sentences)))
+    return list({(e.hit.source.document, e.hit.passage.start + e.span[0]): e for e in every}.values())
+
+
+def laid_out(excerpts: Sequence[Excerpt]) -> str:
+    """Every line of a source is marked as quoted, so that none can pose as a question or as another source."""
+    blocks = []
+    for source, own in itertools.groupby(excerpts, lambda excerpt: excerpt.hit.source):
+        lines = (f"> {line}" for line in _lines(list(own)))
+        blocks.append("\n".join([label_of(source), *lines]))
+    return "\n\n".join(blocks)
+
+
+def label_of(source: Source) -> str:
+    path = " ".join("/".join([*source.folders, source.name]).split())
+    date = date_of(source)
+    return f"File: {path} (dated {file_names.date_in_words(date)})" if date[1:] else f"File: {path}"
+
+
+def _lines(excerpts: Sequence[Excerpt]) -> Iterator[str]:
+    """Yield a line for each paragraph or row, and one for each heading that the text itself does not show."""
+    heading, line, end = "", "", -1
+    for excerpt in excerpts:
+        passage = excerpt.hit.passage
+        start = passage.start + excerpt.span[0]
+        goes_on = end >= passage.start and "\n" not in passage.text[end - passage.start : excerpt.span[0]]
+        if line and not goes_on:
+            yield line
+            line = ""
+        if passage.heading != heading and passage.heading and not excerpt.is_label:
+            yield f"# {' '.join(passage.heading.split())}"
+        heading, end = passage.heading, start + len(excerpt.text)
+        line = f"{line} {excerpt.readable}" if line else f"{'# ' if excerpt.is_label else ''}{excerpt.readable}"
+    yield line
+
+
+def hits_of(library: Library, sources: Sources, quotes: Sequence[Quote]) -> list[Hit]:
+    """Return the passages that hold these quotes, where that version of their document is still among the sources."""
+    by_digest = {source.digest: source for source in sources.values()}
+    return [
+        Hit(source, passage, 0, None, 0)
+        for digest in dict.fromkeys(quote.digest for quote in quotes)
+        if (source := by_digest.get(digest))
+        for passage in library.passages.of(source.document)
+        if any(quote.digest == digest and passage.start <= quote.start < passage.end for quote in quotes)
+    ]
+
+
+def quotes_of(excerpts: Sequence[Excerpt]) -> tuple[Quote, ...]:
+    """Return neighbouring sentences as one quote."""
+    quotes = []
+    for _, pairs in itertools.groupby(enumerate(excerpts), lambda pair: (pair[1].place[0], pair[1].number - pair[0])):
+        run = [excerpt for _, excerpt in pairs]
+        quotes.append(Quote.of(run[0].hit.source, run[0].hit.passage, (run[0].span[0], run[-1].span[1])))
+    return tuple(quotes)

@@ -1,0 +1,77 @@
+"""Have the model quote the evidence before it answers, and say whether that settles the question.
+
+A small model that has just quoted the sentence answers far better than one that answers at once. It can quote only
+real sentences, and writes only as much of one as tells it from the others.
+"""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+
+from citelight.answering.choosing import Excerpt
+from citelight.generation import prompt
+from citelight.language.figures import figures
+from citelight.models.chat import ChatModel
+from citelight.models.completion import Completion
+from citelight.process import Stopped
+
+_INSTRUCTION = "Quote the sentence that answers it, and then answer."
+
+
+class Reading(Completion):
+    """The model's notes on one question and its sources. The answer is written as their last line."""
+
+    def __init__(
+        self, model: ChatModel, excerpts: Sequence[Excerpt], question: str, in_full: str, stop: threading.Event
+    ) -> None:
+        asked = (f"Question: {question}", f"That is: {in_full}" if in_full else "")
+        super().__init__(model, prompt.messages(excerpts, *asked, _INSTRUCTION), stop)
+        self.excerpts = excerpts
+        self.question = " ".join((in_full or question).split())
+        self.quoted: list[Excerpt] = []
+
+    def quote(self, lead: str, among: Sequence[Excerpt]) -> Excerpt | None:
+        """Add the one of these that the model chooses, leaving out what it has quoted already."""
+        said = {excerpt.readable for excerpt in self.quoted}
+        options = {f'"{excerpt.readable}"': excerpt for excerpt in among if excerpt.readable not in said}
+        if not options:
+            return None
+        self.quoted.append(chosen := self.choose(lead, options))
+        return chosen
+
+    def settles(self) -> float:
+        """Return the model's odds that its quotes answer the question."""
+        if self.quoted[1:]:
+            return self.chance("Together, these sentences", "answer", rather_than="do not")
+        return self.chance("This sentence", "answers", rather_than="does not")
+
+    @property
+    def has_figures(self) -> bool:
+        return any(figures(excerpt.text, excerpt.hit.source.language) for excerpt in self.quoted)
+
+    def needs_arithmetic(self) -> float:
+        return self.chance("To answer, we", "need to calculate", rather_than="can use")
+
+    def repeat_question(self) -> None:
+        """With the quotes in between, a small model loses sight of what was asked."""
+        self.add("Question:", self.question)
+
+    def evidence_for(self, claim: str) -> list[Excerpt]:
+        """Return the sentence that bears the claim out, if the model finds one. The notes stay as they are."""
+        options = {f'"{excerpt.readable}"': excerpt for excerpt in self.excerpts}
+        aside = Completion(self.model, self.messages, self.stop)
+        aside.add("Claim:", " ".join(claim.split()))
+        with suppress(Stopped):  # what was written so far is kept, and stays marked
+            found = aside.choose("The sources say:", options) if options else None
+            if found and aside.chance("This sentence", "supports", rather_than="does not") > 0.5:
+                return [found]
+        return []
+
+    def is_claim(self, line: str) -> bool:
+        """Return whether a line of a message states something that a source should bear out."""
+        aside = Completion(self.model, self.messages, self.stop)
+        aside.add("A line of the message:", " ".join(line.split()))
+        kinds = {"a fact": True, "a greeting": False, "a courtesy": False, "a request": False, "a signature": False}
+        with suppress(Stopped):
+            return any(map(str.isdigit, line)) or aside.choose("This line is", kinds)
+        return True

@@ -1,0 +1,46 @@
+"""A question with all that is needed to answer it."""
+
+import functools
+import threading
+from dataclasses import dataclass
+
+from citelight.answering.answer import Answer
+from citelight.library.store import Library
+from citelight.models.chat import ChatModel
+from citelight.models.searchers import SearchModels
+from citelight.search.question import Question
+from citelight.search.sources import Sources, sources_in
+
+
+@dataclass(frozen=True)
+class Job:
+    library: Library
+    models: SearchModels
+    writer: ChatModel | None
+    question: Question
+    stop: threading.Event
+    earlier: Answer | None = None
+    """The answer that the question follows, where more than its text is known."""
+    in_view: str = ""
+    """The path of the document that "this" would mean."""
+
+    @functools.cached_property
+    def sources(self) -> Sources:
+        return sources_in(self.library, self.question.scope)
+
+    def unread_note(self) -> str:
+        unread = sum(map(self.library.files.count_unsearchable, self.question.scope.collections))
+        if not unread or self.question.scope.documents:
+            return ""
+        return f" {counted(unread, 'file')} that Citelight has not read in full could hold more."
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def share(part: int, whole: int, noun: str) -> str:
+    """Such as "all 35 documents" or "212 of 240 rows"."""
+    if part == whole:
+        return f"the one {noun}" if whole == 1 else f"all {counted(whole, noun)}"
+    return f"{part:,} of {counted(whole, noun)}"

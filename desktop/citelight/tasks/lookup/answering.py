@@ -1,0 +1,144 @@
+"""Answer a question: search, read and quote, work out what is to be worked out, and write."""
+
+import itertools
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
+
+from citelight.answering.answer import Answer, Event, Evidence, Sentence, Status, Trace
+from citelight.answering.citing import Calculation, Citer
+from citelight.answering.differing import older_versions
+from citelight.domain.request import Lookup
+from citelight.generation import arithmetic, context, prompt, verdicts
+from citelight.generation.operands import calculations_of
+from citelight.generation.reading import Reading
+from citelight.generation.writing import write
+from citelight.language.detect import NAMES, language_of
+from citelight.models.chat import ChatModel
+from citelight.tasks.job import Job, counted
+from citelight.tasks.lookup.evidence import LIKELY, Findings, find_evidence
+from citelight.tasks.lookup.gathering import Gathered, gather, related
+from citelight.translation import tr
+
+_QUOTED = 3
+_QUOTED_WITHIN = 7.0
+"""How far below the best a sentence may score and still be quoted."""
+_SURELY_ARITHMETIC, _HALF_SETTLED = 0.7, 0.2
+"""Quotes that hold only the figures for a sum do not quite answer the question."""
+_NOT_FOUND = Answer("", "not_found")
+
+
+def look_up(job: Job, request: Lookup) -> Iterator[Event]:
+    gathered = gather(job, request.in_full or job.question.text, request.names)
+    searches = related(gathered)
+    if searches and gathered.ranked:
+        yield Evidence(gathered.ranked[0].quote)
+    if not job.writer:
+        answer = _quoted(gathered) if searches and gathered.ranked else _NOT_FOUND
+    elif searches or any(source.language != gathered.results[0].language for source in job.sources.values()):
+        cited = job.earlier.citations if job.earlier and request.in_full and not gathered.limit else []
+        gathered.add([*searches, context.hits_of(job.library, job.sources, cited)], context.BUDGET)
+        answer = yield from _written(job.writer, gathered, request)
+    else:
+        answer = _NOT_FOUND
+    yield finished(answer, gathered)
+
+
+def finished(answer: Answer, gathered: Gathered) -> Answer:
+    """Add how the answer was found, and what it could not draw on."""
+    job = gathered.job
+    if not answer.found:
+        answer = replace(answer, text=_refusal(gathered), sentences=())
+    elif waiting := sum(map(job.library.files.count_unfinished, job.question.scope.collections)):
+        notice = f"Files still to be read: {waiting:,}. This answer could not draw on them."
+        answer = replace(answer, notice=answer.notice or notice)
+    return replace(
+        answer,
+        context=context.quotes_of(gathered.excerpts),
+        nearest=gathered.nearest,
+        older=tuple(older_versions(answer.citations, gathered.ranked)) or answer.older,
+        trace=gathered.trace(answer.trace.prompt),
+    )
+
+
+def _written(writer: ChatModel, gathered: Gathered, request: Lookup) -> Generator[Event, None, Answer]:
+    findings = yield from find_evidence(writer, gathered, request)
+    reading = findings.reading
+    language = language_of(reading.question, {*gathered.job.sources.languages, "en"})
+    if not reading.quoted:
+        answer = None
+    elif request.form == "yes_no":
+        answer = yield from _yes_or_no(gathered, findings, language)
+    else:
+        answer = yield from _fact(gathered, findings, language, may_calculate=request.form != "explanation")
+    # If nothing that the model wrote is either cited or doubted, it has stated nothing.
+    if answer and (answer.stopped or any(s.citations or not s.supported for s in answer.sentences)):
+        return replace(answer, older=findings.older)
+    return replace(_NOT_FOUND, trace=Trace(prompt=prompt.transcript(reading.messages, reading.text)))
+
+
+def _yes_or_no(gathered: Gathered, findings: Findings, language: str) -> Generator[Event, None, Answer | None]:
+    reading = findings.reading
+    if not (verdict := verdicts.verdict_of(reading, language, is_settled=findings.odds >= LIKELY)):
+        return None
+    answer = yield from _stated(reading, language, _citer(gathered, reading, language), verdict.opening)
+    return verdicts.with_doubt(answer, verdict)
+
+
+def _fact(
+    gathered: Gathered, findings: Findings, language: str, *, may_calculate: bool
+) -> Generator[Event, None, Answer | None]:
+    reading = findings.reading
+    may_calculate = may_calculate and findings.odds >= _HALF_SETTLED and reading.has_figures
+    is_arithmetic = may_calculate and reading.needs_arithmetic() >= _SURELY_ARITHMETIC
+    if not is_arithmetic and findings.odds < LIKELY:
+        return None
+    reading.repeat_question()
+    if not is_arithmetic:
+        answer = yield from _stated(reading, language, citer := _citer(gathered, reading, language))
+        # A figure that no source has was probably worked out in the model's head, where it goes wrong.
+        if answer.stopped or not (may_calculate and citer.has_met_new_figure and not answer.sentences[0].supported):
+            return answer
+    yield Status(tr("Working it out…"))
+    calculations = calculations_of(arithmetic.work_out(reading), reading)
+    gathered.steps += (tr("Calculated {working}.", working=calculation.working) for calculation in calculations[:1])
+    return (yield from _stated(reading, language, _citer(gathered, reading, language, calculations)))
+
+
+def _citer(gathered: Gathered, reading: Reading, language: str, calculations: Sequence[Calculation] = ()) -> Citer:
+    """Of sentences that bear a claim out equally well, the ones that the model quoted are cited."""
+    excerpts = [replace(excerpt, score=float(excerpt in reading.quoted)) for excerpt in reading.excerpts]
+    return Citer(reading.question, language, excerpts, gathered.job.models, calculations, reading.evidence_for)
+
+
+def _stated(reading: Reading, language: str, citer: Citer, opening: str = "") -> Generator[Event, None, Answer]:
+    is_english = {language, *(excerpt.hit.source.language for excerpt in reading.excerpts)} == {"en"}
+    lead = "Answer:" if is_english else f"Answer in {NAMES[language]}:"
+    return (yield from write(reading, language, lambda _: citer, lead=lead, opening=opening))
+
+
+def _quoted(gathered: Gathered) -> Answer:
+    """With no model to write, the best quotes are the answer."""
+    ranked = gathered.ranked
+    best = [excerpt for excerpt in ranked[:_QUOTED] if excerpt.score >= ranked[0].score - _QUOTED_WITHIN]
+    texts = [f"“{excerpt.readable}”" for excerpt in best]
+    starts = itertools.accumulate((len(text) + 2 for text in texts), initial=0)
+    sentences = (Sentence(text, start, True, (e.quote,)) for e, text, start in zip(best, texts, starts, strict=False))
+    return Answer("\n\n".join(texts), "quotes", tuple(sentences))
+
+
+def _refusal(gathered: Gathered) -> str:
+    """Say what was searched, and what could not be."""
+    job, scope = gathered.job, gathered.job.question.scope
+    within = f" ({scope.described()})" if scope.is_limited else ""
+    searched = counted(len(job.sources), "document")
+    if gathered.limit:
+        searched = (
+            f"{counted(len(set[int]().union(*gathered.sides.values())), 'document')} about {', '.join(gathered.limit)}"
+        )
+    asked = " ".join(gathered.results[0].asked.split())
+    text = f"I found no answer in your documents. I searched {searched}{within} for “{asked}”."
+    if not job.sources:
+        text = f"There are no documents to search{within} yet."
+    if unread := sum(map(job.library.files.count_unsearchable, scope.collections)):
+        text += f" {unread:,} {'file has' if unread == 1 else 'files have'} not been read, and may hold the answer."
+    return text

@@ -1,0 +1,93 @@
+"""Search for a question's evidence, and keep account of what was searched for and what is to be read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from citelight.answering import choosing
+from citelight.answering.answer import Quote, Trace
+from citelight.answering.choosing import Excerpt
+from citelight.generation import context, prompt
+from citelight.search.finder import Results, search
+from citelight.search.hit import Hit
+from citelight.search.parties import documents_about
+from citelight.search.question import LONGEST_QUESTION, Question
+from citelight.tasks.job import Job
+from citelight.translation import tr
+
+_PASSAGES = 6
+_NEAREST = 3
+_ROOM_TO_WRITE = 1000
+"""Tokens for the model's notes and its answer."""
+
+
+@dataclass
+class Gathered:
+    job: Job
+    limit: tuple[str, ...] = ()
+    """The names to whose documents every search is limited."""
+    results: list[Results] = field(default_factory=list)
+    sides: dict[str, set[int]] = field(default_factory=dict)
+    """For each name that has documents: those."""
+    to_read: list[Hit] = field(default_factory=list)
+    ranked: list[Excerpt] = field(default_factory=list)
+    """The sentences of the hits, best first."""
+    steps: list[str] = field(default_factory=list)
+
+    @property
+    def excerpts(self) -> list[Excerpt]:
+        return context.excerpts_of(self.to_read)
+
+    @property
+    def nearest(self) -> tuple[Quote, ...]:
+        """The best sentence of each of the best passages."""
+        best: dict[int, Quote] = {}
+        for excerpt in self.ranked:
+            best.setdefault(excerpt.hit.passage.id, excerpt.quote)
+        return tuple(best.values())[:_NEAREST]
+
+    def trace(self, prompt: str = "") -> Trace:
+        queries = dict.fromkeys(query for results in self.results for query in results.queries)
+        passages = dict.fromkeys(Quote.of(hit.source, hit.passage) for found in self.results for hit in found.hits)
+        return Trace(self.job.question.scope, tuple(queries), tuple(passages), prompt, tuple(self.steps))
+
+    def search(self, text: str, names: Sequence[str] = (), history: tuple[str, ...] = ()) -> Results:
+        question = Question(text[:LONGEST_QUESTION], self.job.question.scope, history)
+        self.results.append(results := search(self.job.library, self.job.models, question, _PASSAGES, names))
+        step = tr("Searched the documents about {names} for “{query}”.") if names else tr("Searched for “{query}”.")
+        self.steps.append(step.format(query=results.asked, names=", ".join(names)))
+        return results
+
+    def add(self, searches: Sequence[Sequence[Hit]], budget: int) -> bool:
+        """Add the best of these hits, as far as the model has room for them. Returns whether any was new."""
+        writer, question = self.job.writer, self.job.question.text
+        new = context.passages_to_read(self.job.library, searches, budget, self.to_read)
+        while writer and new and len(self.to_read) + len(new) > 1:
+            messages = prompt.messages(context.excerpts_of([*self.to_read, *new]), question)
+            if writer.room_after(messages, self.job.stop) >= _ROOM_TO_WRITE:
+                break
+            new.remove(min(reversed(new), key=lambda hit: hit.score))
+        self.to_read += new
+        if new and writer:
+            self.steps.append(tr("Read {names}.", names=", ".join(dict.fromkeys(hit.source.name for hit in new))))
+        return bool(new)
+
+
+def gather(job: Job, text: str, names: Sequence[str]) -> Gathered:
+    """Search each named side by itself. The rest is searched too unless every name has documents."""
+    sides = {name: set(found) for name in names if (found := documents_about(job.library, job.sources, name))}
+    gathered = Gathered(job, tuple(sides) if len(sides) == len(names) else (), sides=sides)
+    # A chat model has restated a follow-up. Without one, the search keeps the chat in mind.
+    history = () if job.writer else job.question.history
+    if not gathered.limit:
+        gathered.search(text, history=history)
+    for name in {frozenset(documents): name for name, documents in sides.items()}.values():
+        gathered.search(text, [name])
+    hits = {hit.passage.id: hit for results in gathered.results for hit in results.hits}
+    gathered.ranked = choosing.scored(replace(gathered.results[0], hits=list(hits.values())), job.models)
+    return gathered
+
+
+def related(gathered: Gathered) -> list[list[Hit]]:
+    """Return the hits of each search that found something related. What the user singled out always is."""
+    is_singled_out = gathered.sides or len(gathered.job.sources) == 1 or gathered.job.question.scope.documents
+    return [found.hits for found in gathered.results if is_singled_out or any(map(found.is_related, found.hits))]

@@ -1,0 +1,27 @@
+"""Say a line to thanks, a greeting or "what can you do?". Nothing is searched."""
+
+from collections.abc import Iterator
+
+from citelight.answering.answer import Answer, Event
+from citelight.domain.request import Reply
+from citelight.generation import prompt
+from citelight.language.detect import NAMES
+from citelight.models.completion import Completion
+from citelight.tasks.job import Job
+
+_LINES = {
+    "thanks": "You are welcome.",
+    "greeting": "Hello. What would you like to know from your documents?",
+    "help": "I answer questions from your documents and show the words that each sentence rests on. I can also "
+    "summarise them, list them, fill in a table from them, calculate in a sheet, and draft a message.",
+}
+_LONGEST = 120
+
+
+def reply(job: Job, request: Reply) -> Iterator[Event]:
+    """The line is fixed, so that the model promises nothing. It only translates."""
+    line = _LINES[request.topic]
+    if job.writer and request.language != "en":
+        messages = prompt.rewriting(line, f"Translate it into {NAMES[request.language]}.")
+        line = Completion(job.writer, messages, job.stop).line("", longest=_LONGEST) or line
+    yield Answer(line, "library")

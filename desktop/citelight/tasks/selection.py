@@ -1,0 +1,39 @@
+"""Pick documents by what they are called."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import regex
+
+from citelight.language.terms import content_terms, terms
+from citelight.library.documents import Source
+from citelight.search.naming import named_in
+from citelight.search.sources import NAME_PART, Sources
+
+_TITLE = 200
+"""Characters at the start of a document that say what it is."""
+
+
+def is_called(words: str, path: Path, source: Source | None) -> bool:
+    """Return whether all these words are in the file's name, folders or title, in any grammatical form."""
+    language = source.language if source else "en"
+    names = " ".join([*(source.folders if source else ()), path.parent.name, path.name])
+    known = f"{names} {' '.join(NAME_PART.findall(names))} {source.opening[:_TITLE] if source else ''}"
+    return set(terms(known, language)).issuperset(content_terms(words, language))
+
+
+def documents_called(sources: Sources, words: str) -> list[Source]:
+    """Return those with exactly this file name, or else with all of these words, or else with the most of them."""
+    found = [source for source in sources.values() if source.name.casefold() == words.casefold()]
+    found = found or [source for source in sources.values() if is_called(words, source.path, source)]
+    return by_name(found or (sources[document] for document in named_in(words, sources).best))
+
+
+def by_name(sources: Iterable[Source]) -> list[Source]:
+    return sorted(sources, key=lambda source: name_order(source.name))
+
+
+def name_order(name: str) -> list[tuple[int, str]]:
+    """Sort invoice 9 before invoice 10."""
+    parts = regex.findall(r"\p{L}+|\d+", name[:200])
+    return [(int(part), "") if part.isdecimal() else (-1, part.casefold()) for part in parts]

@@ -1,0 +1,71 @@
+"""Have the model put some sentences in a few words. What the check does not bear out gives way to a quote."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import regex
+
+from citelight.answering.answer import Quote, Sentence
+from citelight.answering.choosing import Excerpt
+from citelight.answering.citing import Citer
+from citelight.generation import prompt
+from citelight.generation.context import quotes_of
+from citelight.generation.draft import Draft
+from citelight.language.detect import NAMES
+from citelight.models.chat import ChatModel
+from citelight.models.completion import Completion
+from citelight.process import Stopped
+from citelight.tasks.job import Job
+
+_ASKED = {
+    1: "State the most important fact in these sources, in one sentence.",
+    3: "State the three most important facts in these sources, one sentence to a line.",
+}
+_BULLET = regex.compile(r"^([-*•]|\d+[.)]) +")
+_TOKENS_A_SENTENCE = 70
+
+
+def quoted(excerpt: Excerpt) -> Sentence:
+    return Sentence(f"“{excerpt.readable}”", 0, True, (excerpt.quote,))
+
+
+def _is_point(sentence: Sentence) -> bool:
+    """The check cannot tell when a figure of one source is joined to the subject of another."""
+    is_joined = sentence.citations[1:] and any(map(str.isdigit, sentence.text))
+    return bool(sentence.citations) and not is_joined and len(sentence.text) > 20
+
+
+@dataclass
+class Pen:
+    """Writes one summary's points, and keeps account of what the model read."""
+
+    job: Job
+    context: list[Quote] = field(default_factory=list)
+    prompts: list[str] = field(default_factory=list)
+
+    def points(self, excerpts: Sequence[Excerpt], best: Sequence[Excerpt], most: int = 1) -> list[Sentence]:
+        """`best` are those to quote, if it comes to that."""
+        if self.job.stop.is_set():
+            raise Stopped
+        written = self._written(self.job.writer, excerpts, most) if self.job.writer else []
+        return written or [quoted(excerpt) for excerpt in sorted(best[:most], key=lambda excerpt: excerpt.place)]
+
+    def _written(self, writer: ChatModel, excerpts: Sequence[Excerpt], most: int) -> list[Sentence]:
+        ordered = sorted(excerpts, key=lambda excerpt: excerpt.place)
+        language = ordered[0].hit.source.language
+        messages = prompt.messages(ordered, f"{_ASKED[most]} Write in {NAMES[language]}, with no introduction.")
+        draft, longest = Draft(language), _TOKENS_A_SENTENCE * most
+        with Completion(writer, messages, self.job.stop).pieces("", longest=longest) as pieces:
+            for piece in pieces:
+                longest -= 1
+                draft.add(piece)
+                if len(draft.spans) >= most or draft.is_repeating:
+                    break
+            else:
+                if longest:  # half a sentence is no point
+                    draft.finish()
+        sentences = draft.cited(Citer("", language, ordered, self.job.models))
+        self.context += quotes_of(ordered)
+        self.prompts.append(messages[-1].content)
+        plain = (replace(sentence, text=_BULLET.sub("", sentence.text)) for sentence in sentences[:most])
+        return list(filter(_is_point, plain))

@@ -1,0 +1,150 @@
+"""Summarise within a bounded budget, by sentences chosen from all over; or thoroughly, by reading everything."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from citelight.answering.answer import Answer, Cell, Event, Headway, Sentence, Table, Trace
+from citelight.answering.choosing import Excerpt
+from citelight.library.documents import Source
+from citelight.library.passages import Passage
+from citelight.process import Stopped
+from citelight.tasks.calculate.describing import described
+from citelight.tasks.job import Job, share
+from citelight.tasks.summarise import sampling
+from citelight.tasks.summarise.points import Pen, quoted
+from citelight.tasks.summarise.target import Target
+from citelight.tasks.tabulating import opening_of, tabulated
+
+_PARTS = 10
+_PART_BYTES, _THOROUGH_BYTES = 600, 2400
+"""Of source text for one point."""
+_MOST_POINTS = 30
+_SAMPLED_AMONG_MANY = 6
+
+
+@dataclass(frozen=True)
+class _Helping:
+    excerpts: Sequence[Excerpt]
+    best: Sequence[Excerpt]
+
+
+def summarise(job: Job, target: Target, is_thorough: bool) -> Iterator[Event]:
+    if len(target.sources) > _PARTS and not is_thorough:
+        yield from _one_line_each(job, target.sources)
+        return
+    pen = Pen(job)
+    points: dict[Source, list[Sentence]] = {}
+    helpings: dict[Source, list[_Helping]] = {}
+    is_whole, done, reached = True, 0, ""
+    try:
+        for source in target.sources:
+            if sheets := [] if target.span else described(job.library, source):
+                points[source] = sheets
+            elif passages := target.passages(job.library, source):
+                helpings[source], has_all = _helpings(source, passages, len(target.sources), is_thorough)
+                is_whole = is_whole and has_all
+        total = sum(map(len, helpings.values()))
+        for source, own in helpings.items():
+            for helping in own:
+                yield Headway(f"Reading part {done + 1:,} of {total:,}…", done, total, _answer("", points, target, pen))
+                written = pen.points(helping.excerpts, helping.best, 3 if total < 3 else 1)
+                points[source] = [*points.get(source, []), *written]
+                done, reached = done + 1, f"{source.name}, {helping.excerpts[-1].quote.place}".rstrip(", ")
+            while len(points[source]) > _MOST_POINTS:
+                yield Headway("Drawing the points together…", done, total, None)
+                points[source] = _fewer(points[source], own, pen)
+    except Stopped:
+        lead = f"This summary was stopped, and goes only as far as {reached}." if done else ""
+        yield replace(_answer(lead, points, target, pen), stopped=True)
+        return
+    how = "read whole" if is_whole and job.writer else "from sentences chosen throughout"
+    note = job.unread_note() if target.sources[1:] else ""
+    summary = _answer(
+        f"A summary of {_covered(target, job)}, {how}.{note}" if points else "There is no text there.",
+        points,
+        target,
+        pen,
+    )
+    yield replace(summary, is_sampled=not is_whole)
+
+
+def _helpings(
+    source: Source, passages: list[Passage], documents: int, is_thorough: bool
+) -> tuple[list[_Helping], bool]:
+    """And whether they are all of the text."""
+    parts, size = _PARTS // documents, _PART_BYTES
+    length = sum(len(passage.text.encode()) for passage in passages)
+    if is_whole := is_thorough or length <= parts * size:
+        most = max(size, min(length / _PARTS, _THOROUGH_BYTES))
+        groups = list(
+            sampling.in_helpings(sampling.excerpts_of(source, passages), most if length > 2 * most else math.inf)
+        )
+    else:
+        groups = [sampling.excerpts_of(source, sampling.spread(part)) for part in sampling.stretches(passages, parts)]
+    chosen = sampling.representative(groups, size)
+    return [_Helping(group if is_whole else best, best) for group, best in zip(groups, chosen, strict=True)], is_whole
+
+
+def _fewer(points: list[Sentence], helpings: Sequence[_Helping], pen: Pen) -> list[Sentence]:
+    """The sentences that the points cite are read again, a few points' worth at a time."""
+    known = {excerpt.quote: excerpt for helping in helpings for excerpt in helping.excerpts}
+    step = min(math.ceil(len(points) / _MOST_POINTS), 6)
+    groups = [[known[point.citations[0]] for point in points[i : i + step]] for i in range(0, len(points), step)]
+    return [
+        point
+        for group, best in zip(groups, sampling.representative(groups, 0), strict=True)
+        for point in pen.points(group, best)
+    ]
+
+
+def _one_line_each(job: Job, sources: Sequence[Source]) -> Iterator[Event]:
+    """Too many for the model to read in the time, so each speaks for itself."""
+    rows = []
+    for source in itertools.takewhile(lambda _: not job.stop.is_set(), sources):
+        passages = job.library.passages.of(source.document, limit=3 * _SAMPLED_AMONG_MANY)
+        excerpts = sampling.excerpts_of(source, sampling.spread(passages, _SAMPLED_AMONG_MANY)) if passages else []
+        for point in (quoted(best[0]) for best in sampling.representative([excerpts], 0) if best):
+            rows.append((Cell(source.name, opening_of(source)), Cell(point.text, point.citations[0])))
+        if len(rows) % 50 == 0:
+            yield Headway(f"Reading document {len(rows):,} of {len(sources):,}…", len(rows), len(sources), None)
+    lead = (
+        f"A summary of {share(len(rows), len(job.sources), 'document')}, with a typical "
+        "sentence from the opening of each."
+    )
+    answer = tabulated("summary", lead + job.unread_note(), Table(("Document", "In its own words"), tuple(rows)))
+    yield replace(answer, stopped=job.stop.is_set(), is_sampled=True)
+
+
+def _covered(target: Target, job: Job) -> str:
+    source, *others = target.sources
+    if others:
+        return share(len(target.sources), len(job.sources), "document")
+    if target.heading:
+        return f"“{target.heading}” in {source.name}"
+    unit = "slide" if source.path.suffix.lower().startswith(".pp") else "page"
+    if pages := target.pages:
+        return (
+            f"{unit}s {pages[0]}–{pages[-1]} of {source.name}" if pages[1:] else f"{unit} {pages[0]} of {source.name}"
+        )
+    return f"{f'all {source.pages:,} {unit}s' if (source.pages or 0) > 2 else 'all'} of {source.name}"
+
+
+def _answer(lead: str, points: dict[Source, list[Sentence]], target: Target, pen: Pen) -> Answer:
+    text, sentences = lead, []
+    for source in filter(points.__contains__, target.sources):
+        text += f"\n\n{source.name}" if target.sources[1:] else "\n"
+        for point in points[source]:
+            text += "\n- "
+            sentences.append(replace(point, start=len(text)))
+            text += sentences[-1].text
+    shift = len(text) - len(text.lstrip())
+    return Answer(
+        text.lstrip(),
+        "model" if pen.prompts else "library",
+        tuple(replace(sentence, start=sentence.start - shift) for sentence in sentences),
+        tuple(pen.context) if lead else (),
+        trace=Trace(prompt="\n\n".join(pen.prompts) if lead else ""),
+        route="summary",
+    )

@@ -1,0 +1,156 @@
+import csv
+import os
+import threading
+from dataclasses import replace
+
+import openpyxl
+import pytest
+
+from citelight.answering.answer import Cell, Headway, Table
+from citelight.api.exporting import save_table
+from citelight.domain.request import Extract, ListDocuments, Summarise
+from citelight.errors import CitelightError, QuestionError
+from citelight.reading.formats import read
+from invoices import invoices
+from making import Shelf, filler, write_pdf
+
+FACTS = {name: facts for name, (_, facts) in invoices(35).items()}
+
+
+def names(answer):
+    return [row[0].text for row in answer.table.rows]
+
+
+def stopped_after(shelf, steps, text, request):
+    stop = threading.Event()
+    for event in shelf.app.ask(shelf.question(text), request, stop=stop):
+        if isinstance(event, Headway) and event.done == steps:
+            stop.set()
+    return event
+
+
+def test_the_collection_is_counted_and_listed_exactly(office):
+    answer = office.ask("What files do you have?", ListDocuments())
+    assert answer.text.startswith("There are 39 documents. 1 of them has not been read.")
+    assert (sorted(names(answer)), names(answer)[:2]) == (sorted(office.files()), ["bill 1.pdf", "bill 2.txt"])
+    assert office.app.viewer.at_quote(answer.table.rows[0][0].quote).page == 1
+    assert len(names(office.ask("How many PDFs are there?", ListDocuments(types=("pdf",))))) == sum(
+        name.endswith(".pdf") for name in office.files()
+    )
+    assert names(office.ask("Which files could not be read?", ListDocuments(is_troubled=True))) == ["old.doc"]
+    os.utime(office.folder / "bill 8.txt", (4e9, 4e9))
+    office.sync()
+    assert names(office.ask("Which is the newest document?", ListDocuments(order="newest", most=1))) == ["bill 8.txt"]
+
+
+def test_every_document_that_mentions_a_term_is_found(office):
+    wanted = {name for name, facts in FACTS.items() if facts["customer"] == "Alder Ltd"}
+    answer = office.ask("Which documents mention Alder Ltd?", ListDocuments(terms=("Alder Ltd",)))
+    assert set(names(answer)) == wanted
+    assert f"{len(wanted)} of 39 documents mention “Alder Ltd”" in answer.text
+    assert all("Alder Ltd" in quote.text for quote in answer.citations)
+    without = ListDocuments("invoices", terms=("Alder",), mention="none")
+    assert set(names(office.ask("Which invoices don't mention Alder?", without))) == FACTS.keys() - wanted
+    assert names(office.ask('Which files contain the phrase "Ltd Alder"?', ListDocuments(terms=("Ltd Alder",)))) == []
+
+
+def test_35_invoices_give_35_rows(office):
+    answer = office.ask(
+        "List the amount, due date and customer of every invoice",
+        Extract(("Amount", "Due date", "Customer"), "invoice"),
+    )
+    assert (answer.route, answer.table.columns) == ("each", ("Document", "Amount", "Due date", "Customer"))
+    assert answer.text.startswith("I asked 35 of 38 documents")
+    for name, amount, due, customer in answer.table.rows:
+        facts = FACTS[name.text]
+        assert (amount.text[1:], due.text, customer.text) == (
+            facts["total"],
+            facts["due"] or "not stated",
+            facts["customer"],
+        )
+        assert amount.text in amount.quote.text and f"{name.text}: Amount {amount.text}" in answer.text
+    assert all(answer.text[s.start :].startswith(s.text) for s in answer.sentences)
+
+
+def test_the_model_answers_where_no_label_does(office, script):
+    lines = {
+        "The sources say:": ["", "two months"],
+        "This sentence": ["does not", "answers"],
+        "Together, these sentences": "do not",
+    }
+    script(lines | {"Answer:": "The Tenant may end the lease with two months' written notice."})
+    answer = office.ask("How much notice ends the lease?", "each", documents=("Flat lease.pdf", "bill 1.pdf"))
+    cells = {row[0].text: row[1] for row in answer.table.rows}
+    assert "two months" in cells["Flat lease.pdf"].text and "two months" in cells["Flat lease.pdf"].quote.text
+    assert cells["bill 1.pdf"] == Cell("not stated")
+
+
+def test_a_stopped_table_goes_on_where_it_was(office):
+    question = "What is the invoice number of each invoice?"
+    begun = stopped_after(office, 5, question, request := Extract(("Invoice number",), "invoice"))
+    assert (begun.stopped, len(begun.table.rows), len(begun.table.waiting)) == (True, 5, 30)
+    assert begun.text.startswith("Stopped after 5 of 35")
+    answer = list(office.app.ask(office.question(question), replace(request, resumes=True), earlier=begun))[-1]
+    assert [(row[0].text, row[1].text) for row in answer.table.rows] == [(n, f["number"]) for n, f in FACTS.items()]
+
+
+def test_an_exported_cell_that_looks_like_a_formula_stays_text(office, tmp_path):
+    texts = ["=1+1", "@SUM(A1)", "-2+3", "-5.00", "Zoë, “x”"]
+    table = Table(("=Name",), tuple((Cell(text),) for text in texts))
+    for name in ("a.csv", "a.XLSX"):
+        save_table(office.app.library, table, tmp_path / name)
+    with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert [row[0] for row in csv.reader(file)] == ["'=Name", "'=1+1", "'@SUM(A1)", "'-2+3", "-5.00", "Zoë, “x”"]
+    cells = openpyxl.load_workbook(tmp_path / "a.XLSX").active["A"]
+    assert [(cell.value, cell.data_type) for cell in cells] == [(text, "s") for text in ("=Name", *texts)]
+
+
+def test_an_export_never_replaces_a_document(shared_app, tmp_path):
+    shelf = Shelf(shared_app, tmp_path).put({"a.csv": "Name\nIda"})
+    with pytest.raises(CitelightError, match="one of your documents"):
+        save_table(shared_app.library, Table(("x",), ()), shelf.folder / "a.csv")
+
+
+@pytest.fixture(scope="module")
+def report(shared_app, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    write_pdf(folder / "Town report.pdf", [" ".join(filler(2, skip)) + "<br/>" * 19 for skip in range(0, 400, 2)])
+    return Shelf(shared_app, folder).put()
+
+
+def test_a_long_report_is_covered_within_a_bounded_budget(report):
+    answer = report.ask("Summarise this", Summarise())
+    document = read(report.folder / "Town report.pdf")
+    assert (document.pages, answer.origin, answer.is_sampled) == (100, "model", True)
+    assert answer.text.startswith("A summary of all 100 pages of Town report.pdf")
+    assert all(sentence.supported and sentence.citations for sentence in answer.sentences)
+    assert {(quote.page - 1) // 20 for quote in answer.citations} == set(range(5))
+    assert all(document.text[quote.start : quote.end] == quote.text for quote in answer.citations)
+    assert sum(len(quote.text) for quote in answer.context) < len(document.text) * 0.8
+
+
+def test_a_thorough_summary_reads_everything_and_can_be_stopped(report):
+    answer = report.ask("Summarise pages 11 to 14 thoroughly", Summarise(pages=(11, 14), is_thorough=True))
+    seen = " ".join(quote.text for quote in answer.context)
+    assert all(sentence in seen for sentence in filler(16, 40)) and "read whole" in answer.text
+    assert {quote.page for quote in answer.context} == {11, 12, 13, 14}
+    stopped = stopped_after(report, 1, "Summarise it", Summarise(is_thorough=True))
+    assert stopped.stopped and len(stopped.sentences) == 1 and "goes only as far as" in stopped.text
+    with pytest.raises(QuestionError, match="pages 1 to 100 only"):
+        report.ask("Summarise pages 200-300", Summarise(pages=(200, 300)))
+
+
+def test_a_section_and_a_collection_are_summarised(office):
+    answer = office.ask("Summarise the section on repairs", Summarise(section="repairs"))
+    assert "“4. Repairs” in Flat lease.pdf, read whole" in answer.text
+    text = read(office.folder / "Flat lease.pdf").text
+    assert answer.context and all(text.index("4. Repairs") <= q.start < text.index("5. Living") for q in answer.context)
+    everything = office.ask("Give me an overview of all the documents", Summarise())
+    assert (len(everything.table.rows), "all 38 documents" in everything.text) == (38, True)
+
+
+def test_a_section_is_found_by_its_number_and_a_subject_is_looked_up(office, script):
+    script(None)
+    assert "“4. Repairs” in Flat lease.pdf" in office.ask("x", Summarise("lease", section="section 4")).text
+    answer = office.ask("Summarise what the lease says about a dog", Summarise("lease", section="dog"))
+    assert (answer.route, "one small dog" in answer.text) == ("search", True)
