@@ -60,7 +60,7 @@ def test_thanks_get_a_line_and_no_search_and_do_not_become_the_last_answer(shelf
     script({"Kind:": "chat", "Sort:": "thanks", "Language:": "en"})
     thanks = shelf.ask("thanks")
     assert (thanks.text, thanks.found, thanks.trace.queries, thanks.request) == (
-        "You are welcome.",
+        "Glad to help.",
         True,
         (),
         Reply("thanks"),

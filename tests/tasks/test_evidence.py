@@ -66,7 +66,7 @@ def test_a_name_just_learnt_is_looked_up_in_a_second_step(shelf, script):
     script(
         {"Names:": "Maud", "This sentence": ["does not", "answers"], "Together, these sentences": "do not"}
         | {
-            "Next search:": "Osric's salary",
+            "To answer it, I need the file on": "Osric",
             "The sources say:": ["Maud", "salary"],
             "Answer:": "The salary is £34,800.",
         }
@@ -75,7 +75,7 @@ def test_a_name_just_learnt_is_looked_up_in_a_second_step(shelf, script):
     assert [quote.name for quote in answer.citations] == ["Osric contract.txt"]
     assert answer.trace.steps[1:] == (
         "Read party.txt.",
-        "Searched the documents about Maud, Osric for “Osric's salary”.",
+        "Searched the documents about Osric for “Osric: What does the person who collects Maud earn?”.",
         "Read Osric contract.txt.",
     )
 
@@ -155,7 +155,7 @@ def test_a_sum_done_in_the_models_head_is_withdrawn_and_done_by_code(shelf, scri
 
 
 def test_a_mended_spelling_is_only_a_further_search(shelf, script):
-    model = script({"Answer:": "Relying on the clock is unwise."})
-    answer = shelf.put({"a.txt": "Relying on the clock is unwise."}).ask("any relyign?")
-    assert answer.trace.queries == ("any relyign?", "any relying?")
-    assert "Question: any relyign?\n" in model.prompts[-1]
+    model = script({"Answer:": "The deposit is held by the bank."})
+    answer = shelf.put({"a.txt": "The deposit is held by the bank."}).ask("any depsoit?")
+    assert answer.trace.queries == ("any depsoit?", "any deposit?")
+    assert "Question: any depsoit?\n" in model.prompts[-1]

@@ -31,7 +31,7 @@ class Ground:
     cells: tuple[tuple[str, str], ...]
     """(column, value), if it is a row of a table."""
     setting: str
-    """Its document's name, its headings and its table's header."""
+    """Its document's folder, name and date, its headings and its table's header."""
     nearby: str
     """Its whole passage."""
     before: str

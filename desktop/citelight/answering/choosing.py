@@ -75,14 +75,14 @@ class Excerpt:
 
     @property
     def readable(self) -> str:
-        """On one line, and a row with the name of its column after each value."""
+        """On one line, and a row of several values with the name of its column after each."""
         cells = self.text.split(CELL)
         names = self.column_names
         if len(cells) == 1:
             return " ".join(self.text.split())
         if self.hit.passage.rows:  # a sheet's cells carry their names
             return ", ".join(cells) + "."
-        if len(cells) - len(names) in (0, 1) and len(names) > 1 and not self.is_label:
+        if len(cells) - len(names) in (0, 1) and len(names) > 1 and len(cells) > 2 and not self.is_label:
             values = zip(names[1 - len(cells) :], cells[1:], strict=True)
             named = ", ".join(f"{cell} ({name})" if name else cell for name, cell in values if cell)
             return f"{cells[0]}: {named}." if cells[0] else f"{named}."

@@ -17,6 +17,8 @@ from citelight.language.negation import contradicts
 from citelight.language.terms import content_terms, terms
 from citelight.models.searchers import SearchModels
 from citelight.reading.blocks import CELL
+from citelight.search.file_names import date_in_words
+from citelight.search.versions import date_of
 
 _NOT_SAID = "The sources do not say this."
 _OPPOSITE = "The sources seem to say the opposite."
@@ -52,7 +54,6 @@ class Calculation:
     result: str
     working: str
     citations: tuple[Quote, ...]
-    doubt: str = ""
     language: str = "en"
     """Which says how the result's figures are written."""
 
@@ -234,8 +235,6 @@ class Citer:
             days = days_in(calculation.result)
             if not (any(day in days for day in days_in(claim)) if days else _any_states(stated, results)):
                 continue
-            if calculation.doubt:
-                return Sentence(text, start, False, doubt=calculation.doubt, calculation=calculation.working)
             sources = " ; ".join([self._question, *(quote.text for quote in calculation.citations)])
             known = [*results, *figures(calculation.working, "en"), *figures(sources, language)]
             if all(_any_states([figure], known) for figure in stated):
@@ -257,7 +256,7 @@ def _unlabelled(claim: str, cited: Sequence[Excerpt]) -> str:
 def _ground(excerpt: Excerpt, language: str) -> Ground:
     passage, source = excerpt.hit.passage, excerpt.hit.source
     before = excerpt.before.text if excerpt.before else ""
-    setting = f"{source.title} ; {passage.heading} ; {passage.columns}"
+    setting = f"{source.title_in_folder} ; {date_in_words(date_of(source))} ; {passage.heading} ; {passage.columns}"
     cells = tuple(zip(reversed(excerpt.column_names), reversed(excerpt.text.split(CELL)[1:]), strict=False))
     return Ground(
         excerpt.text, cells, setting, f"{source.opening} ; {passage.text}", before, excerpt.language(language)

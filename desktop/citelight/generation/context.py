@@ -1,6 +1,5 @@
 """Choose the passages that the model reads, and lay them out with their folder, file, date and heading."""
 
-import email.utils
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,10 +8,11 @@ from citelight.answering.answer import Quote
 from citelight.answering.choosing import Excerpt
 from citelight.library.documents import Source
 from citelight.library.store import Library
-from citelight.reading.kinds import reader_of
+from citelight.reading.blocks import CELL
 from citelight.search import file_names
 from citelight.search.hit import Hit
 from citelight.search.sources import Sources
+from citelight.search.versions import date_of
 
 BUDGET = 3200
 """Bytes of source text for one question: about 750 tokens."""
@@ -76,16 +76,6 @@ def _in_reading_order(hits: Sequence[Hit]) -> list[Hit]:
     return sorted(hits, key=lambda hit: (order.index(hit.source.document), hit.passage.start))
 
 
-def date_of(source: Source) -> tuple[int, ...]:
-    """Return when a mail was sent, or else the date in the file's name. When a file was saved says too little."""
-    if reader_of(source.name).startswith("mail."):
-        for line in source.opening.splitlines():
-            name, _, value = line.partition(": ")
-            if name == "Date" and (sent := email.utils.parsedate(value.partition(", ")[2].replace(",", ""))):
-                return sent[:5]
-    return file_names.parsed(source.title).date
-
-
 def excerpts_of(hits: Sequence[Hit]) -> list[Excerpt]:
     """Return every sentence and row, each once."""
     every = (Excerpt(hit, number) for hit in hits for number in range(len(hit.passage.sentences)))
@@ -108,8 +98,8 @@ def label_of(source: Source) -> str:
 
 
 def _lines(excerpts: Sequence[Excerpt]) -> Iterator[str]:
-    """Yield a line for each paragraph or row, and one for each heading that the text itself does not show."""
-    heading, line, end = "", "", -1
+    """Yield a line for each paragraph or row, and one for each heading or table header that the text itself does not show."""
+    heading, columns, line, end = "", "", "", -1
     for excerpt in excerpts:
         passage = excerpt.hit.passage
         start = passage.start + excerpt.span[0]
@@ -119,6 +109,9 @@ def _lines(excerpts: Sequence[Excerpt]) -> Iterator[str]:
             line = ""
         if passage.heading != heading and passage.heading and not excerpt.is_label:
             yield f"# {' '.join(passage.heading.split())}"
+        if excerpt.number == 0 and passage.columns not in (columns, "") and passage.columns not in passage.text:
+            yield from (f"# {' | '.join(row.split(CELL))}" for row in passage.columns.splitlines())
+        columns = passage.columns
         heading, end = passage.heading, start + len(excerpt.text)
         line = f"{line} {excerpt.readable}" if line else f"{'# ' if excerpt.is_label else ''}{excerpt.readable}"
     yield line

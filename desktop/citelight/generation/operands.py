@@ -11,18 +11,19 @@ from citelight.generation.reading import Reading
 from citelight.language.dates import days_in
 from citelight.language.figures import figures
 from citelight.language.terms import content_terms
-from citelight.translation import tr
 
-_CONVERSIONS = frozenset(map(Decimal, (0, 1, 2, 4, 7, 12, 24, 52, 60, 100, 365, 1000)))
-"""Numbers that a sum may use without a source: halves, quarters, and the sizes of units."""
+_CONVERSIONS = frozenset(map(Decimal, (0, 1, 7, 12, 24, 52, 60, 100, 365, 1000)))
+"""Numbers that a sum may use without a source: the sizes of units."""
 
 
 def calculations_of(steps: Sequence[Step], reading: Reading) -> list[Calculation]:
-    """Return what a sentence may state as calculated, the last result first, each with all the working up to it."""
+    """Return what a sentence may state as calculated, the last result first, each with all the working up to it.
+
+    There is nothing if any figure comes from nowhere.
+    """
     found: list[Calculation] = []
     worked = [step for step in steps if step.is_worked_out]
     cited: list[Excerpt] = []
-    doubt = ""
     for number, step in enumerate(worked):
         results = {value for earlier in worked[:number] for value in (earlier.result, earlier.rounded)}
         for operand in (operand for operand in step.operands if operand not in results):
@@ -31,10 +32,10 @@ def calculations_of(steps: Sequence[Step], reading: Reading) -> list[Calculation
             if is_asked or operand in _CONVERSIONS:
                 holders = [excerpt for excerpt in holders if excerpt in reading.quoted]
             elif not holders:
-                doubt = doubt or tr("The sources do not give the figure {figure} for this.", figure=operand)
+                return []
             cited += sorted(holders, key=lambda e: _fit(e, step, reading, cited), reverse=True)[:1]
         quotes = tuple(dict.fromkeys(excerpt.quote for excerpt in cited or reading.quoted))
-        found.append(Calculation(step.shown_result, "; ".join(map(str, worked[: number + 1])), quotes, doubt))
+        found.append(Calculation(step.shown_result, "; ".join(map(str, worked[: number + 1])), quotes))
     return found[::-1]
 
 

@@ -22,10 +22,10 @@ def messages(excerpts: Sequence[Excerpt], *lines: str) -> list[Message]:
     return [_SYSTEM, Message("user", f"Sources:\n\n{laid_out(excerpts)}\n\n{request}")]
 
 
-def rewriting(text: str, instruction: str) -> list[Message]:
-    system = "Rewrite the quoted text as the instruction says. Keep its facts, add none, and write only the new text."
-    quoted = "\n".join(f"> {line}" for line in text.splitlines())
-    return [Message("system", system), Message("user", f"{quoted}\n\nInstruction: {' '.join(instruction.split())}")]
+def rewriting(asked: str, said: str, instruction: str) -> list[Message]:
+    """As a chat, in which "shorter" needs no explaining."""
+    system = "Rewrite your last answer as the user asks. Keep its facts, add none, and write only the new answer."
+    return [Message("system", system), Message("user", asked), Message("assistant", said), Message("user", instruction)]
 
 
 def transcript(prompt: Sequence[Message], notes: str = "") -> str:

@@ -39,6 +39,12 @@ class Reading(Completion):
         self.quoted.append(chosen := self.choose(lead, options))
         return chosen
 
+    def end_with_first_quote(self) -> None:
+        """A small model heeds most what it has read last."""
+        self.text = ""
+        for number, excerpt in enumerate(reversed(self.quoted)):
+            self.add("Another file says:" if number else "The sources say:", f'"{excerpt.readable}"')
+
     def settles(self) -> float:
         """Return the model's odds that its quotes answer the question."""
         if self.quoted[1:]:

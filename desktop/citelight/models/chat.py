@@ -1,5 +1,6 @@
 """The chat model as the rest of the app sees it. It runs in a child process."""
 
+import functools
 import os
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -19,6 +20,8 @@ _NO_GPU = {
     "GGML_DISABLE_VULKAN": "1",
     "GGML_METAL_DEVICES": "0",
 }
+_LEAST_BYTES_TO_JUDGE = 700 * 10**6
+"""About a thousand million weights."""
 
 
 class ChatModel:
@@ -33,6 +36,11 @@ class ChatModel:
         self._is_closed = False
         self.tokens_read = 0
         """Of all prompts so far, without what was cached."""
+
+    @functools.cached_property
+    def can_judge(self) -> bool:
+        """Whether its choices can be trusted. A very small model can put a quote in words, but chooses by chance."""
+        return not self.path.is_file() or self.path.stat().st_size >= _LEAST_BYTES_TO_JUDGE
 
     def warm_up(self, opening: Sequence[Message], stop: threading.Event | None = None) -> None:
         """Load the model, and read the start that all prompts of one kind share."""

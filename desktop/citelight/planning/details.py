@@ -107,8 +107,8 @@ def chat(job: Job) -> Reply:
 
 
 def _completion(job: Job, instructions: str, history: tuple[str, ...] = ()) -> Completion:
-    assert job.writer
-    return Completion(job.writer, prompt.messages(instructions, job.question.text, history), job.stop)
+    assert job.judge
+    return Completion(job.judge, prompt.messages(instructions, job.question.text, history), job.stop)
 
 
 def _items(line: str) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""With no chat model, the encoder recognises a plain wish for a summary or for the list of documents."""
+"""With no chat model to judge, the encoder recognises a plain wish for a summary or for the list of documents."""
 
 import functools
 from typing import TYPE_CHECKING
@@ -21,6 +21,7 @@ _EXAMPLES: dict[Route | None, list[str]] = {
     ],
     "collection": [
         "Which documents do you have?",
+        "What files are there?",
         "List all the files.",
         "How many documents are there?",
         "What have I uploaded so far?",
@@ -53,6 +54,8 @@ def route_of(job: Job) -> Route | None:
     vector = job.models.embed([f"{found.rest} document" if found.best else found.rest])[0]
     near = {route: job.models.likeness(float((known @ vector).max())) for route, known in _examples(job.models).items()}
     second, best = sorted(near, key=near.__getitem__)[-2:]
+    if best == "collection" and found.best:
+        return None  # it is about what that document says
     return best if near[best] >= _NEAR and near[best] - near[second] >= _LEAD else None
 
 

@@ -64,7 +64,7 @@ Names: Ruiz
 
 Earlier question: What is covered?
 Earlier answer: Fire and theft.
-Message: as a list, in Italian
+Message: as a list please
 Kind: rewrite
 
 Earlier question: Who signed it?
@@ -74,6 +74,11 @@ Kind: question
 In full: ¿El horno tiene garantía?
 The user asks whether
 Names: none
+
+Earlier question: Where is the meeting?
+Earlier answer: In room 4.
+Message: in Spanish
+Kind: rewrite
 
 Message: Who signed each contract?
 Kind: each

@@ -22,10 +22,10 @@ def best_sheet(job: Job) -> Source | None:
 
 
 def is_calculation(job: Job) -> bool:
-    if not (job.writer and (sheet := best_sheet(job))):
+    if not (job.judge and (sheet := best_sheet(job))):
         return False
     blocks = job.library.layout.blocks(sheet.document, 0, _HEADER_WITHIN)
     columns = next((block.text.replace("\t", ", ") for block in blocks if block.kind is Kind.NAMES), "")
     described = f"{sheet.name} ({columns})"[:_LONGEST_DESCRIPTION]
-    completion = Completion(job.writer, prompt.messages(prompt.SHEET, job.question.text, sheet=described), job.stop)
+    completion = Completion(job.judge, prompt.messages(prompt.SHEET, job.question.text, sheet=described), job.stop)
     return completion.choose("Answered from:", {"many rows": True, "one row": False, "not at all": False})

@@ -39,11 +39,11 @@ class Results:
     mended: str = ""
     """The question with its spelling mended, if that was searched for too."""
 
-    def is_related(self, hit: Hit) -> bool:
+    def is_related(self, hit: Hit, least_coverage: float = 0) -> bool:
         """A search always has a nearest passage. This one has some of its words or some of its meaning."""
         is_near = hit.likeness >= _RELATED_LIKENESS if hit.relevance is None else hit.relevance >= _RELATED_LOG_ODDS
         text = hit.labelled(hit.passage.in_context)
-        return is_near or bool(self.weights.coverage(f"{self.asked} {self.mended}", text, hit.source.language))
+        return is_near or self.weights.coverage(self.mended or self.asked, text, hit.source.language) > least_coverage
 
     def is_strong(self, hit: Hit) -> bool:
         return not _is_weak([hit], self.asked, self.weights)

@@ -1,5 +1,6 @@
 """Prefer the newer of two versions of a document, and keep the older beside it."""
 
+import email.utils
 import functools
 from collections.abc import Mapping
 from dataclasses import replace
@@ -8,6 +9,7 @@ import regex
 
 from citelight.language.terms import content_terms, terms
 from citelight.library.documents import Source
+from citelight.reading.kinds import reader_of
 from citelight.search.file_names import date_in_words, parsed
 from citelight.search.hit import Hit
 
@@ -16,9 +18,19 @@ _SAME_PLACE = 0.5
 """The share of the shorter passage's words that two versions of it have in common."""
 
 
+def date_of(source: Source) -> tuple[int, ...]:
+    """Return when a mail was sent, or else the date in the file's name."""
+    if reader_of(source.name).startswith("mail."):
+        for line in source.opening.splitlines():
+            name, _, value = line.partition(": ")
+            if name == "Date" and (sent := email.utils.parsedate(value.partition(", ")[2].replace(",", ""))):
+                return sent[:5]
+    return parsed(source.title).date
+
+
 def _date(source: Source) -> tuple[int, ...]:
-    """The date in the file's name, or else the day it was last changed."""
-    return parsed(source.title).date or source.stamp.day.timetuple()[:3]
+    """The document's own date, or else the day it was last changed."""
+    return date_of(source) or source.stamp.day.timetuple()[:3]
 
 
 def dated(source: Source) -> str:

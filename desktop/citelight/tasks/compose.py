@@ -7,7 +7,6 @@ from citelight.answering.answer import Answer, Event, Sentence
 from citelight.answering.citing import Calculation, Citer
 from citelight.domain.request import Compose
 from citelight.generation import context, prompt
-from citelight.generation.draft import Draft
 from citelight.generation.reading import Reading
 from citelight.generation.writing import write
 from citelight.language.detect import language_of
@@ -16,12 +15,19 @@ from citelight.models.completion import Completion
 from citelight.models.message import Message
 from citelight.reading.kinds import reader_of
 from citelight.search.hit import Hit
+from citelight.search.versions import date_of
 from citelight.tasks.job import Job
 from citelight.tasks.lookup.answering import finished
 from citelight.tasks.lookup.gathering import Gathered, gather, related
+from citelight.translation import tr
 
 _MAIL_PASSAGES = 3
-_DRAFTING = "Write only the message itself, briefly and in the language of this request. Invent no facts."
+_FOUND_AGAIN = 8
+_LONGEST_REWRITTEN = 3000
+_DRAFTING = (
+    "Write only the message itself, briefly. Invent no facts, and promise nothing that the request does not say: "
+    "leave a gap in [brackets] for the user to fill in."
+)
 
 
 def compose(job: Job, writer: ChatModel, request: Compose) -> Iterator[Event]:
@@ -30,32 +36,22 @@ def compose(job: Job, writer: ChatModel, request: Compose) -> Iterator[Event]:
 
 
 def _rewritten(job: Job, writer: ChatModel) -> Generator[Event, None, Answer]:
-    earlier = job.earlier if job.earlier and job.earlier.found else _recovered(job)
-    hits = context.hits_of(job.library, job.sources, earlier.citations)
-    excerpts = [excerpt for excerpt in context.excerpts_of(hits) if excerpt.quote in earlier.citations]
-    before = language_of(earlier.text)
+    exchanges = list(zip(job.question.history[::2], job.question.history[1::2], strict=False))
+    asked, said = next((pair for pair in reversed(exchanges) if pair[1]), ("", ""))
+    if earlier := job.earlier:
+        hits = context.hits_of(job.library, job.sources, earlier.citations)
+        excerpts = [excerpt for excerpt in context.excerpts_of(hits) if excerpt.quote in earlier.citations]
+    else:  # a script sends only the words of the chat, so what they rest on is found again
+        earlier = Answer(said, "model")
+        excerpts = sorted(gather(job, f"{asked} {said}", ()).ranked[:_FOUND_AGAIN], key=lambda excerpt: excerpt.place)
     calculations = [
-        Calculation(sentence.text, sentence.calculation, sentence.citations, language=before)
+        Calculation(sentence.text, sentence.calculation, sentence.citations, language_of(earlier.text))
         for sentence in earlier.sentences
         if sentence.supported and (sentence.calculation or any(quote.rows for quote in sentence.citations))
     ]
-    asked = " ".join(job.question.history[-2:-1])
-    messages = prompt.rewriting(earlier.text, job.question.text)
+    messages = prompt.rewriting(asked, earlier.text[:_LONGEST_REWRITTEN], job.question.text)
     answer = yield from _written(job, messages, Reading(writer, excerpts, asked, "", job.stop), calculations)
-    return replace(answer, older=earlier.older)
-
-
-def _recovered(job: Job) -> Answer:
-    """A script sends only the words of the chat, so the last answer's citations are found again."""
-    exchanges = list(zip(job.question.history[::2], job.question.history[1::2], strict=False))
-    asked, text = next((pair for pair in reversed(exchanges) if pair[1]), ("", ""))
-    gathered = Gathered(job)
-    excerpts = context.excerpts_of(gathered.search(f"{asked} {text}").hits)
-    language = language_of(text)
-    draft = Draft(language)
-    draft.add(text)
-    draft.finish()
-    return Answer(text, "model", draft.cited(Citer(asked, language, excerpts, job.models)))
+    return replace(answer, context=context.quotes_of(excerpts), older=earlier.older)
 
 
 def _drafted(job: Job, writer: ChatModel, request: Compose) -> Generator[Event, None, Answer]:
@@ -66,19 +62,26 @@ def _drafted(job: Job, writer: ChatModel, request: Compose) -> Generator[Event, 
     messages = prompt.messages(gathered.excerpts, f"Request: {job.question.text}", _DRAFTING)
     reading = Reading(writer, gathered.excerpts, job.question.text, "", job.stop)
     answer = yield from _written(job, messages, reading)
-    sentences = (
-        s if s.supported or reading.is_claim(s.text) else Sentence(s.text, s.start, True) for s in answer.sentences
-    )
-    return finished(replace(answer, sentences=tuple(sentences)), gathered)
+    sentences = tuple(_as_line_of_a_message(sentence, reading) for sentence in answer.sentences)
+    return finished(replace(answer, sentences=sentences), gathered)
+
+
+def _as_line_of_a_message(sentence: Sentence, reading: Reading) -> Sentence:
+    """A greeting needs no source. And a drafted line easily joins one source's figure to another's subject."""
+    if not sentence.supported and not reading.is_claim(sentence.text):
+        return Sentence(sentence.text, sentence.start, True)
+    if sentence.citations[1:] and any(map(str.isdigit, sentence.text)) and not reading.evidence_for(sentence.text):
+        return Sentence(sentence.text, sentence.start, False, doubt=tr("The sources do not say this."))
+    return sentence
 
 
 def _latest_mail(gathered: Gathered) -> list[Hit]:
-    job, named = gathered.job, set[int]().union(*gathered.sides.values())
-    sources = (job.sources.only(named) or job.sources).values()
+    job = gathered.job
+    sources = (job.sources.only(gathered.named) or job.sources).values()
     mails = [source for source in sources if reader_of(source.name).startswith("mail.")]
     if not mails:
         return []
-    latest = max(mails, key=context.date_of)
+    latest = max(mails, key=date_of)
     return [Hit(latest, passage, 0, None, 0) for passage in job.library.passages.of(latest.document, 0, _MAIL_PASSAGES)]
 
 

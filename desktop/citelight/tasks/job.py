@@ -28,6 +28,11 @@ class Job:
     def sources(self) -> Sources:
         return sources_in(self.library, self.question.scope)
 
+    @property
+    def judge(self) -> ChatModel | None:
+        """The chat model, if it is large enough to decide what a message means and what a source bears out."""
+        return self.writer if self.writer and self.writer.can_judge else None
+
     def unread_note(self) -> str:
         unread = sum(map(self.library.files.count_unsearchable, self.question.scope.collections))
         if not unread or self.question.scope.documents:

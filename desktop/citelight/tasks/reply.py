@@ -10,7 +10,7 @@ from citelight.models.completion import Completion
 from citelight.tasks.job import Job
 
 _LINES = {
-    "thanks": "You are welcome.",
+    "thanks": "Glad to help.",
     "greeting": "Hello. What would you like to know from your documents?",
     "help": "I answer questions from your documents and show the words that each sentence rests on. I can also "
     "summarise them, list them, fill in a table from them, calculate in a sheet, and draft a message.",
@@ -22,6 +22,6 @@ def reply(job: Job, request: Reply) -> Iterator[Event]:
     """The line is fixed, so that the model promises nothing. It only translates."""
     line = _LINES[request.topic]
     if job.writer and request.language != "en":
-        messages = prompt.rewriting(line, f"Translate it into {NAMES[request.language]}.")
+        messages = prompt.rewriting(job.question.text, line, f"Say that in {NAMES[request.language]}.")
         line = Completion(job.writer, messages, job.stop).line("", longest=_LONGEST) or line
     yield Answer(line, "library")

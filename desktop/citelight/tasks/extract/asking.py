@@ -83,7 +83,7 @@ def _cell(job: Job, source: Source, question: str, ignored: frozenset[str], spen
     if answer.stopped:
         raise Stopped
     spent.append(answer)
-    if not job.writer and not _is_good(job, question, answer):
+    if not job.judge and not _is_good(job, question, answer):
         return Cell(_NOT_STATED)
     for sentence in answer.sentences:
         if sentence.citations and fields.could_be(question, sentence.text, sentence.citations[0].text, form):

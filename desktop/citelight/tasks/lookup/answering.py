@@ -14,6 +14,8 @@ from citelight.generation.reading import Reading
 from citelight.generation.writing import write
 from citelight.language.detect import NAMES, language_of
 from citelight.models.chat import ChatModel
+from citelight.process import Stopped
+from citelight.search.hit import Hit
 from citelight.tasks.job import Job, counted
 from citelight.tasks.lookup.evidence import LIKELY, Findings, find_evidence
 from citelight.tasks.lookup.gathering import Gathered, gather, related
@@ -32,15 +34,23 @@ def look_up(job: Job, request: Lookup) -> Iterator[Event]:
     searches = related(gathered)
     if searches and gathered.ranked:
         yield Evidence(gathered.ranked[0].quote)
-    if not job.writer:
-        answer = _quoted(gathered) if searches and gathered.ranked else _NOT_FOUND
-    elif searches or any(source.language != gathered.results[0].language for source in job.sources.values()):
+    try:
+        answer = yield from _answer(gathered, searches, request)
+    except Stopped:
+        answer = Answer("", "model", stopped=True)
+    yield finished(answer, gathered)
+
+
+def _answer(gathered: Gathered, searches: list[list[Hit]], request: Lookup) -> Generator[Event, None, Answer]:
+    job = gathered.job
+    may_be_translated = any(language != gathered.results[0].language for language in job.sources.languages)
+    if job.judge and (searches or may_be_translated):
         cited = job.earlier.citations if job.earlier and request.in_full and not gathered.limit else []
         gathered.add([*searches, context.hits_of(job.library, job.sources, cited)], context.BUDGET)
-        answer = yield from _written(job.writer, gathered, request)
-    else:
-        answer = _NOT_FOUND
-    yield finished(answer, gathered)
+        return (yield from _written(job.judge, gathered, request))
+    if not (searches and gathered.ranked):
+        return _NOT_FOUND
+    return (yield from _reworded(job.writer, gathered)) if job.writer else _quoted(gathered)
 
 
 def finished(answer: Answer, gathered: Gathered) -> Answer:
@@ -90,17 +100,28 @@ def _fact(
     reading = findings.reading
     may_calculate = may_calculate and findings.odds >= _HALF_SETTLED and reading.has_figures
     is_arithmetic = may_calculate and reading.needs_arithmetic() >= _SURELY_ARITHMETIC
-    if not is_arithmetic and findings.odds < LIKELY:
-        return None
     reading.repeat_question()
-    if not is_arithmetic:
-        answer = yield from _stated(reading, language, citer := _citer(gathered, reading, language))
-        # A figure that no source has was probably worked out in the model's head, where it goes wrong.
-        if answer.stopped or not (may_calculate and citer.has_met_new_figure and not answer.sentences[0].supported):
-            return answer
+    if is_arithmetic and (calculated := (yield from _calculated(gathered, reading, language))):
+        return calculated
+    if findings.odds < LIKELY:
+        return None
+    answer = yield from _stated(reading, language, citer := _citer(gathered, reading, language))
+    # A figure that no source has was probably worked out in the model's head, where it goes wrong.
+    is_mental = citer.has_met_new_figure and not (is_arithmetic or answer.stopped or answer.sentences[0].supported)
+    if may_calculate and is_mental:
+        return (yield from _calculated(gathered, reading, language)) or answer
+    return answer
+
+
+def _calculated(gathered: Gathered, reading: Reading, language: str) -> Generator[Event, None, Answer | None]:
+    """Return None if the model's formulas need a figure that is neither in the sources nor in the question."""
     yield Status(tr("Working it out…"))
+    notes = reading.text
     calculations = calculations_of(arithmetic.work_out(reading), reading)
-    gathered.steps += (tr("Calculated {working}.", working=calculation.working) for calculation in calculations[:1])
+    if not calculations:
+        reading.text = notes
+        return None
+    gathered.steps.append(tr("Calculated {working}.", working=calculations[0].working))
     return (yield from _stated(reading, language, _citer(gathered, reading, language, calculations)))
 
 
@@ -114,6 +135,17 @@ def _stated(reading: Reading, language: str, citer: Citer, opening: str = "") ->
     is_english = {language, *(excerpt.hit.source.language for excerpt in reading.excerpts)} == {"en"}
     lead = "Answer:" if is_english else f"Answer in {NAMES[language]}:"
     return (yield from write(reading, language, lambda _: citer, lead=lead, opening=opening))
+
+
+def _reworded(writer: ChatModel, gathered: Gathered) -> Generator[Event, None, Answer]:
+    """A model that is too small to judge only puts the best quote in words."""
+    job, best, results = gathered.job, gathered.ranked[0], gathered.results[0]
+    gathered.add([[best.hit]], 0)
+    reading = Reading(writer, gathered.excerpts, results.asked, "", job.stop)
+    reading.quote("The sources say:", [best])
+    reading.repeat_question()
+    citer = Citer(results.asked, results.language, reading.excerpts, job.models)
+    return (yield from _stated(reading, results.language, citer))
 
 
 def _quoted(gathered: Gathered) -> Answer:
@@ -132,9 +164,7 @@ def _refusal(gathered: Gathered) -> str:
     within = f" ({scope.described()})" if scope.is_limited else ""
     searched = counted(len(job.sources), "document")
     if gathered.limit:
-        searched = (
-            f"{counted(len(set[int]().union(*gathered.sides.values())), 'document')} about {', '.join(gathered.limit)}"
-        )
+        searched = f"{counted(len(gathered.named), 'document')} about {', '.join(gathered.limit)}"
     asked = " ".join(gathered.results[0].asked.split())
     text = f"I found no answer in your documents. I searched {searched}{within} for “{asked}”."
     if not job.sources:

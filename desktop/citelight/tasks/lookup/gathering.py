@@ -16,6 +16,8 @@ from citelight.translation import tr
 
 _PASSAGES = 6
 _NEAREST = 3
+_COVERAGE_UNJUDGED = 0.3
+"""With no model to judge, a passage that is not near in meaning must hold this share of the question's words."""
 _ROOM_TO_WRITE = 1000
 """Tokens for the model's notes and its answer."""
 
@@ -36,6 +38,10 @@ class Gathered:
     @property
     def excerpts(self) -> list[Excerpt]:
         return context.excerpts_of(self.to_read)
+
+    @property
+    def named(self) -> set[int]:
+        return set[int]().union(*self.sides.values())
 
     @property
     def nearest(self) -> tuple[Quote, ...]:
@@ -77,7 +83,7 @@ def gather(job: Job, text: str, names: Sequence[str]) -> Gathered:
     sides = {name: set(found) for name in names if (found := documents_about(job.library, job.sources, name))}
     gathered = Gathered(job, tuple(sides) if len(sides) == len(names) else (), sides=sides)
     # A chat model has restated a follow-up. Without one, the search keeps the chat in mind.
-    history = () if job.writer else job.question.history
+    history = () if job.judge else job.question.history
     if not gathered.limit:
         gathered.search(text, history=history)
     for name in {frozenset(documents): name for name, documents in sides.items()}.values():
@@ -88,6 +94,8 @@ def gather(job: Job, text: str, names: Sequence[str]) -> Gathered:
 
 
 def related(gathered: Gathered) -> list[list[Hit]]:
-    """Return the hits of each search that found something related. What the user singled out always is."""
-    is_singled_out = gathered.sides or len(gathered.job.sources) == 1 or gathered.job.question.scope.documents
-    return [found.hits for found in gathered.results if is_singled_out or any(map(found.is_related, found.hits))]
+    """Return the hits of each search that found something related. A judge reads whatever the user singled out."""
+    job = gathered.job
+    is_singled_out = job.judge and (gathered.sides or job.question.scope.documents or len(job.sources) == 1)
+    least = 0 if job.judge else _COVERAGE_UNJUDGED
+    return [r.hits for r in gathered.results if is_singled_out or any(r.is_related(hit, least) for hit in r.hits)]
