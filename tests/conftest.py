@@ -128,7 +128,11 @@ def script(monkeypatch):
     """Puts a scripted chat model, or none, in the real one's place."""
 
     def use(lines):
-        model = None if lines is None else Scripted({"The user asks": "what", "To answer, we": "can use"} | lines)
+        model = (
+            None
+            if lines is None
+            else Scripted({"The user asks": "what", "To answer, we": "can use", "The question asks for": "one"} | lines)
+        )
         monkeypatch.setattr(Models, "chat", lambda *_: model)
         return model
 

@@ -159,3 +159,9 @@ def test_a_mended_spelling_is_only_a_further_search(shelf, script):
     answer = shelf.put({"a.txt": "The deposit is held by the bank."}).ask("any depsoit?")
     assert answer.trace.queries == ("any depsoit?", "any deposit?")
     assert "Question: any depsoit?\n" in model.prompts[-1]
+
+
+def test_the_sentence_with_the_new_date_is_cited_though_the_old_one_shares_more_words(shelf, script):
+    script({"The sources say:": "24 July", "Answer:": "The website launch is on 24 July."})
+    shelf.put({"a.txt": "The website launch is on 10 July. We push it to 24 July."})
+    assert [quote.text for quote in shelf.ask("When is the website launch?").citations] == ["We push it to 24 July."]

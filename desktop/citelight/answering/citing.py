@@ -96,15 +96,28 @@ class Citer:
         return checked
 
     def _checked(self, claim: str, text: str, start: int) -> Sentence:
+        """The sentence that shares most words may be the wrong one, so the judge's choice gets a turn too."""
+        if calculated := self._calculated(claim, text, start):
+            return calculated
+        cited = self._aligned(claim)
+        checked = self._against(cited if cited and self._is_borne_out(claim, cited) else [], claim, text, start)
+        found = self._judge(claim) if self._judge and not checked.supported else []
+        for cited in (found, [*found, *self._favourites(claim, found)]) if found else ():
+            if (checked := self._against(cited, claim, text, start)).supported:
+                break
+        return checked
+
+    def _favourites(self, claim: str, found: list[Excerpt]) -> list[Excerpt]:
+        """Return the other sentences that the caller scored up, and that share a figure with the claim."""
+        stated = figures(claim, self._language)
+        others = (e for e in self._excerpts if e.score > 0 and all(e.place != other.place for other in found))
+        return [e for e in others if _any_states(stated, figures(e.text, e.hit.source.language))][: _MOST_CITATIONS - 1]
+
+    def _against(self, cited: list[Excerpt], claim: str, text: str, start: int) -> Sentence:
         def doubted(reason: str) -> Sentence:
             return Sentence(text, start, False, doubt=reason)
 
         language = self._language
-        if calculated := self._calculated(claim, text, start):
-            return calculated
-        cited = self._aligned(claim)
-        if not cited or not self._is_borne_out(claim, cited):
-            cited = self._judge(claim) if self._judge else []
         if not cited:
             return doubted(_NOT_SAID)
         grounds = [self._grounds[excerpt.place] for excerpt in cited]

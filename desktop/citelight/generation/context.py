@@ -98,7 +98,7 @@ def label_of(source: Source) -> str:
 
 
 def _lines(excerpts: Sequence[Excerpt]) -> Iterator[str]:
-    """Yield a line for each paragraph or row, and one for each heading or table header that the text itself does not show."""
+    """Yield a line for each paragraph or row, and for each heading or table header that the text lacks."""
     heading, columns, line, end = "", "", "", -1
     for excerpt in excerpts:
         passage = excerpt.hit.passage

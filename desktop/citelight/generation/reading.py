@@ -14,8 +14,10 @@ from citelight.language.figures import figures
 from citelight.models.chat import ChatModel
 from citelight.models.completion import Completion
 from citelight.process import Stopped
+from citelight.search.file_names import date_in_words
+from citelight.search.versions import date_of
 
-_INSTRUCTION = "Quote the sentence that answers it, and then answer."
+_INSTRUCTION = 'Quote the sentence that answers it, and then answer. Call the user "you".'
 
 
 class Reading(Completion):
@@ -33,7 +35,9 @@ class Reading(Completion):
     def quote(self, lead: str, among: Sequence[Excerpt]) -> Excerpt | None:
         """Add the one of these that the model chooses, leaving out what it has quoted already."""
         said = {excerpt.readable for excerpt in self.quoted}
-        options = {f'"{excerpt.readable}"': excerpt for excerpt in among if excerpt.readable not in said}
+        # A heading answers nothing, although a document's title may.
+        body = (e for e in among if not e.is_label or not e.hit.passage.start + e.span[0])
+        options = {f'"{excerpt.readable}"': excerpt for excerpt in body if excerpt.readable not in said}
         if not options:
             return None
         self.quoted.append(chosen := self.choose(lead, options))
@@ -57,6 +61,13 @@ class Reading(Completion):
 
     def needs_arithmetic(self) -> float:
         return self.chance("To answer, we", "need to calculate", rather_than="can use")
+
+    def note_what_the_quotes_leave_out(self) -> None:
+        """A quote says "this morning" without its date, and may be only the first item of a list."""
+        if len(self.quoted) == 1 and (date := date_of(self.quoted[0].hit.source))[1:]:
+            self.add("That file is dated", f"{date_in_words(date)}.")
+        if self.chance("The question asks for", "several", rather_than="one") > 0.5:
+            self.add("The question asks for", "several things, so I name every one that the sources give.")
 
     def repeat_question(self) -> None:
         """With the quotes in between, a small model loses sight of what was asked."""

@@ -124,7 +124,8 @@ def _name_keys(title: str) -> frozenset[str]:
     parts = [part.casefold() for part in NAME_PART.findall(title)]
     words = [part for part in parts if len(part) > 2 and part not in ENGLISH_FUNCTION_WORDS]
     codes = regex.findall(r"(?<![a-z])[a-z]\d(?!\d)|(?<!\d)\d{1,2}[a-z](?![a-z\d])", title.casefold())  # Q2, 10K
-    days = [day_key(*date[1:])] if len(date := parsed(title).date) == 3 else []
+    dated = parsed(title).date
+    days = [day_key(*dated[1:])] if len(dated) == 3 else []
     return frozenset([*(term for word in words for term in terms(word, "en")[:1]), *codes, *days])
 
 

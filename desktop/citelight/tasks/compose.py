@@ -50,6 +50,7 @@ def _rewritten(job: Job, writer: ChatModel) -> Generator[Event, None, Answer]:
         if sentence.supported and (sentence.calculation or any(quote.rows for quote in sentence.citations))
     ]
     messages = prompt.rewriting(asked, earlier.text[:_LONGEST_REWRITTEN], job.question.text)
+    excerpts = [replace(excerpt, score=1) for excerpt in excerpts]
     answer = yield from _written(job, messages, Reading(writer, excerpts, asked, "", job.stop), calculations)
     return replace(answer, context=context.quotes_of(excerpts), older=earlier.older)
 

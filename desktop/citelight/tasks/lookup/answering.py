@@ -100,6 +100,8 @@ def _fact(
     reading = findings.reading
     may_calculate = may_calculate and findings.odds >= _HALF_SETTLED and reading.has_figures
     is_arithmetic = may_calculate and reading.needs_arithmetic() >= _SURELY_ARITHMETIC
+    if not is_arithmetic and findings.odds >= LIKELY:
+        reading.note_what_the_quotes_leave_out()
     reading.repeat_question()
     if is_arithmetic and (calculated := (yield from _calculated(gathered, reading, language))):
         return calculated
