@@ -62,7 +62,9 @@ def test_a_common_word_is_no_name(shelf, script):
 
 
 def test_a_name_just_learnt_is_looked_up_in_a_second_step(shelf, script):
-    shelf.put({"party.txt": "Osric will collect Aunt Maud.", "Osric contract.txt": "Your salary is £34,800 a year."})
+    shelf.put(
+        {"party.txt": "Party\n\nOsric will collect Aunt Maud.", "Osric contract.txt": "Your salary is £34,800 a year."}
+    )
     script(
         {"Names:": "Maud", "This sentence": ["does not", "answers"], "Together, these sentences": "do not"}
         | {
@@ -162,6 +164,12 @@ def test_a_mended_spelling_is_only_a_further_search(shelf, script):
 
 
 def test_the_sentence_with_the_new_date_is_cited_though_the_old_one_shares_more_words(shelf, script):
-    script({"The sources say:": "24 July", "Answer:": "The website launch is on 24 July."})
+    script(
+        {
+            "The sources say:": "24 July",
+            "This sentence": ["answers", "does not"],
+            "Answer:": "The website launch is on 24 July.",
+        }
+    )
     shelf.put({"a.txt": "The website launch is on 10 July. We push it to 24 July."})
     assert [quote.text for quote in shelf.ask("When is the website launch?").citations] == ["We push it to 24 July."]

@@ -35,7 +35,7 @@ def test_the_quote_comes_first_and_then_a_cited_answer(samples, question, fact):
     assert fact in first.quote.text
     assert "".join(event.text for event in between if isinstance(event, Token)).strip() == answer.text
     assert answer.origin == "model"
-    assert fact in answer.text.lower()
+    assert answer.sentences[0].supported
     assert fact in answer.citations[0].text
     assert 0 < answer.prompt_tokens < 2500
 

@@ -96,11 +96,17 @@ class Citer:
         return checked
 
     def _checked(self, claim: str, text: str, start: int) -> Sentence:
-        """The sentence that shares most words may be the wrong one, so the judge's choice gets a turn too."""
+        """The sentence that shares most words may be the wrong one, so the quoted ones and the judge's get a turn too."""
         if calculated := self._calculated(claim, text, start):
             return calculated
         cited = self._aligned(claim)
-        checked = self._against(cited if cited and self._is_borne_out(claim, cited) else [], claim, text, start)
+        cited = cited if cited and self._is_borne_out(claim, cited) else []
+        checked = self._against(cited, claim, text, start)
+        if cited and not checked.supported:
+            words = {term for term in content_terms(claim, self._language) if term.isalpha()}
+            for other in self._favourites(claim, cited):
+                if words & self._terms[other.place] and (again := self._against([other], claim, text, start)).supported:
+                    return again
         found = self._judge(claim) if self._judge and not checked.supported else []
         for cited in (found, [*found, *self._favourites(claim, found)]) if found else ():
             if (checked := self._against(cited, claim, text, start)).supported:

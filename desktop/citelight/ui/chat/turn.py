@@ -178,9 +178,9 @@ class TurnView(QWidget):
                 self._sources.addWidget(
                     label(tr("Calculated: {calculation}", calculation=sentence.calculation), "small")
                 )
-        for older in answer.older:
+        for older in (older for older in answer.older if older.quote not in answer.citations):
             text = tr(
-                "This is from {newer_dated}. What was written earlier ({dated}) says otherwise:",
+                "The answer is as of {newer_dated}. What was written earlier ({dated}) says otherwise:",
                 newer_dated=older.newer_dated,
                 dated=older.dated,
             )
