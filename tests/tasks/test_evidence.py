@@ -173,3 +173,10 @@ def test_the_sentence_with_the_new_date_is_cited_though_the_old_one_shares_more_
     )
     shelf.put({"a.txt": "The website launch is on 10 July. We push it to 24 July."})
     assert [quote.text for quote in shelf.ask("When is the website launch?").citations] == ["We push it to 24 July."]
+
+
+def test_a_note_asked_for_by_its_date_is_not_overridden_by_a_later_one(shelf, script):
+    script({"The sources say:": "roof", "Answer:": "The builder spoke of the roof."})
+    shelf.put({"2026-03-14.md": "The builder spoke of the roof.", "2026-03-20.md": "The builder spoke of the wall."})
+    answer = shelf.ask("What did the builder speak of on 14 March?")
+    assert (answer.older, "A later file" in answer.trace.prompt) == ((), False)

@@ -76,10 +76,10 @@ class Excerpt:
     @property
     def readable(self) -> str:
         """On one line, and a row of several values with the name of its column after each."""
-        cells = self.text.split(CELL)
+        cells = [" ".join(cell.split()) for cell in self.text.split(CELL)]
         names = self.column_names
         if len(cells) == 1:
-            return " ".join(self.text.split())
+            return cells[0]
         if self.hit.passage.rows:  # a sheet's cells carry their names
             return ", ".join(cells) + "."
         if len(cells) - len(names) in (0, 1) and len(names) > 1 and len(cells) > 2 and not self.is_label:

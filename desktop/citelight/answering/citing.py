@@ -96,7 +96,7 @@ class Citer:
         return checked
 
     def _checked(self, claim: str, text: str, start: int) -> Sentence:
-        """The sentence that shares most words may be the wrong one, so the quoted ones and the judge's get a turn too."""
+        """The sentence with most words in common may be the wrong one, so the model's choices get a turn too."""
         if calculated := self._calculated(claim, text, start):
             return calculated
         cited = self._aligned(claim)

@@ -9,6 +9,7 @@ from citelight.domain.request import Lookup
 from citelight.generation.reading import Reading
 from citelight.models.chat import ChatModel
 from citelight.search.file_names import date_in_words
+from citelight.search.naming import named_in
 from citelight.search.versions import date_of
 from citelight.tasks.lookup.further import further_hits
 from citelight.tasks.lookup.gathering import Gathered
@@ -49,7 +50,7 @@ def _read(writer: ChatModel, gathered: Gathered, request: Lookup) -> Findings:
     if not first:
         return Findings(reading, 0)
     odds = reading.settles()
-    if older := _overridden(reading, first) if odds >= LIKELY else None:
+    if older := _overridden(gathered, reading, first) if odds >= LIKELY and len(gathered.sides) < 2 else None:
         return Findings(reading, odds, (older,))
     for documents in _unheard(gathered, first):
         if documents.isdisjoint(excerpt.hit.source.document for excerpt in reading.quoted):
@@ -69,12 +70,19 @@ def _unheard(gathered: Gathered, first: Excerpt) -> list[set[int]]:
     return [*gathered.sides.values(), *([{rival.hit.source.document}] if rival else [])]
 
 
-def _overridden(reading: Reading, first: Excerpt) -> Older | None:
-    """Quote a later mail, or else an earlier one, and keep that quote if the later changes what the earlier says."""
+def _overridden(gathered: Gathered, reading: Reading, first: Excerpt) -> Older | None:
+    """Quote a later mail, or else an earlier one, and keep that quote if the later changes what the earlier says.
+
+    A document that the question singles out, as by its date, is not overridden.
+    """
+    named = named_in(reading.question, gathered.job.sources).strength
+    rivals = [
+        e for e in reading.excerpts if named.get(e.hit.source.document, 0) >= named.get(first.hit.source.document, 0)
+    ]
     dates = {excerpt.hit.source: date_of(excerpt.hit.source) for excerpt in reading.excerpts}
     own = dates[first.hit.source]
-    later = [e for e in reading.excerpts if own and dates[e.hit.source] > own]
-    earlier = [e for e in reading.excerpts if () < dates[e.hit.source] < own]
+    later = [e for e in rivals if own and dates[e.hit.source] > own]
+    earlier = [e for e in rivals if () < dates[e.hit.source] < own]
     before = reading.text
     other = reading.quote("A later file says:" if later else "An earlier file says:", later or earlier)
     if not other:
