@@ -9,6 +9,7 @@ FOUR_BILLION = Shape.of(
     {
         "general.architecture": "qwen3",
         "qwen3.block_count": "36",
+        "qwen3.embedding_length": "2560",
         "qwen3.attention.head_count": "32",
         "qwen3.attention.head_count_kv": "8",
         "qwen3.attention.key_length": "128",
@@ -29,7 +30,9 @@ def test_the_cache_is_two_bytes_for_each_key_and_value():
         (3, None, 2048, "Processor"),
         (12, 8, 8192, "Card"),
         (12, 3.3, 2048, "Card"),
-        (12, 2, 4096, "Card for 18 of 37 layers, and the processor"),
+        (12, 2, 4096, "Card for 16 of 37 layers, and the processor"),
+        (12, 0.9, 4096, "Card for 1 of 37 layers, and the processor"),
+        (12, 0.8, 4096, "Processor"),  # room for an average layer, but the output layer goes first
         (12, 0.5, 4096, "Processor"),
     ],
 )
@@ -44,7 +47,14 @@ def test_a_gpu_that_shares_the_computers_memory_has_no_more_than_is_free():
 
 
 @given(
-    st.builds(Shape, st.integers(1, 40 * GB), st.integers(2, 99), st.integers(1, 2**20), st.integers(512, 2**18)),
+    st.builds(
+        Shape,
+        st.integers(1, 40 * GB),
+        st.integers(2, 99),
+        st.integers(1, 2**20),
+        st.integers(512, 2**18),
+        st.integers(0, GB),
+    ),
     st.integers(0, 64 * GB),
     st.integers(0, 64 * GB),
 )

@@ -1,5 +1,6 @@
 """Decide, from the memory that is free, how long a chat model's context is and how much of it goes on the GPU."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -8,6 +9,10 @@ _LONGEST_ON_PROCESSOR = 4096
 """A processor takes so long to read more that no prompt is that long."""
 _WORKING_BYTES = 600 * 2**20
 """Besides weights and cache: llama.cpp's buffers, and room for other programs."""
+_USUAL_VOCABULARY = 152_000
+"""Qwen's, for the many files that give no size."""
+_OUTPUT_BYTES_A_WEIGHT = 0.82
+"""Four-bit models keep their output layer in Q6_K."""
 
 
 @dataclass(frozen=True)
@@ -17,6 +22,8 @@ class Shape:
     """With the output layer, as llama.cpp counts them."""
     cache_bytes_a_token: int
     trained_context: int
+    output_bytes: int = 0
+    """An estimate. The output layer goes on the GPU first, and can be as large as four others."""
 
     @classmethod
     def of(cls, metadata: Mapping[str, str], weight_bytes: int) -> "Shape":
@@ -25,12 +32,19 @@ class Shape:
             return (value.isdecimal() and int(value)) or otherwise
 
         blocks, heads = number("block_count", 32), number("attention.head_count", 32)
-        key = number("attention.key_length", number("embedding_length", 4096) // heads)
+        embedding = number("embedding_length", 4096)
+        key = number("attention.key_length", embedding // heads)
         width = (key + number("attention.value_length", key)) * number("attention.head_count_kv", heads)
-        return cls(weight_bytes, blocks + 1, 2 * width * blocks, number("context_length", _CONTEXTS[0]))
+        output = int(embedding * number("vocab_size", _USUAL_VOCABULARY) * _OUTPUT_BYTES_A_WEIGHT)
+        return cls(weight_bytes, blocks + 1, 2 * width * blocks, number("context_length", _CONTEXTS[0]), output)
 
     def bytes_with(self, context: int) -> int:
         return self.weight_bytes + context * self.cache_bytes_a_token
+
+    def layers_within(self, room: int, context: int) -> int:
+        whole = self.bytes_with(context)
+        output = max(min(self.output_bytes, whole // 2), math.ceil(whole / self.layers))
+        return 1 + (room - output) * (self.layers - 1) // (whole - output) if room >= output else 0
 
 
 @dataclass(frozen=True)
@@ -64,5 +78,5 @@ def place(shape: Shape, free_bytes: int, gpu: Gpu | None) -> Placement:
         context = next((c for c in contexts if shape.bytes_with(c) <= min(on_gpu, room)), contexts[-1])
         return Placement(context, shape.layers, shape.layers, gpu.name)
     context = next((c for c in contexts if c <= _LONGEST_ON_PROCESSOR and shape.bytes_with(c) <= room), contexts[-1])
-    layers = on_gpu * shape.layers // shape.bytes_with(context)
+    layers = shape.layers_within(on_gpu, context)
     return Placement(context, shape.layers, layers, gpu.name if gpu and layers else "")
