@@ -4,11 +4,12 @@ import os
 import sys
 from contextlib import closing
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from citelight.models import llama_gpu, searchers
+from citelight.models import ggml, llama_gpu, searchers
 from citelight.models.catalogue import CHAT, ENCODERS, RERANKER
 from citelight.models.chat import ChatModel
 from citelight.models.llama import Llama, placed
@@ -67,6 +68,32 @@ def test_without_enough_gpu_memory_the_processor_answers(tiny, expected, monkeyp
         assert model.placement.device == "Processor"
 
 
+def test_a_full_gpu_fails_before_the_model_is_placed(monkeypatch):
+    """Later, with no layers on the GPU, the crash would be blamed on the model."""
+    answers = {"dev_count": 1, "dev_get": 1, "dev_type": 1, "dev_description": b"Card", "dev_memory": None}
+    monkeypatch.setattr(ggml, "start", lambda use_gpu: None)
+    monkeypatch.setattr(ggml, "function", lambda _, name, *types: lambda *_: answers[name])
+    with pytest.raises(MemoryError):
+        llama_gpu.find()
+
+
+@pytest.mark.parametrize(("free", "name"), [(4 * 2**30, "Card"), (2**30, ""), (None, "")])
+def test_the_encoders_stay_off_a_gpu_without_room(monkeypatch, free, name):
+    from citelight.models import encoders_gpu
+
+    def memory():
+        if free is None:
+            raise RuntimeError("CUDA error: out of memory")
+        return free, 8 * 2**30
+
+    torch = SimpleNamespace(
+        accelerator=SimpleNamespace(current_accelerator=lambda check_available: SimpleNamespace(type="cuda")),
+        get_device_module=lambda _: SimpleNamespace(get_device_name=lambda: "Card", mem_get_info=memory),
+    )
+    monkeypatch.setattr(encoders_gpu, "torch", torch)
+    assert encoders_gpu.device_name() == name
+
+
 def test_the_encoders_agree_through_torch_and_onnx(real_models):
     """torch uses a GPU if it sees one."""
     encoder, reranker = ENCODERS["english"].path(real_models), RERANKER.path(real_models)
@@ -74,6 +101,8 @@ def test_the_encoders_agree_through_torch_and_onnx(real_models):
         vectors = [child.call(searchers._embed, in_torch, encoder, TEXTS) for in_torch in (True, False)]
         scores = [child.call(searchers._scores, t, reranker, "When is rent due?", TEXTS) for t in (True, False)]
         folded = list(child.stream(searchers._passages, False, encoder, TEXTS[::2], 1))
+        assert not child.call(searchers._embed, True, encoder, []).size
+        assert not child.call(searchers._scores, True, reranker, "When is rent due?", []).size
     assert (vectors[0] * vectors[1]).sum(axis=1).min() > 0.98
     assert (vectors[0][::2] * folded).sum(axis=1).min() > 0.95
     assert np.abs(scores[0] - scores[1]).max() < 0.5

@@ -16,13 +16,27 @@ from citelight.models.tokenizer import PAIR_WINDOW, WINDOW, load_tokenizer
 Array = NDArray[np.float32]
 
 _BATCH = 64
+_LEAST_FREE_BYTES = 2 * 2**30
+"""An encoder and the reranker take up to 1.5 GB with full batches, and the chat model needs room to work."""
 
 
 def device_name() -> str:
-    """Empty if torch sees no GPU."""
+    """Empty if torch sees no GPU, or the GPU has no room."""
     if not (device := torch.accelerator.current_accelerator(check_available=True)):
         return ""
-    return "Apple GPU" if device.type == "mps" else str(torch.get_device_module(device).get_device_name())
+    if device.type == "mps":
+        return "Apple GPU"
+    module = torch.get_device_module(device)
+    return str(module.get_device_name()) if _free_bytes(module) >= _LEAST_FREE_BYTES else ""
+
+
+def _free_bytes(module: Any) -> int:
+    try:
+        return int(module.mem_get_info()[0])
+    except RuntimeError as error:
+        if "out of memory" in str(error):  # too little even to start the driver
+            return 0
+        raise
 
 
 def _loaded(kind: Any, folder: Path) -> Any:
@@ -44,6 +58,8 @@ class Embedder:
         self._tokenizer = load_tokenizer(folder, WINDOW)
 
     def embed(self, texts: Sequence[str]) -> Array:
+        if not texts:
+            return np.array([], np.float32)
         with torch.inference_mode():
             batches = _batches(self._tokenizer, texts, self._model.device)
             vectors = torch.cat([self._model(batch)["sentence_embedding"] for batch in batches])
@@ -59,6 +75,8 @@ class Reranker:
         self._tokenizer = load_tokenizer(folder, PAIR_WINDOW)
 
     def scores(self, question: str, texts: Sequence[str]) -> Array:
+        if not texts:
+            return np.array([], np.float32)
         with torch.inference_mode():
             batches = _batches(self._tokenizer, [(question, text) for text in texts], self._model.device)
             logits = torch.cat([self._model(**batch).logits[:, 0] for batch in batches])

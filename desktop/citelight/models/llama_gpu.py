@@ -8,10 +8,15 @@ from citelight.models import ggml
 from citelight.models.placement import Gpu
 
 _DISCRETE, _INTEGRATED = 1, 2
+_LEAST_FREE_BYTES = 32 * 2**20
+"""llama.cpp starts on every GPU even to run no layers there, and crashes on one that is full."""
 
 
 def find() -> Gpu | None:
-    """As llama.cpp chooses: all the graphics cards together, or else the one inside the processor."""
+    """As llama.cpp chooses: all the graphics cards together, or else the one inside the processor.
+
+    Raises MemoryError if one is full: the model then needs a process from which the GPUs are hidden.
+    """
     ggml.start(use_gpu=True)
     count = ggml.function("ggml", "dev_count", c_size_t)
     device = ggml.function("ggml", "dev_get", c_void_p, c_size_t)
@@ -26,6 +31,9 @@ def find() -> Gpu | None:
 
     devices = [device(i) for i in range(count())]
     used = [d for d in devices if kind(d) == _DISCRETE] or [d for d in devices if kind(d) == _INTEGRATED][:1]
+    free = [free_bytes(d) for d in used]
+    if any(amount < _LEAST_FREE_BYTES for amount in free):
+        raise MemoryError
     names = dict.fromkeys(description(d).decode(errors="replace").strip() for d in used)
     is_shared = platform.machine() == "arm64" or any(kind(d) == _INTEGRATED for d in used)  # Apple's says discrete
-    return Gpu(" and ".join(names), sum(map(free_bytes, used)), is_shared) if used else None
+    return Gpu(" and ".join(names), sum(free), is_shared) if used else None
