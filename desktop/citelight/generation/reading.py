@@ -43,6 +43,11 @@ class Reading(Completion):
         self.quoted.append(chosen := self.choose(lead, options))
         return chosen
 
+    def quote_from(self, lead: str, documents: set[int]) -> None:
+        """Add a quote from one of these documents, unless there is one already."""
+        if documents.isdisjoint(excerpt.hit.source.document for excerpt in self.quoted):
+            self.quote(lead, [excerpt for excerpt in self.excerpts if excerpt.hit.source.document in documents])
+
     def end_with_first_quote(self) -> None:
         """A small model heeds most what it has read last."""
         self.text = ""

@@ -1,6 +1,6 @@
 """A whole search: from a question in its chat to the passages that answer it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from citelight.language.detect import language_of
@@ -10,7 +10,6 @@ from citelight.models.searchers import SearchModels
 from citelight.search.conversation import Thread, thread_of
 from citelight.search.hit import Hit
 from citelight.search.naming import Named, named_in
-from citelight.search.parties import documents_about
 from citelight.search.question import Question, Scope
 from citelight.search.ranking import RERANKED, Ranker, Wording
 from citelight.search.rewording import borrowed_words, respelled
@@ -50,24 +49,23 @@ class Results:
 
 
 def search(
-    library: Library, models: SearchModels, question: Question, limit: int, names: Sequence[str] = ()
+    library: Library, models: SearchModels, question: Question, limit: int, within: Collection[int] = ()
 ) -> Results:
-    """`names` are documents, parties or folders, to whose documents the search is limited.
+    """`within` limits the search to those documents of the question's scope.
 
     If a document is replaced meanwhile, neither of its versions would be found, so the search is made again.
     """
     for _ in range(_TRIES):
         deletions = library.documents.deletions()
-        results = _search(library, models, question, limit, names)
+        results = _search(library, models, question, limit, within)
         if library.documents.deletions() == deletions:
             break
     return results
 
 
-def _search(library: Library, models: SearchModels, question: Question, limit: int, names: Sequence[str]) -> Results:
+def _search(library: Library, models: SearchModels, question: Question, limit: int, within: Collection[int]) -> Results:
     in_scope = sources_in(library, question.scope)
-    named_ones = {document for name in names for document in documents_about(library, in_scope, name)}
-    sources = in_scope.only(sorted(named_ones)) or in_scope
+    sources = in_scope.only(sorted(in_scope.keys() & within)) if within else in_scope
     weights = weights_in(library)
     text = question.text
     language = language_of(text, {*in_scope.languages, "en"})

@@ -13,9 +13,11 @@ from citelight.search.naming import named_in
 from citelight.search.versions import date_of
 from citelight.tasks.lookup.further import further_hits
 from citelight.tasks.lookup.gathering import Gathered
+from citelight.tasks.lookup.links import link_from
 from citelight.translation import tr
 
 LIKELY = 0.5
+_CERTAIN = 1.01
 _FURTHER_SEARCHES = 2
 _FURTHER_BYTES = 1000
 _RIVAL_WITHIN, _RIVAL_LOG_ODDS = 4.0, -3.0
@@ -44,28 +46,39 @@ def find_evidence(writer: ChatModel, gathered: Gathered, request: Lookup) -> Gen
 
 
 def _read(writer: ChatModel, gathered: Gathered, request: Lookup) -> Findings:
-    excerpts = gathered.excerpts
-    reading = Reading(writer, excerpts, gathered.job.question.text, request.in_full, gathered.job.stop)
-    first = reading.quote("The sources say:", excerpts)
+    def new_reading() -> Reading:
+        return Reading(writer, gathered.excerpts, gathered.job.question.text, request.in_full, gathered.job.stop)
+
+    reading = new_reading()
+    first = reading.quote("The sources say:", reading.excerpts)
     if not first:
         return Findings(reading, 0)
     odds = reading.settles()
-    if older := _overridden(gathered, reading, first) if odds >= LIKELY and len(gathered.sides) < 2 else None:
+    is_one_sided = len(gathered.sides) < 2
+    if odds >= LIKELY and is_one_sided and (older := _overridden(gathered, reading, first)):
         return Findings(reading, odds, (older,))
-    for documents in _unheard(gathered, first):
-        if documents.isdisjoint(excerpt.hit.source.document for excerpt in reading.quoted):
-            reading.quote("Another file says:", [e for e in excerpts if e.hit.source.document in documents])
-    if odds >= LIKELY and len(gathered.sides) < 2:
-        reading.end_with_first_quote()
-    if odds < LIKELY and not reading.quoted[1:]:
-        reading.quote("They also say:", excerpts)
-    return Findings(reading, reading.settles() if odds < LIKELY and reading.quoted[1:] else odds)
+    link = link_from(gathered, first, reading.question, is_settled=odds >= LIKELY) if odds < _CERTAIN else None
+    if link and gathered.add([[link.hit]], _FURTHER_BYTES):
+        reading = new_reading()
+        reading.quote("The sources say:", [first])
+    if link:
+        reading.quote_from(f"The file on {link.name} says:", {link.hit.source.document})
+    for documents in _unheard(gathered, first, is_linked=bool(link)):
+        reading.quote_from("Another file says:", documents)
+    if odds >= LIKELY:
+        if is_one_sided and not link:
+            reading.end_with_first_quote()
+        return Findings(reading, odds)
+    if not reading.quoted[1:]:
+        reading.quote("They also say:", reading.excerpts)
+    return Findings(reading, reading.settles() if reading.quoted[1:] else odds)
 
 
-def _unheard(gathered: Gathered, first: Excerpt) -> list[set[int]]:
+def _unheard(gathered: Gathered, first: Excerpt, *, is_linked: bool) -> list[set[int]]:
     """Return the documents of each side that must have its say: each name, and a close rival of the first quote."""
-    ranked = gathered.ranked
-    close = (e for e in ranked if e.score >= ranked[0].score - _RIVAL_WITHIN and e.hit.source != first.hit.source)
+    ranked = [] if is_linked else gathered.ranked
+    others = {hit.source for hit in gathered.to_read} - {first.hit.source}
+    close = (e for e in ranked if e.score >= ranked[0].score - _RIVAL_WITHIN and e.hit.source in others)
     rival = next((e for e in close if e.relevance is not None and e.relevance >= _RIVAL_LOG_ODDS), None)
     return [*gathered.sides.values(), *([{rival.hit.source.document}] if rival else [])]
 

@@ -1,6 +1,6 @@
 """Search for a question's evidence, and keep account of what was searched for and what is to be read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from citelight.answering import choosing
@@ -56,22 +56,25 @@ class Gathered:
         passages = dict.fromkeys(Quote.of(hit.source, hit.passage) for found in self.results for hit in found.hits)
         return Trace(self.job.question.scope, tuple(queries), tuple(passages), prompt, tuple(self.steps))
 
-    def search(self, text: str, names: Sequence[str] = (), history: tuple[str, ...] = ()) -> Results:
+    def search(self, text: str, about: Mapping[str, set[int]], history: tuple[str, ...] = ()) -> Results:
+        """Search the documents of these names, or all if there are no names."""
         question = Question(text[:LONGEST_QUESTION], self.job.question.scope, history)
-        self.results.append(results := search(self.job.library, self.job.models, question, _PASSAGES, names))
-        step = tr("Searched the documents about {names} for “{query}”.") if names else tr("Searched for “{query}”.")
-        self.steps.append(step.format(query=results.asked, names=", ".join(names)))
+        within = set[int]().union(*about.values())
+        self.results.append(results := search(self.job.library, self.job.models, question, _PASSAGES, within))
+        step = tr("Searched the documents about {names} for “{query}”.") if about else tr("Searched for “{query}”.")
+        self.steps.append(step.format(query=results.asked, names=", ".join(about)))
         return results
 
     def add(self, searches: Sequence[Sequence[Hit]], budget: int) -> bool:
         """Add the best of these hits, as far as the model has room for them. Returns whether any was new."""
         writer, question = self.job.writer, self.job.question.text
         new = context.passages_to_read(self.job.library, searches, budget, self.to_read)
+        leaders = {hit.passage.id for hits in searches for hit in hits[:1]}
         while writer and new and len(self.to_read) + len(new) > 1:
             messages = prompt.messages(context.excerpts_of([*self.to_read, *new]), question)
             if writer.room_after(messages, self.job.stop) >= _ROOM_TO_WRITE:
                 break
-            new.remove(min(reversed(new), key=lambda hit: hit.score))
+            new.remove(min(reversed(new), key=lambda hit: (hit.passage.id in leaders, hit.score)))
         self.to_read += new
         if new and writer:
             self.steps.append(tr("Read {names}.", names=", ".join(dict.fromkeys(hit.source.name for hit in new))))
@@ -85,9 +88,9 @@ def gather(job: Job, text: str, names: Sequence[str]) -> Gathered:
     # A chat model has restated a follow-up. Without one, the search keeps the chat in mind.
     history = () if job.judge else job.question.history
     if not gathered.limit:
-        gathered.search(text, history=history)
+        gathered.search(text, {}, history)
     for name in {frozenset(documents): name for name, documents in sides.items()}.values():
-        gathered.search(text, [name])
+        gathered.search(text, {name: sides[name]})
     hits = {hit.passage.id: hit for results in gathered.results for hit in results.hits}
     gathered.ranked = choosing.scored(replace(gathered.results[0], hits=list(hits.values())), job.models)
     return gathered
