@@ -10,7 +10,7 @@ from environment import say
 from frozen import app, llama, models
 from project import DIST, require
 
-_MOST_MEGABYTES = 500
+_MOST_MEGABYTES = 600
 
 
 def main() -> None:

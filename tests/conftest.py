@@ -32,7 +32,7 @@ MODELS = Path(__file__).resolve().parents[1] / ".cache" / "models"
 @pytest.fixture(scope="session")
 def real_models():
     """The real encoders and the tiny chat model, downloaded on the first run."""
-    wanted = [catalogue.RERANKER, *catalogue.ENCODERS.values(), catalogue.CHAT["tiny"]]
+    wanted = [catalogue.RERANKER, *catalogue.ENCODERS.values(), catalogue.CHECKER, catalogue.CHAT["tiny"]]
     list(install.install(wanted, MODELS))
     return MODELS
 

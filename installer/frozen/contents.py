@@ -20,7 +20,7 @@ EXCLUDED = [
     *_NEED_TORCH,
     # What prepares encoders, and the other engines that RapidOCR, Chroma and the hub's client could use.
     *("torch", "transformers", "sentence_transformers", "onnx", "scipy", "sklearn", "sympy", "hf_xet", "fsspec"),
-    *("onnxruntime.quantization", "onnxruntime.tools", "onnxruntime.transformers"),
+    *("onnx_ir", "onnxruntime.quantization", "onnxruntime.tools", "onnxruntime.transformers"),
     # Servers.
     *("kubernetes", "uvicorn", "uvloop", "websockets", "aiohttp", "typer"),
     # Development tools that happen to be installed.

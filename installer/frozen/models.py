@@ -3,7 +3,7 @@
 import shutil
 
 from citelight.models import install
-from citelight.models.catalogue import ENCODERS, ORIGINAL, RERANKER, Model
+from citelight.models.catalogue import CHECKER, ENCODERS, ORIGINAL, RERANKER, Model
 from environment import ROOT, say
 from project import BUILD, emptied
 
@@ -12,7 +12,7 @@ STAGED = BUILD / "models"
 
 
 def stage(chat: Model | None) -> None:
-    wanted = [RERANKER, *ENCODERS.values(), *filter(None, [chat])]
+    wanted = [RERANKER, CHECKER, *ENCODERS.values(), *filter(None, [chat])]
     for model in wanted:
         if model.is_installed(CACHE) and not install.is_whole(model, CACHE):
             install.remove(model, CACHE)

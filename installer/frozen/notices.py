@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
 
-from citelight.models.catalogue import CHAT, ENCODERS, RERANKER
+from citelight.models.catalogue import CHAT, CHECKER, ENCODERS, RERANKER
 from frozen import llama, models
 from frozen.contents import Entry, is_from_the_system
 from linux.libraries import owners
@@ -19,6 +19,7 @@ _LICENCE_FILE = re.compile(r"(?i)(^|/)(licen[cs]es/|[^/]*(licen[cs]e|copying|not
 _CODE = (".py", ".pyc", ".pyi", ".so", ".pyd")
 _COMMON = Path("/usr/share/common-licenses")
 _APACHE = "Under the Apache License 2.0, whose text is given with chromadb below."
+_MIT = "By Moritz Laurer, from Microsoft's mDeBERTa. Under the MIT License, whose text is given with onnxruntime below."
 _QT = """Qt and Qt for Python are copyright The Qt Company Ltd. and others, and are used under version 3 of the GNU
 Lesser General Public License, which follows. They are unchanged and dynamically linked: you may replace them in the
 program's PySide6 folder. Their source is at https://download.qt.io/official_releases/, and the notices of the code
@@ -42,12 +43,12 @@ def _text(path: Path) -> str:
 
 
 def _models() -> Iterator[Notice]:
-    for model in (*ENCODERS.values(), RERANKER, *CHAT.values()):
+    for model in (*ENCODERS.values(), RERANKER, CHECKER, *CHAT.values()):
         if model.path(models.STAGED).exists():
-            changed = "" if model.files[0].endswith(".gguf") else " Converted to another format, with 8-bit weights."
+            changed = "" if model.files[0].endswith(".gguf") else " Converted to another format, with smaller weights."
             yield (
                 f"The model {model.repository}",
-                f"From https://huggingface.co/{model.repository}.{changed}\n{_APACHE}",
+                f"From https://huggingface.co/{model.repository}.{changed}\n{_MIT if model == CHECKER else _APACHE}",
             )
     yield "The PaddleOCR models, as RapidOCR ships them", f"Copyright the PaddlePaddle authors.\n{_APACHE}"
 

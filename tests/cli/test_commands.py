@@ -69,6 +69,21 @@ def test_the_main_job(models, run, tmp_path):
     assert len(list(folder.iterdir())) == 4
 
 
+def test_check_gives_each_sentence_a_verdict(models, run):
+    text = "Staff get 27 days of annual leave. Staff get 72 days of annual leave."
+    asked = [{"text": text, "question": "How much leave is there?", "only": "Staff handbook.docx"}, {"text": 5}]
+    assert lines(run("check", "Samples", "-", stdin=json.dumps(asked[1]), status=1))[0].keys() == {"error"}
+    (checked,) = lines(run("check", "Samples", "-", "--json", stdin=json.dumps(asked[0])))
+    assert [(s["verdict"], s["supported"]) for s in checked["sentences"]] == [
+        ("supported", True),
+        ("contradicted", False),
+    ]
+    assert all("27 days" in sentence["citations"][0]["text"] for sentence in checked["sentences"])
+    printed = run("check", "Samples", text)
+    assert printed.startswith("Statements that your documents do not bear out: 1 of 2.")
+    assert "72 days of annual leave. [1] (the source says otherwise)" in printed
+
+
 def test_samples_answer_at_once_with_quotes_and_without_torch(encoders_only):
     script = "import sys; from citelight.cli import main; main(sys.argv[1:]); print('torch' in sys.modules)"
     done = subprocess.run(

@@ -1,14 +1,36 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from citelight.api import turns
+
+SAVED = (Path(__file__).parent / "format_1" / "answer.json").read_text("utf-8")
 
 
 def test_an_answer_saved_in_format_1_opens_whole(app):
-    saved = (Path(__file__).parent / "format_1" / "answer.json").read_text("utf-8")
-    chat, _ = app.library.chats.save(app.library.collections.create("Old"), None, "Rent?", saved)
+    chat, _ = app.library.chats.save(app.library.collections.create("Old"), None, "Rent?", SAVED)
     (turn,) = turns.load(app.library, chat)
     turns.replaced(app.library, turn, turn.answer)
     again = json.loads(app.library.chats.turns(chat)[0].answer)
     assert (again.pop("request"), again["trace"].pop("steps")) == (None, [])
-    assert again == json.loads(saved)
+    for sentence, loaded in zip(again["sentences"], turn.answer.sentences, strict=True):
+        del sentence["verdict"]
+        sentence["supported"] = loaded.supported
+    assert again == json.loads(SAVED)
+
+
+@pytest.mark.parametrize(
+    ("changes", "verdict"),
+    [
+        ({}, "supported"),
+        ({"calculation": "1 + 1 = 2"}, "calculated"),
+        ({"citations": []}, "no_claim"),
+        ({"supported": False, "citations": []}, "unsupported"),
+    ],
+)
+def test_a_sentence_of_format_1_gets_its_verdict(app, changes, verdict):
+    saved = json.loads(SAVED)
+    saved["sentences"] = [saved["sentences"][0] | {"supported": True, "calculation": ""} | changes]
+    chat, _ = app.library.chats.save(app.library.collections.create("Old"), None, "Rent?", json.dumps(saved))
+    assert turns.load(app.library, chat)[0].answer.sentences[0].verdict == verdict

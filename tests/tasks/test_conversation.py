@@ -32,11 +32,12 @@ def test_a_rewrite_keeps_its_citations(shelf, script, earlier, is_known):
     assert [s.citations for s in answer.sentences] == [s.citations for s in earlier.sentences] != [(), ()]
 
 
-def test_a_translation_keeps_its_citations_and_a_changed_figure_is_marked(shelf, script, earlier):
+def test_a_translation_keeps_its_citations_and_a_changed_figure_gives_way_to_the_quote(shelf, script, earlier):
     french = "Le loyer est de 900 livres par mois. Le dépôt de garantie est de 1 300 livres."
-    script({"": french, "The sources say:": ["rent", "deposit"]})
+    script({"": french})
     rent, deposit = rewritten(shelf, earlier).sentences
-    assert (rent.citations, deposit.supported) == (earlier.sentences[0].citations, False)
+    assert (rent.citations, deposit.text) == (earlier.sentences[0].citations, f"“{deposit.citations[0].text}”")
+    assert "1,200" in deposit.text
 
 
 def test_a_rewrite_cites_nothing_outside_the_scope(shelf, script, earlier):
@@ -47,8 +48,8 @@ def test_a_rewrite_cites_nothing_outside_the_scope(shelf, script, earlier):
 def test_a_reply_to_the_last_mail_cites_its_facts_and_leaves_its_courtesies_alone(shelf, script):
     letter = "Dear Ida,\nThe plumber comes on 12 June.\nThe boiler is new.\nKind regards"
     script(
-        {"Kind:": "draft", "Search:": "last mail", "": letter, "This sentence": "does not"}
-        | {"This line is": ["greeting", "fact", "courtesy"]}
+        {"Kind:": "draft", "Search:": "last mail", "": letter, "Verdict:": "unknown"}
+        | {"This line is a": ["courtesy", "fact", "courtesy"]}
     )
     answer = shelf.ask("Draft a reply to the last mail")
     assert {quote.name for quote in answer.context} == {"a.eml"}

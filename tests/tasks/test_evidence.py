@@ -66,18 +66,14 @@ def test_a_name_just_learnt_is_looked_up_in_a_second_step(shelf, script):
         {"party.txt": "Party\n\nOsric will collect Aunt Maud.", "Osric contract.txt": "Your salary is £34,800 a year."}
     )
     script(
-        {"Names:": "Maud", "This sentence": ["does not", "answers"], "Together, these sentences": "do not"}
-        | {
-            "To answer it, I need the file on": "Osric",
-            "The sources say:": ["Maud", "salary"],
-            "Answer:": "The salary is £34,800.",
-        }
+        {"Names:": "Maud", "This sentence": "does not"}
+        | {"The sources say:": "Maud", "The file on Osric says:": "salary", "Answer:": "The salary is £34,800."}
     )
     answer = shelf.ask("What does the person who collects Maud earn?")
     assert [quote.name for quote in answer.citations] == ["Osric contract.txt"]
     assert answer.trace.steps[1:] == (
         "Read party.txt.",
-        "Searched the documents about Osric for “Osric: What does the person who collects Maud earn?”.",
+        "Searched the documents about Osric for “What does the person who collects Maud earn?”.",
         "Read Osric contract.txt.",
     )
 
@@ -119,7 +115,8 @@ def test_a_later_mail_overrides_an_earlier_one(shelf, script):
 )
 def test_the_verdict_is_the_first_word_in_the_questions_language(shelf, script, question, verdict, opening):
     reasons = {"Answer: Yes,": "it rises in May.", "Answer in German: Nein,": "sie steigt."}
-    script({"The user asks": "whether", "Answer (yes, no or unknown):": verdict} | reasons)
+    verdicts = {"Answer (yes, no or unknown):": verdict, f"{question} Answer (yes or no):": verdict}
+    script({"The user asks": "whether"} | verdicts | reasons)
     assert shelf.put(RENT).ask(question).text.startswith(opening)
 
 
@@ -136,7 +133,7 @@ def test_an_unknown_verdict_is_a_refusal(shelf, script):
     ],
 )
 def test_code_does_the_arithmetic_and_cites_the_figures_that_went_in(shelf, script, step, said, working):
-    script({"To answer, we": "calculate", "Step:": step, "": "Answer:", "Answer:": said})
+    script({"The user asks": "how much", "To answer, we": "calculate", "Step:": step, "": "Answer:", "Answer:": said})
     (sentence,) = shelf.put(RENT).ask("What happens to the rent?").sentences
     assert (sentence.supported, sentence.calculation) == (True, working)
     assert len(sentence.citations) == (2 if "rent" in step else 1)
@@ -144,16 +141,24 @@ def test_code_does_the_arithmetic_and_cites_the_figures_that_went_in(shelf, scri
 
 @pytest.mark.parametrize(("step", "said"), [("a: 1140 * 1.035", "It is £1,180.90."), ("a: 1140 + 55", "It is £1,195.")])
 def test_another_result_or_an_invented_figure_is_marked(shelf, script, step, said):
-    script({"To answer, we": "calculate", "Step:": step, "": "Answer:", "Answer:": said})
+    script({"The user asks": "how much", "To answer, we": "calculate", "Step:": step, "": "Answer:", "Answer:": said})
     assert not shelf.put(RENT).ask("What is the new rent?").sentences[0].supported
 
 
 def test_a_sum_done_in_the_models_head_is_withdrawn_and_done_by_code(shelf, script):
     script({"Step:": "a year: 1140 * 12", "": "Answer:", "Answer:": ["The rent is £13,780.", "The rent is £13,680."]})
     *events, answer = shelf.app.ask(shelf.put(RENT).question("What is the rent for a year?"))
-    last = max(i for i, event in enumerate(events) if isinstance(event, Status))
+    last = max(i for i, event in enumerate(events) if isinstance(event, Status) and not event.keeps_text)
     assert "".join(event.text for event in events[last:] if isinstance(event, Token)) == answer.text
     assert answer.sentences[0].calculation == "1140 × 12 = 13680"
+
+
+@pytest.mark.parametrize(("change", "is_noted"), [("5,60", True), ("5,50", False), ("0,00", False)])
+def test_a_gross_figure_is_read_with_the_net_one_that_its_arithmetic_points_to(shelf, script, change, is_noted):
+    script({"The sources say:": "Gegeben", "Answer in German:": "Es waren 14,40 Euro."})
+    bill = f"Bäckerei am Markt\n\nSumme 14,40\n\nGegeben 20,00\n\nZurück {change}\n\nVielen Dank für Ihren Einkauf."
+    notes = shelf.put({"bon.txt": bill}).ask("Wie viel habe ich dort bezahlt?").trace.prompt
+    assert ('20.00 - 5.60 = 14.40, which is "Summe 14,40"' in notes, "Taking that off" in notes) == (is_noted, is_noted)
 
 
 def test_a_mended_spelling_is_only_a_further_search(shelf, script):
@@ -172,7 +177,7 @@ def test_the_sentence_with_the_new_date_is_cited_though_the_old_one_shares_more_
         }
     )
     shelf.put({"a.txt": "The website launch is on 10 July. We push it to 24 July."})
-    assert [quote.text for quote in shelf.ask("When is the website launch?").citations] == ["We push it to 24 July."]
+    assert shelf.ask("When is the website launch?").citations[-1].text == "We push it to 24 July."
 
 
 def test_a_note_asked_for_by_its_date_is_not_overridden_by_a_later_one(shelf, script):

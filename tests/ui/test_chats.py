@@ -77,7 +77,7 @@ def test_a_chat_is_exported_with_its_references(encoders_only, launch, choose_pa
 def test_an_export_keeps_markup_as_text_and_doubts_as_doubts():
     markup = "<img src=x> ![a](b.png) [c](http://example.invalid) `d` www.example.invalid"
     quote = Quote("<b>.txt", "", None, "", 0, markup)
-    sentences = Sentence(markup, 0, True, (quote,)), Sentence("Wrong.", len(markup) + 1, False)
+    sentences = Sentence(markup, 0, "supported", (quote,)), Sentence("Wrong.", len(markup) + 1, "unsupported")
     pieces = transcript.of_chat(markup, [(f"1. {markup}", Answer(f"{markup} Wrong.", "model", sentences))])
     tokens = [
         token for block in MarkdownIt().parse(transcript.as_markdown(pieces).decode()) for token in block.children or ()

@@ -48,6 +48,25 @@ def test_drop_a_pdf_ask_and_click_through_to_the_highlight(models, launch, tmp_p
     assert_pdf_highlight(driver, path, FERRY)
 
 
+def test_check_a_text_and_click_through_to_what_contradicts_it(models, launch, tmp_path):
+    path = write_pdf(tmp_path / "Town guide.pdf", [" ".join(filler(5)), FERRY])
+    driver = launch()
+    driver.add(path)
+    driver.menu("Check a text…")
+    assert not driver.dialog().go.isEnabled()
+    driver.dialog().text.setPlainText("The night ferry leaves from pier two. <b>The town has a zoo.</b>")
+    driver.press("Check")
+    driver.until(lambda: driver.chat.views and driver.chat.views[0].turn)
+    view = driver.chat.views[0]
+    assert [sentence.verdict for sentence in view.answer.sentences] == ["contradicted", "unsupported"]
+    assert "<b>The town has a zoo.</b>" in view.text.toPlainText()
+    assert view.warning.isVisible()
+    driver.qtbot.wait(20)
+    assert view.warning.y() < view.text.y()
+    driver.click_citation(view)
+    assert_pdf_highlight(driver, path, FERRY)
+
+
 def test_everything_is_as_it_was_after_a_restart(models, launch, tmp_path):
     path = tmp_path / "lease.pdf"
     path.write_bytes(LEASE.read_bytes() + b"\n")  # an identical copy in Samples would stand in for it later
@@ -222,7 +241,7 @@ def test_markup_in_a_question_a_file_name_or_an_answer_stays_text(qtbot, styled)
         Answer(
             f"{markup} Wrong.",
             "model",
-            (Sentence(markup, 0, True, (quote,)), Sentence("Wrong.", len(markup) + 1, False)),
+            (Sentence(markup, 0, "supported", (quote,)), Sentence("Wrong.", len(markup) + 1, "unsupported")),
         )
     )
     shown = view.text.toPlainText()

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from citelight.domain.request import Request
+from citelight.domain.request import Compose, Request
 from citelight.folders import printable
 from citelight.language.sentences import Span
 from citelight.library.documents import Source
@@ -12,14 +12,17 @@ from citelight.library.passages import Passage
 from citelight.search.question import Scope
 from citelight.translation import tr
 
-Route = Literal["search", "collection", "summary", "each", "table"]
+Route = Literal["search", "collection", "summary", "each", "table", "check"]
+Verdict = Literal["supported", "calculated", "no_claim", "unsupported", "contradicted"]
 ROUTE_NAMES: dict[Route, str] = {
     "search": tr("Searched"),
     "collection": tr("From the list of documents"),
     "summary": tr("Summary"),
     "each": tr("Asked of each document"),
     "table": tr("Calculated from the sheet"),
+    "check": tr("Checked against your documents"),
 }
+DOUBTS: dict[Verdict, str] = {"unsupported": tr("not in the sources"), "contradicted": tr("the source says otherwise")}
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,9 @@ class Quote:
     def end(self) -> int:
         return self.start + len(self.text)
 
+    def overlaps(self, other: "Quote") -> bool:
+        return self.digest == other.digest and self.start < other.end and other.start < self.end
+
     @property
     def name(self) -> str:
         return Path(self.document).name
@@ -59,12 +65,17 @@ class Sentence:
     text: str
     start: int
     """Offset in the answer's text."""
-    supported: bool
+    verdict: Verdict
     citations: tuple[Quote, ...] = ()
+    """What bears it out or, if it is contradicted, what says otherwise."""
     doubt: str = ""
     """What the sources do not bear out."""
     calculation: str = ""
     """How a figure that no source states follows from cited ones."""
+
+    @property
+    def supported(self) -> bool:
+        return self.verdict not in DOUBTS
 
 
 @dataclass(frozen=True)
@@ -144,6 +155,18 @@ class Answer:
         return self.origin != "not_found"
 
     @property
+    def warning(self) -> str:
+        """What to read before the text: that the sentence which answers has failed its check, or how many did."""
+        claims = [sentence for sentence in self.sentences if sentence.verdict != "no_claim"]
+        if self.route == "check":
+            failed = sum(not sentence.supported for sentence in claims)
+            text = tr("Statements that your documents do not bear out: {failed} of {all}.")
+            return text.format(failed=failed, all=len(claims)) if failed else ""
+        if claims and not claims[0].supported and not isinstance(self.request, Compose):
+            return tr("Your documents do not bear this answer out. Read the sources before you rely on it.")
+        return ""
+
+    @property
     def citations(self) -> list[Quote]:
         """Each once, in the order in which they are numbered."""
         return list(dict.fromkeys(quote for sentence in self.sentences for quote in sentence.citations))
@@ -163,9 +186,11 @@ class Token:
 
 @dataclass(frozen=True)
 class Status:
-    """What is being done now. Whatever was written before it is withdrawn."""
+    """What is being done now."""
 
     text: str
+    keeps_text: bool = False
+    """Otherwise whatever was written before it is withdrawn."""
 
 
 @dataclass(frozen=True)

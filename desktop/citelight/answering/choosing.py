@@ -37,6 +37,17 @@ class Excerpt:
     relevance: float | None = None
     coverage: float = 0.0
 
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __eq__(self, other: object) -> bool:
+        """The same sentence is the same excerpt, whichever search found it."""
+        return isinstance(other, Excerpt) and self._identity == other._identity
+
+    @property
+    def _identity(self) -> tuple[int, int]:
+        return self.hit.source.document, self.hit.passage.start + self.span[0]
+
     @property
     def span(self) -> Span:
         return self.hit.passage.sentences[self.number]
@@ -54,6 +65,11 @@ class Excerpt:
         return self.hit.passage.id, self.number
 
     @property
+    def heading(self) -> str:
+        """The nearest one above it."""
+        return self.hit.passage.heading.rpartition(" > ")[2]
+
+    @property
     def before(self) -> "Excerpt | None":
         return Excerpt(self.hit, self.number - 1) if self.number else None
 
@@ -67,6 +83,11 @@ class Excerpt:
         """A heading or a table's header, which the sentences under it carry anyway."""
         passage = self.hit.passage
         return self.text in passage.heading.split(" > ") or self.text in passage.columns.split("\n")
+
+    @property
+    def is_title(self) -> bool:
+        """Its document's first line, if that is no sentence."""
+        return not self.hit.passage.start + self.span[0] and not self.text.endswith((".", "。"))
 
     @property
     def column_names(self) -> list[str]:
@@ -124,10 +145,8 @@ def _scored(excerpts: list[Excerpt], asked: str, results: Results, models: Searc
 
 
 def _with_subject(excerpt: Excerpt) -> str:
-    heading = excerpt.hit.passage.heading.rpartition(" > ")[2]
-    subject = (
-        excerpt.hit.source.title if heading in excerpt.hit.source.title else f"{excerpt.hit.source.title}, {heading}"
-    )
+    title = excerpt.hit.source.title
+    subject = title if excerpt.heading in title else f"{title}, {excerpt.heading}"
     return f"{subject}: {excerpt.readable}"
 
 

@@ -13,7 +13,7 @@ _SAME_SENTENCE = 0.25
 
 def older_versions(cited: Sequence[Quote], excerpts: Sequence[Excerpt]) -> list[Older]:
     found = []
-    for excerpt in (excerpt for excerpt in excerpts if excerpt.quote in cited):
+    for excerpt in (excerpt for excerpt in excerpts if any(map(excerpt.quote.overlaps, cited))):
         for old in excerpt.hit.older:
             sentences = [Excerpt(old, i) for i in range(len(old.passage.sentences))]
             overlap, number = max((_overlap(excerpt, other), other.number) for other in sentences)

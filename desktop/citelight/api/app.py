@@ -153,6 +153,7 @@ class Citelight:
             # An answer under way may be using another model, which this would close.
             if chat and not self._asking.locked() and (writer := self.models.chat(model)):
                 writer.warm_up(prompt.OPENING, self.closing)
+                self.models.search.warm_up_checker()
                 if writer.can_judge:
                     writer.warm_up(OPENING, self.closing)
             self.models.search.try_gpu()  # last, since the chat model gains more from the same memory

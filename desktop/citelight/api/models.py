@@ -51,8 +51,12 @@ class Models:
 
     def missing(self, wanted: Model | None) -> list[Model]:
         """What `get` would download."""
-        models = {model.name: model for model in [*self.search.needed, wanted] if model}
-        return [model for model in models.values() if not model.is_installed(self.folder)]
+        return [model for model in self._coming_with(wanted) if not model.is_installed(self.folder)]
+
+    def _coming_with(self, wanted: Model | None) -> list[Model]:
+        """Whatever a chat model writes is checked, so the checker follows it."""
+        checker = catalogue.CHECKER if wanted and wanted.role == "chat" else None
+        return list({model.name: model for model in [*self.search.needed, wanted, checker] if model}.values())
 
     def get(self, wanted: Model | None, stop: threading.Event | None = None) -> Iterator[install.Installing]:
         """Download a model, after the search models."""
@@ -75,14 +79,14 @@ class Models:
 
     @property
     def downloading(self) -> Model | None:
-        return (catalogue.CHAT | catalogue.ENCODERS).get(self._settings.downloading or "")
+        return catalogue.OFFERED.get(self._settings.downloading or "")
 
     def note_download(self, model: Model | None) -> None:
         self._save(replace(self._settings, downloading=model.name if model else None))
 
     def take_from(self, source: Path) -> list[str]:
         """Copy in the catalogue's models that a folder has. Returns the chat models there, by name or path."""
-        known = [*catalogue.CHAT.values(), *catalogue.ENCODERS.values(), catalogue.RERANKER]
+        known = [*catalogue.OFFERED.values(), catalogue.RERANKER]
         found = []
         for folder in (source, *sorted(filter(Path.is_dir, source.glob("[!.]*")))):
             there = [model for model in known if install.can_be_copied(model, folder)]
@@ -94,7 +98,7 @@ class Models:
             raise ModelError(
                 tr("There is no model in that folder. Choose a copy of a models folder, or one with a .gguf file.")
             )
-        return [choice for choice in found if choice not in (*catalogue.ENCODERS, catalogue.RERANKER.name)]
+        return [choice for choice in found if choice not in (model.name for model in known if model.role != "chat")]
 
     def computer(self) -> advice.Computer:
         return advice.this_computer(self.folder)
@@ -111,7 +115,7 @@ class Models:
             self._save(replace(self._settings, chat_model=None))
 
     def damaged(self, wanted: Model | None) -> list[Model]:
-        installed = (model for model in [*self.search.needed, wanted] if model and model.is_installed(self.folder))
+        installed = (model for model in self._coming_with(wanted) if model.is_installed(self.folder))
         return [model for model in installed if not install.is_whole(model, self.folder)]
 
     def discard(self, models: list[Model]) -> None:

@@ -5,11 +5,22 @@ from collections.abc import Generator, Iterator
 from dataclasses import replace
 
 from citelight.answering.answer import Answer, Event, Evidence, Route, Seconds, Status
-from citelight.domain.request import Calculate, Compose, Extract, ListDocuments, Lookup, Reply, Request, Summarise
+from citelight.domain.request import (
+    Calculate,
+    Check,
+    Compose,
+    Extract,
+    ListDocuments,
+    Lookup,
+    Reply,
+    Request,
+    Summarise,
+)
 from citelight.errors import ModelError
 from citelight.planning.planner import plan
 from citelight.process import Stopped
 from citelight.tasks.calculate.reckoning import calculate
+from citelight.tasks.check import check
 from citelight.tasks.compose import compose
 from citelight.tasks.extract.asking import extract
 from citelight.tasks.job import Job
@@ -61,6 +72,8 @@ def _carried_out(job: Job, request: Request) -> Iterator[Event]:
     match request:
         case ListDocuments():
             yield from list_documents(job, request)
+        case Check():
+            yield from check(job, request)
         case Reply():
             yield from reply(job, request)
         case Extract() if job.sources:

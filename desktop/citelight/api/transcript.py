@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from citelight.answering.answer import Answer, Quote
+from citelight.answering.answer import DOUBTS, Answer, Quote
 from citelight.api.exporting import NOT_IN_XML
 from citelight.translation import tr
 
@@ -35,12 +35,14 @@ def of_answer(answer: Answer) -> Iterator[Piece]:
     def marks(quotes: Iterable[Quote | None]) -> str:
         return "".join(f" [{numbers.setdefault(q, len(numbers) + 1)}]" for q in quotes if q and q.text)
 
+    if answer.warning:
+        yield Piece("text", answer.warning)
     end = answer.table.start if answer.table else len(answer.text)
     text, written = "", 0
     for sentence in (sentence for sentence in answer.sentences if sentence.start < end):
         text += answer.text[written : sentence.start] + sentence.text + marks(sentence.citations)
         if not sentence.supported:
-            text += " " + tr("(not in the sources)")
+            text += f" ({DOUBTS[sentence.verdict]})"
         elif sentence.calculation:
             text += " " + tr("(calculated: {how})", how=sentence.calculation)
         written = sentence.start + len(sentence.text)

@@ -1,11 +1,12 @@
 """Save and load the turns of a chat."""
 
 import functools
+import json
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from citelight.answering.answer import Answer
-from citelight.domain.request import Reply
+from citelight.domain.request import Check, Reply
 from citelight.library.store import Library
 
 if TYPE_CHECKING:
@@ -41,9 +42,24 @@ def replaced(library: Library, turn: Turn, answer: Answer) -> Turn:
 
 def load(library: Library, chat: int) -> list[Turn]:
     return [
-        Turn(turn.id, chat, turn.question, _as_json().validate_json(turn.answer), turn.is_right)
+        Turn(
+            turn.id, chat, turn.question, _as_json().validate_python(_upgraded(json.loads(turn.answer))), turn.is_right
+        )
         for turn in library.chats.turns(chat)
     ]
+
+
+def _upgraded(answer: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 says of a sentence only whether it was supported."""
+    for sentence in (sentence for sentence in answer.get("sentences", ()) if "verdict" not in sentence):
+        citations = sentence.get("citations", ())
+        if not sentence["supported"]:
+            sentence["verdict"] = "unsupported"
+        elif sentence.get("calculation") or any(quote.get("rows") for quote in citations):
+            sentence["verdict"] = "calculated"
+        else:
+            sentence["verdict"] = "supported" if citations else "no_claim"
+    return answer
 
 
 def history(turns: list[Turn]) -> tuple[str, ...]:
@@ -60,4 +76,4 @@ def last_answer(turns: list[Turn]) -> Answer | None:
 
 
 def _about_documents(turns: list[Turn]) -> list[Turn]:
-    return [turn for turn in turns if not isinstance(turn.answer.request, Reply)]
+    return [turn for turn in turns if not isinstance(turn.answer.request, Reply | Check)]

@@ -15,6 +15,7 @@ COMMANDS = {
     "read": "Print a file's text as Citelight sees it",
     "search": "Show the passages that match a question, best first",
     "ask": "Answer a question, with citations",
+    "check": "Check each sentence of a text against the documents",
     "eval": "Score your own test questions",
     "models": "List, download and choose models",
 }
@@ -52,7 +53,7 @@ def parser() -> argparse.ArgumentParser:
     )
     choices = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
     commands = {name: choices.add_parser(name, help=text, description=text) for name, text in COMMANDS.items()}
-    for name in ("add", "remove", "relink", "search", "ask", "eval"):
+    for name in ("add", "remove", "relink", "search", "ask", "check", "eval"):
         commands[name].add_argument("collection")
     for name in ("sync", "list"):
         commands[name].add_argument("collection", nargs="?")
@@ -69,8 +70,9 @@ def parser() -> argparse.ArgumentParser:
     commands["eval"].add_argument(
         "questions", nargs="?", type=Path, help="a JSON lines file; without it, the answers marked in the window"
     )
-    for command in (commands["search"], commands["ask"]):
-        command.add_argument("question", help="or - to read JSON lines from standard input")
+    for name, given in (("search", "question"), ("ask", "question"), ("check", "text")):
+        command = commands[name]
+        command.add_argument("text", metavar=given, help="or - to read JSON lines from standard input")
         command.add_argument(
             "--only", action="append", default=[], metavar="DOCUMENT", help="a file's or a folder's name or path"
         )
@@ -81,10 +83,11 @@ def parser() -> argparse.ArgumentParser:
     commands["ask"].add_argument("--route", choices=ROUTES, help="how to answer; with each, a line is a column")
     commands["ask"].add_argument("--thorough", action="store_true", help="read everything for a summary")
     commands["ask"].add_argument("--export", type=Path, metavar="FILE", help="save the table as a new .csv or .xlsx")
+    commands["check"].add_argument("--question", default="", help="what the text answers")
     commands["search"].add_argument("--limit", type=_count, default=8, metavar="N")
-    for name in ("ask", "eval"):
+    for name in ("ask", "check", "eval"):
         commands[name].add_argument("--model", metavar="NAME_OR_PATH")
-    for name in ("list", "search", "ask", "eval"):
+    for name in ("list", "search", "ask", "check", "eval"):
         commands[name].add_argument("--json", action="store_true", help="print JSON, one value a line")
     models = commands["models"].add_subparsers(dest="action", required=True, metavar="ACTION")
     models.add_parser("list", help="Show the models").add_argument("--json", action="store_true")

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 from citelight import folders
 from citelight.answering.answer import Answer, Headway, Quote, Route
@@ -16,6 +17,7 @@ from citelight.api.app import Citelight
 from citelight.api.models import Models
 from citelight.cli import consent, output
 from citelight.cli.output import ProgressLine, say, say_json
+from citelight.domain.request import Check
 from citelight.errors import CitelightError, LockedError, QuestionError, SkippedError, UnreadableError
 from citelight.folders import printable
 from citelight.generation import prompt
@@ -32,6 +34,12 @@ _STAGES = {
     "embedding": ("Indexing", "passages"),
     "scanning": ("Reading scans:", "pages"),
 }
+
+
+class _Asked(NamedTuple):
+    question: Question
+    text: str
+    """What is to be checked, or else the question again."""
 
 
 def run(options: Namespace) -> None:
@@ -145,9 +153,9 @@ def _read(options: Namespace) -> None:
 
 
 def _search(app: Citelight, options: Namespace) -> None:
-    def reply(question: Question, as_json: bool) -> None:
+    def reply(asked: _Asked, as_json: bool) -> None:
         started = time.perf_counter()
-        quotes = [Quote.of(hit.source, hit.passage) for hit in app.search(question, options.limit).hits]
+        quotes = [Quote.of(hit.source, hit.passage) for hit in app.search(asked.question, options.limit).hits]
         seconds = round(time.perf_counter() - started, 3)
         if as_json:
             say_json({"passages": list(map(output.passage_json, quotes)), "seconds": seconds})
@@ -158,8 +166,8 @@ def _search(app: Citelight, options: Namespace) -> None:
 
 
 def _ask(app: Citelight, options: Namespace) -> None:
-    def reply(question: Question, as_json: bool) -> None:
-        answer = _answer(app, question, options.model, options.route, options.thorough)
+    def reply(asked: _Asked, as_json: bool) -> None:
+        answer = _answer(app, asked.question, options.model, options.route, options.thorough)
         if as_json:
             say_json(output.answer_json(answer))
         else:
@@ -172,13 +180,28 @@ def _ask(app: Citelight, options: Namespace) -> None:
     _reply_to_each(app, options, reply)
 
 
+def _check(app: Citelight, options: Namespace) -> None:
+    def reply(asked: _Asked, as_json: bool) -> None:
+        answer = _answer(app, asked.question, options.model, Check(asked.text, asked.question.text))
+        if as_json:
+            say_json({"sentences": list(map(output.sentence_json, answer.sentences)), "notice": answer.notice})
+        else:
+            say(output.answer_text(answer))
+
+    _reply_to_each(app, options, reply)
+
+
 def _answer(
-    app: Citelight, question: Question, model: str | None, route: Route | None = None, is_thorough: bool = False
+    app: Citelight,
+    question: Question,
+    model: str | None,
+    wanted: Check | Route | None = None,
+    is_thorough: bool = False,
 ) -> Answer:
     with closing(ProgressLine()) as line:
-        for event in app.ask(question, route, is_thorough=is_thorough, model=model):
+        for event in app.ask(question, wanted, is_thorough=is_thorough, model=model):
             if isinstance(event, Headway):
-                line.show("Answering:", f"{event.done} of {event.total}")
+                line.show("Checking:" if isinstance(wanted, Check) else "Answering:", f"{event.done} of {event.total}")
     assert isinstance(event, Answer)
     return event
 
@@ -221,19 +244,20 @@ def _prepare(app: Citelight, collections: list[int], options: Namespace) -> None
     app.warm_up(collections, options.model if writes else None, chat=writes)
 
 
-def _reply_to_each(app: Citelight, options: Namespace, reply: Callable[[Question, bool], None]) -> None:
+def _reply_to_each(app: Citelight, options: Namespace, reply: Callable[[_Asked, bool], None]) -> None:
     collections = list(dict.fromkeys(map(app.library.collections.named, [options.collection, *options.also])))
     scope = Scope(tuple(collections), tuple(options.only), tuple(options.type), options.since, options.until)
-    question = None if options.question == "-" else Question(options.question, scope)
+    key = "text" if options.command == "check" else "question"
+    asked = None if options.text == "-" else _asked(vars(options) | {key: options.text, "only": ""}, key, scope)
     _prepare(app, collections, options)
-    if question:
-        reply(question, options.json)
+    if asked:
+        reply(asked, options.json)
         return
     failures = []
     for number, line in enumerate(sys.stdin.buffer, 1):
         try:
             if line.strip():
-                reply(_parsed(line, scope), True)
+                reply(_asked(_parsed(line, key), key, scope), True)
         except QuestionError as error:
             say_json({"error": str(error)})
             failures.append(f"Line {number}: {error}")
@@ -241,15 +265,21 @@ def _reply_to_each(app: Citelight, options: Namespace, reply: Callable[[Question
         raise CitelightError(failures[0])
 
 
-def _parsed(line: bytes, scope: Scope) -> Question:
+def _parsed(line: bytes, key: str) -> dict[str, Any]:
     try:
-        asked = json.loads(line)
-        text, history, only = asked["question"], asked.get("history") or [], asked.get("only") or ""
-        if not (isinstance(history, list) and all(isinstance(part, str) for part in (text, only, *history))):
+        fields: dict[str, Any] = json.loads(line)
+        texts = fields[key], fields.get("question") or "", fields.get("only") or ""
+        history = fields.get("history") or []
+        if not (isinstance(history, list) and all(isinstance(part, str) for part in (*texts, *history))):
             raise TypeError
     except (ValueError, KeyError, TypeError) as error:
-        raise QuestionError('This is not JSON like {"question": "..."}.') from error
-    return Question(text, replace(scope, documents=(only,)) if only else scope, tuple(history))
+        raise QuestionError(f'This is not JSON like {{"{key}": "..."}}.') from error
+    return fields
+
+
+def _asked(fields: dict[str, Any], key: str, scope: Scope) -> _Asked:
+    scope = replace(scope, documents=(fields["only"],)) if fields.get("only") else scope
+    return _Asked(Question(fields.get("question") or "", scope, tuple(fields.get("history") or ())), fields[key])
 
 
 def _models(options: Namespace) -> None:
@@ -259,9 +289,9 @@ def _models(options: Namespace) -> None:
     elif options.action == "get":
         _get(models, catalogue.named(options.name))
     else:
-        for model in (catalogue.CHAT | catalogue.ENCODERS).values():
+        for model in catalogue.OFFERED.values():
             installed = model.is_installed(models.folder)
-            in_use = installed and model.name in (models.chosen, models.search.encoder)
+            in_use = installed and model.name in (models.chosen, models.search.encoder, catalogue.CHECKER.name)
             if options.json:
                 say_json({"name": model.name, "installed": installed, "in_use": in_use, "megabytes": model.megabytes})
             else:
@@ -284,7 +314,7 @@ def _get(models: Models, wanted: catalogue.Model) -> None:
         if not error.alternative:
             raise
         raise CitelightError(f"{error} This one is available: citelight models get {error.alternative.name}") from error
-    is_in_use = wanted.name in (models.chosen, models.search.encoder)
+    is_in_use = wanted.name in (models.chosen, models.search.encoder, catalogue.CHECKER.name)
     say(
         f"{wanted.name} is ready." + ("" if is_in_use else f" To use it: citelight models use {wanted.name}"),
         aside=True,
@@ -299,5 +329,6 @@ _IN_LIBRARY: dict[str, Callable[[Citelight, Namespace], None]] = {
     "relink": _relink,
     "search": _search,
     "ask": _ask,
+    "check": _check,
     "eval": _eval,
 }

@@ -8,7 +8,7 @@ import time
 from dataclasses import asdict
 from typing import Any
 
-from citelight.answering.answer import ROUTE_NAMES, Answer, Quote
+from citelight.answering.answer import DOUBTS, ROUTE_NAMES, Answer, Quote, Sentence
 from citelight.api.evaluation import STAGES
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -51,15 +51,21 @@ def passage_json(quote: Quote) -> dict[str, object]:
     return {"document": quote.document, "page": quote.page, "place": quote.place, "text": quote.text}
 
 
+def sentence_json(sentence: Sentence) -> dict[str, object]:
+    notes = {"doubt": sentence.doubt, "calculation": sentence.calculation}
+    return {
+        "text": sentence.text,
+        "supported": sentence.supported,
+        "verdict": sentence.verdict,
+        "citations": list(map(passage_json, sentence.citations)),
+    } | {name: text for name, text in notes.items() if text}
+
+
 def answer_json(answer: Answer) -> dict[str, object]:
     return {
         "answer": answer.text,
         "found": answer.found,
-        "sentences": [
-            {"text": s.text, "supported": s.supported, "citations": list(map(passage_json, s.citations))}
-            | {name: text for name, text in (("doubt", s.doubt), ("calculation", s.calculation)) if text}
-            for s in answer.sentences
-        ],
+        "sentences": list(map(sentence_json, answer.sentences)),
         "context": list(map(passage_json, answer.context)),
         "prompt_tokens": answer.prompt_tokens,
         "seconds": {name: round(value, 3) for name, value in asdict(answer.seconds).items()},
@@ -88,13 +94,16 @@ def answer_text(answer: Answer) -> str:
     for sentence in answer.sentences:
         end = sentence.start + len(sentence.text)
         text += answer.text[written:end] + "".join(f" [{numbers[quote]}]" for quote in sentence.citations)
-        text += " (not in the sources)" * (not sentence.supported)
-        text += f" (calculated: {sentence.calculation})" * bool(sentence.calculation)
+        if not sentence.supported:
+            text += f" ({DOUBTS[sentence.verdict]})"
+        elif sentence.calculation:
+            text += f" (calculated: {sentence.calculation})"
         written = end
-    parts = [answer.notice] if answer.notice else []
+    parts = list(filter(None, (answer.warning, answer.notice)))
     parts += ["No chat model wrote this; these are quotes:"] if answer.origin == "quotes" else []
     parts += [text + answer.text[written:], *(quote_text(quote, f"[{number}]") for quote, number in numbers.items())]
-    parts += [f"({ROUTE_NAMES[answer.route]}. For a plain search, add --route search.)"] * (answer.route != "search")
+    if answer.route not in ("search", "check"):
+        parts.append(f"({ROUTE_NAMES[answer.route]}. For a plain search, add --route search.)")
     for older in answer.older:
         parts.append(
             quote_text(older.quote, f"This is from {older.newer_dated}. The version of {older.dated} differs:")

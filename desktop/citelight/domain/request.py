@@ -4,9 +4,12 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-Form = Literal["fact", "yes_no", "explanation"]
+Form = Literal["fact", "quantity", "yes_no", "explanation"]
 Order = Literal["name", "newest", "oldest", "longest", "shortest", "largest", "smallest"]
 Operation = Literal["count", "distinct", "sum", "average", "median", "largest", "smallest", "list"]
+
+LONGEST_CHECKED = 20_000
+"""Characters of a text that is to be checked."""
 
 
 @dataclass(frozen=True)
@@ -97,4 +100,14 @@ class Reply:
     kind: Literal["reply"] = "reply"
 
 
-Request = Lookup | Calculate | Extract | Summarise | ListDocuments | Compose | Reply
+@dataclass(frozen=True)
+class Check:
+    """Check each sentence of a text that came from elsewhere."""
+
+    text: str
+    question: str = ""
+    """What the text answers, if that is known."""
+    kind: Literal["check"] = "check"
+
+
+Request = Lookup | Calculate | Extract | Summarise | ListDocuments | Compose | Reply | Check

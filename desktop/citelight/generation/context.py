@@ -79,7 +79,7 @@ def _in_reading_order(hits: Sequence[Hit]) -> list[Hit]:
 def excerpts_of(hits: Sequence[Hit]) -> list[Excerpt]:
     """Return every sentence and row, each once."""
     every = (Excerpt(hit, number) for hit in hits for number in range(len(hit.passage.sentences)))
-    return list({(e.hit.source.document, e.hit.passage.start + e.span[0]): e for e in every}.values())
+    return list(dict.fromkeys(every))
 
 
 def laid_out(excerpts: Sequence[Excerpt]) -> str:

@@ -2,13 +2,11 @@
 
 import regex
 
-from citelight.answering.answer import Sentence
-from citelight.answering.citing import Citer
-from citelight.language.sentences import Span, sentence_spans
+from citelight.language.sentences import Span
 from citelight.language.terms import squeezed
+from citelight.verification.claims import claim_spans
 
 _ITEM = regex.compile(r"[-*•]|\d+[.)]")
-_BARE_REPLY = regex.compile(r"\W*(yes|no|true|false|ja|nein|sí|oui|non)\W*", regex.IGNORECASE)
 
 
 class Draft:
@@ -33,9 +31,6 @@ class Draft:
     def finish(self) -> None:
         self._keep(self._open_spans())
 
-    def cited(self, citer: Citer) -> tuple[Sentence, ...]:
-        return tuple(citer.cite(self._written[start:end], start) for start, end in self.spans)
-
     def _keep(self, spans: list[Span]) -> None:
         for span in spans:
             self.is_repeating = self.is_repeating or self._is_repeat(self._written[slice(*span)])
@@ -48,10 +43,4 @@ class Draft:
         return len(text) > 20 and any(same) and (not _ITEM.match(text) or same[-1] or sum(same) > 1)
 
     def _open_spans(self) -> list[Span]:
-        spans: list[Span] = []
-        for line in regex.finditer(r"[^\n]+", self._written, pos=len(self.text)):
-            for low, high in sentence_spans(line[0], self._language):
-                # "Yes." is checked with the sentence that gives its reason.
-                start = spans.pop()[0] if spans and _BARE_REPLY.fullmatch(self._written[slice(*spans[-1])]) else None
-                spans.append((line.start() + low if start is None else start, line.start() + high))
-        return spans
+        return claim_spans(self._written, self._language, len(self.text))

@@ -5,12 +5,12 @@ from datetime import date
 from decimal import Decimal
 
 from citelight.answering.choosing import Excerpt
-from citelight.answering.citing import Calculation
 from citelight.generation.arithmetic import Step
 from citelight.generation.reading import Reading
 from citelight.language.dates import days_in
 from citelight.language.figures import figures
 from citelight.language.terms import content_terms
+from citelight.verification.exact import Calculation
 
 _CONVERSIONS = frozenset(map(Decimal, (0, 1, 7, 12, 24, 52, 60, 100, 365, 1000)))
 """Numbers that a sum may use without a source: the sizes of units."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from citelight.answering.choosing import Excerpt
 from citelight.generation.context import laid_out
+from citelight.language.detect import NAMES
 from citelight.models.message import Message
 
 _SYSTEM = Message(
@@ -26,6 +27,12 @@ def rewriting(asked: str, said: str, instruction: str) -> list[Message]:
     """As a chat, in which "shorter" needs no explaining."""
     system = "Rewrite your last answer as the user asks. Keep its facts, add none, and write only the new answer."
     return [Message("system", system), Message("user", asked), Message("assistant", said), Message("user", instruction)]
+
+
+def correcting(evidence: Sequence[Excerpt], question: str, sentence: str, language: str) -> list[Message]:
+    asked = f"Question: {question}" if question else ""
+    instruction = f"That is not what the sources say. Write the correct sentence, in {NAMES[language]}."
+    return messages(evidence, asked, f"Wrong: {sentence}", instruction)
 
 
 def transcript(prompt: Sequence[Message], notes: str = "") -> str:

@@ -6,14 +6,13 @@ real sentences, and writes only as much of one as tells it from the others.
 
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
 
 from citelight.answering.choosing import Excerpt
 from citelight.generation import prompt
+from citelight.generation.balance import balance_at
 from citelight.language.figures import figures
 from citelight.models.chat import ChatModel
 from citelight.models.completion import Completion
-from citelight.process import Stopped
 from citelight.search.file_names import date_in_words
 from citelight.search.versions import date_of
 
@@ -36,7 +35,7 @@ class Reading(Completion):
         """Add the one of these that the model chooses, leaving out what it has quoted already."""
         said = {excerpt.readable for excerpt in self.quoted}
         # A heading answers nothing, although a document's title may.
-        body = (e for e in among if not e.is_label or not e.hit.passage.start + e.span[0])
+        body = (e for e in among if not e.is_label or e.is_title)
         options = {f'"{excerpt.readable}"': excerpt for excerpt in body if excerpt.readable not in said}
         if not options:
             return None
@@ -48,11 +47,11 @@ class Reading(Completion):
         if documents.isdisjoint(excerpt.hit.source.document for excerpt in self.quoted):
             self.quote(lead, [excerpt for excerpt in self.excerpts if excerpt.hit.source.document in documents])
 
-    def end_with_first_quote(self) -> None:
+    def end_with(self, last: Excerpt) -> None:
         """A small model heeds most what it has read last."""
         self.text = ""
-        for number, excerpt in enumerate(reversed(self.quoted)):
-            self.add("Another file says:" if number else "The sources say:", f'"{excerpt.readable}"')
+        for number, excerpt in enumerate([*(e for e in self.quoted if e != last), last]):
+            self.add("They also say:" if number else "The sources say:", f'"{excerpt.readable}"')
 
     def settles(self) -> float:
         """Return the model's odds that its quotes answer the question."""
@@ -68,7 +67,11 @@ class Reading(Completion):
         return self.chance("To answer, we", "need to calculate", rather_than="can use")
 
     def note_what_the_quotes_leave_out(self) -> None:
-        """A quote says "this morning" without its date, and may be only the first item of a list."""
+        """A quote says "this morning" without its date. It may be only the first item of a list, or a gross sum."""
+        if balance := balance_at(self.quoted[0], self.excerpts):
+            self.add("The next line says:", f'"{balance.deducted.readable}"')
+            self.add("Taking that off:", f'{balance.working}, which is "{balance.net.readable}"')
+            self.quoted.append(balance.net)
         if len(self.quoted) == 1 and (date := date_of(self.quoted[0].hit.source))[1:]:
             self.add("That file is dated", f"{date_in_words(date)}.")
         if self.chance("The question asks for", "several", rather_than="one") > 0.5:
@@ -77,23 +80,3 @@ class Reading(Completion):
     def repeat_question(self) -> None:
         """With the quotes in between, a small model loses sight of what was asked."""
         self.add("Question:", self.question)
-
-    def evidence_for(self, claim: str) -> list[Excerpt]:
-        """Return the sentence that bears the claim out, if the model finds one. The notes stay as they are."""
-        options = {f'"{excerpt.readable}"': excerpt for excerpt in self.excerpts}
-        aside = Completion(self.model, self.messages, self.stop)
-        aside.add("Claim:", " ".join(claim.split()))
-        with suppress(Stopped):  # what was written so far is kept, and stays marked
-            found = aside.choose("The sources say:", options) if options else None
-            if found and aside.chance("This sentence", "supports", rather_than="does not") > 0.5:
-                return [found]
-        return []
-
-    def is_claim(self, line: str) -> bool:
-        """Return whether a line of a message states something that a source should bear out."""
-        aside = Completion(self.model, self.messages, self.stop)
-        aside.add("A line of the message:", " ".join(line.split()))
-        kinds = {"a fact": True, "a greeting": False, "a courtesy": False, "a request": False, "a signature": False}
-        with suppress(Stopped):
-            return any(map(str.isdigit, line)) or aside.choose("This line is", kinds)
-        return True

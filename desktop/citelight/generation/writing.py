@@ -1,9 +1,8 @@
-"""Stream what the model writes, and then cite and check each sentence."""
+"""Stream what the model writes."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 
 from citelight.answering.answer import Answer, Event, Token, Trace
-from citelight.answering.citing import Citer
 from citelight.generation import prompt
 from citelight.generation.draft import Draft
 from citelight.models.completion import Completion
@@ -15,11 +14,11 @@ _LONGEST = 400
 
 
 def write(
-    completion: Completion, language: str, citer_for: Callable[[str], Citer], *, lead: str = "", opening: str = ""
+    completion: Completion, language: str, *, lead: str = "", opening: str = "", most: int | None = None
 ) -> Generator[Event, None, Answer]:
-    """Continue after the lead. `opening` is the start of the answer, where code has settled that.
+    """Continue after the lead, for at most so many sentences. The answer is not yet checked.
 
-    The check may ask the model, so it waits until the writing is done.
+    `opening` is the start of the answer, where code has settled that.
     """
     draft, count, stopped = Draft(language), 0, False
     if opening:
@@ -30,12 +29,12 @@ def write(
                 count += 1
                 if shown := draft.add(piece):
                     yield Token(shown)
-                if draft.is_repeating:
+                if draft.is_repeating or len(draft.spans) == most:
                     break
     except Stopped:
         stopped = True
-    draft.finish()
-    sentences = draft.cited(citer_for(draft.text))
+    if len(draft.spans) != most:
+        draft.finish()
     notice = tr("The answer reached its length limit here. Ask about a part of it.") if count == _LONGEST else ""
     trace = Trace(prompt=prompt.transcript(completion.messages, completion.text))
-    return Answer(draft.text, "model", sentences, notice=notice, stopped=stopped, trace=trace)
+    return Answer(draft.text, "model", notice=notice, stopped=stopped, trace=trace)

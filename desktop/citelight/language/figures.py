@@ -10,7 +10,7 @@ from text_to_num import alpha2digit
 
 _POINT_LANGUAGES = frozenset({"en", "zh", "ja", "ko", "th", "hi", "he", "ta", "bn"})
 """Those in which 1,500 is a whole number. In the others it is one and a half."""
-_SPELLED_LANGUAGES = frozenset({"en", "de", "es", "fr", "it", "nl", "pt"})
+SPELLED_LANGUAGES = frozenset({"en", "de", "es", "fr", "it", "nl", "pt"})
 
 _SCALES = {
     3: r"thousands?|tausend|tsd|mil|mille|千",
@@ -26,11 +26,15 @@ _LETTER_SCALES = {"k": 3, "m": 6, "mm": 6, "b": 9}
 """These may also be units: 2m is two million or two metres."""
 _WORDS = {"once": "1", "twice": "2", "double": "2", "doubled": "2", "triple": "3", "a dozen": "12", "both": "2"}
 
-UNITS = {
+_UNITS = {
     "minute": (1, "clock"), "hour": (60, "clock"), "day": (1440, "clock"), "week": (10080, "clock"),
-    "month": (1, "calendar"), "year": (12, "calendar"), "mile": (1, "mile"), "km": (1, "km"),
+    "month": (1, "calendar"), "year": (12, "calendar"), "mile": (1, "mile"),
+    "cm": (1, "length"), "metre": (100, "length"), "meter": (100, "length"), "km": (10**5, "length"),
+    "mcg": (1, "mass"), "μg": (1, "mass"), "mg": (10**3, "mass"), "g": (10**6, "mass"), "gram": (10**6, "mass"),
+    "kg": (10**9, "mass"), "ml": (1, "volume"), "l": (10**3, "volume"), "litre": (10**3, "volume"),
+    "liter": (10**3, "volume"),
 }  # fmt: skip
-_UNIT = regex.compile(rf"(?i)\)?[ -]?(?:(?:working|business|calendar) )?({'|'.join(UNITS)})s?\b")
+_UNIT = regex.compile(rf"(?i)\)?[ -]?(?:(?:working|business|calendar) )?({'|'.join(_UNITS)})s?\b(?!['’]\w)")
 _CHINESE = regex.compile(r"[零一二两三四五六七八九十百千]+(?=[万亿]?[天个個年月日元人次周岁歲])")
 
 _DIGITS = r"\d{1,3}(?:[ \u202f']\d{3})+(?![\d])(?:[.,]\d+)?|\d+(?:[.,]\d+)*"
@@ -83,7 +87,7 @@ class Figure:
         if any(a.percent and (b.currency or b.power or b.unit) for a, b in ((self, source), (source, self))):
             return False
         if self.unit and source.unit and self.unit != source.unit:
-            (ours, kind), (theirs, other_kind) = UNITS[self.unit], UNITS[source.unit]
+            (ours, kind), (theirs, other_kind) = _UNITS[self.unit], _UNITS[source.unit]
             return kind == other_kind and self.value * ours == source.value * theirs
         as_unit = (self.may_be_unit and not source.power) or (source.may_be_unit and not self.power)
         if self.text == source.text or (as_unit and self.digits == source.digits):
@@ -95,7 +99,7 @@ class Figure:
 def figures(text: str, language: str) -> list[Figure]:
     text = _CHINESE.sub(lambda match: str(_chinese_value(match[0])), unicodedata.normalize("NFKC", text))
     written = list(_written(text, language))
-    if language not in _SPELLED_LANGUAGES:
+    if language not in SPELLED_LANGUAGES:
         return written
     rest = regex.sub(r"(?<!half )\ba (?=hundred|thousand|million|billion)", "one ", _FIGURE.sub(" ; ", text).lower())
     if language == "en":
@@ -126,7 +130,7 @@ def _written(text: str, language: str) -> Iterator[Figure]:
             percent=bool(match["percent"]),
             currency=currency,
             negative=bool(regex.search(r"(^|[a-z:] |\t)[-−][$€£]?$", before)),
-            unit=unit[1].lower() if (unit := _UNIT.match(after)) else "",
+            unit=unit[1].casefold() if (unit := _UNIT.match(after)) else "",
         )
 
 

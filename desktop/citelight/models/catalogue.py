@@ -10,7 +10,7 @@ from citelight.errors import ModelError
 from citelight.filesystem import resolved
 from citelight.translation import tr
 
-Role = Literal["chat", "encoder", "reranker"]
+Role = Literal["chat", "encoder", "reranker", "checker"]
 
 ORIGINAL = "original"
 """Within a prepared encoder's folder: the files as they were downloaded, for a GPU."""
@@ -41,6 +41,8 @@ class Model:
     @property
     def working_megabytes(self) -> int:
         """Of the disk, while it is installed: a conversion writes the download out once more, and then the result."""
+        if self.role == "checker":
+            return 3 * self.megabytes + self.converted_megabytes  # it is written out with 32-bit weights
         return 2 * self.megabytes + self.converted_megabytes if self.weights else self.megabytes
 
     def path(self, folder: Path) -> Path:
@@ -73,6 +75,7 @@ _SUMMARIES = {
     "english": tr("Finds passages in the language of the question."),
     "multilingual": tr("Finds passages in other languages than the question's too. Reads documents more slowly."),
     "reranker": tr("Judges how well an English passage answers a question."),
+    "checker": tr("Checks each sentence against its source. It comes with every chat model."),
 }
 
 
@@ -83,15 +86,17 @@ def _listed(role: Role) -> dict[str, Model]:
 CHAT = _listed("chat")
 ENCODERS = _listed("encoder")
 RERANKER = _listed("reranker")["reranker"]
+CHECKER = _listed("checker")["checker"]
+OFFERED = CHAT | ENCODERS | {CHECKER.name: CHECKER}
+"""Those that can be asked for by name."""
 
 
 def named(name: str) -> Model:
-    known = CHAT | ENCODERS
-    if name.lower() not in known:
+    if name.lower() not in OFFERED:
         raise ModelError(
-            tr("There is no model called “{name}”. Choose from: {names}.", name=name, names=", ".join(known))
+            tr("There is no model called “{name}”. Choose from: {names}.", name=name, names=", ".join(OFFERED))
         )
-    return known[name.lower()]
+    return OFFERED[name.lower()]
 
 
 def chat_file(folder: Path, choice: str) -> Path:

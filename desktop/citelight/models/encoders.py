@@ -87,5 +87,17 @@ class Reranker(_Network):
         return _each(score, texts)
 
 
+class Checker(_Network):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder, PAIR_WINDOW)
+
+    def odds(self, premises: Sequence[str], claim: str) -> Array:
+        """For each premise, the probabilities of entailment, of neither, and of contradiction."""
+        return _each(
+            lambda text: self._run(ids=np.array([self._tokenizer.encode(text, claim).ids], np.int64)), premises
+        )
+
+
+checker = functools.cache(Checker)
 embedder = functools.cache(Embedder)
 reranker = functools.cache(Reranker)

@@ -1,7 +1,9 @@
 """Prepare an encoder once: load it with sentence-transformers, export int8 ONNX, and compare the two."""
 
+import logging
 import shutil
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +11,14 @@ import numpy as np
 import onnx
 import torch
 from onnxruntime.quantization import quantize_dynamic
+from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 from sentence_transformers import CrossEncoder, SentenceTransformer
 from tqdm import tqdm
 
 from citelight.errors import ModelError
 from citelight.models import bert
 from citelight.models.catalogue import ORIGINAL, Model
-from citelight.models.encoders import Embedder, Reranker
+from citelight.models.encoders import Checker, Embedder, Reranker
 from citelight.translation import tr
 
 _LEAST_AGREEMENT = 0.98
@@ -40,6 +43,15 @@ class _Embedding(torch.nn.Module):  # type: ignore[misc]
         return self.original(features)["sentence_embedding"]
 
 
+class _Entailment(torch.nn.Module):  # type: ignore[misc]
+    def __init__(self, original: Any) -> None:
+        super().__init__()
+        self.original = original
+
+    def forward(self, ids: Any) -> Any:
+        return self.original(input_ids=ids).logits.softmax(-1)
+
+
 def export(model: Model, source: Path) -> Path:
     """Returns the folder of the prepared encoder."""
     tqdm.set_lock(threading.RLock())  # its own lock is a system semaphore, which would outlive this process
@@ -54,15 +66,20 @@ def export(model: Model, source: Path) -> Path:
     if model.role == "reranker":
         judge = CrossEncoder(str(source), **options)
         expected = judge.predict([(_QUESTION, text) for text in _TEXTS], activation_fn=torch.nn.Identity())
-        _write(bert.Relevance(judge.model), ["ids", "types"], target)
+        _write(bert.Relevance(judge.model), ["ids", "types"], target, _quantize)
         agreement = np.corrcoef(expected, Reranker(target).scores(_QUESTION, _TEXTS))[0, 1]
+    elif model.role == "checker":
+        judge = CrossEncoder(str(source), **options)
+        expected = judge.predict([(text, _TEXTS[0]) for text in _TEXTS], apply_softmax=True)
+        _write(_Entailment(judge.model), ["ids"], target, _quantize_in_blocks)
+        agreement = np.corrcoef(expected.ravel(), Checker(target).odds(_TEXTS, _TEXTS[0]).ravel())[0, 1]
     else:
         encoder = SentenceTransformer(str(source), **options)
         expected = encoder.encode(_TEXTS, normalize_embeddings=True)
         if (network := encoder[0].auto_model).config.model_type == "bert":
-            _write(bert.MeanEmbedding(network), ["ids", "groups"], target)
+            _write(bert.MeanEmbedding(network), ["ids", "groups"], target, _quantize)
         else:
-            _write(_Embedding(encoder), ["ids"], target)
+            _write(_Embedding(encoder), ["ids"], target, _quantize)
         prepared = Embedder(target)
         agreement = (expected * prepared.embed(_TEXTS)).sum(axis=1).min()
         folded = (expected * list(prepared.passages(_TEXTS, 1))).sum(axis=1).mean()
@@ -75,19 +92,40 @@ def export(model: Model, source: Path) -> Path:
                 agreement=agreement,
             )
         )
-    for name in model.files:
+    for name in model.files if model.role != "checker" else ():  # the checker never runs on a GPU
         (target / ORIGINAL / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source / name, target / ORIGINAL / name)
     return target
 
 
-def _write(module: Any, inputs: list[str], target: Path) -> None:
+def _write(module: Any, inputs: list[str], target: Path, quantize: Callable[[Path, Path], None]) -> None:
     exact = target / "exact.onnx"
     example = tuple(torch.eye(16) if name == "groups" else torch.ones((1, 16), dtype=torch.int64) for name in inputs)
     axes = {name: {1: "length"} | ({0: "count"} if name == "groups" else {}) for name in inputs}
     torch.onnx.export(module.eval(), example, str(exact), input_names=inputs, dynamic_axes=axes, dynamo=False)
+    quantize(exact, target / "model.onnx")
+    exact.unlink()
+
+
+def _quantize(exact: Path, target: Path) -> None:
     # In ModernBERT a few huge values enter these layers, and eight bits for them would lose all the others.
     exempt = [node.name for node in onnx.load(exact).graph.node if "/mlp/Wo/" in node.name]
     # Seven-bit weights cannot overflow the 16-bit sums of processors without VNNI.
-    quantize_dynamic(exact, target / "model.onnx", per_channel=True, reduce_range=True, nodes_to_exclude=exempt)
-    exact.unlink()
+    quantize_dynamic(exact, target, per_channel=True, reduce_range=True, nodes_to_exclude=exempt)
+
+
+def _quantize_in_blocks(exact: Path, target: Path) -> None:
+    """With one scale for a whole layer's input, DeBERTa changes its verdicts. Its large vocabulary takes four bits."""
+    logging.getLogger(MatMulNBitsQuantizer.__module__).setLevel(logging.ERROR)
+    layers = MatMulNBitsQuantizer(str(exact), bits=8, block_size=128, is_symmetric=True, accuracy_level=4)
+    layers.process()
+    products = [node.name for node in layers.model.model.graph.node if node.op_type == "MatMul"]
+    vocabulary = MatMulNBitsQuantizer(
+        layers.model.model,
+        block_size=32,
+        is_symmetric=True,
+        op_types_to_quantize=("Gather",),
+        nodes_to_exclude=products,
+    )
+    vocabulary.process()
+    onnx.save(vocabulary.model.model, target)

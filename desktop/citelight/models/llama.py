@@ -26,8 +26,8 @@ from citelight.translation import tr
 
 _SLICE = 256
 """Tokens read between two chances to stop."""
-_SET_ASIDE = 2
-"""Prompts of other kinds whose reading is kept in memory, so that planning and writing do not evict each other."""
+_SET_ASIDE = 4
+"""Prompts of other kinds whose reading is kept in memory, so that planning, writing and checking evict none."""
 _MARKUP = re.compile(rb"[<\[].*[>\]]")
 
 

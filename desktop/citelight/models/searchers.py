@@ -1,4 +1,4 @@
-"""The encoder and the reranker as the rest of the app sees them. They run in child processes."""
+"""The encoder, the reranker and the checker as the rest of the app sees them. They run in child processes."""
 
 import importlib
 import sys
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from citelight.errors import ModelError
-from citelight.models.catalogue import ENCODERS, ORIGINAL, RERANKER, Model
+from citelight.models.catalogue import CHECKER, ENCODERS, ORIGINAL, RERANKER, Model
 from citelight.process import Child, ChildError, Stopped
 from citelight.translation import tr
 
@@ -70,6 +70,18 @@ class SearchModels:
         """Log-odds that each text answers the question, from about -11 to 11."""
         return self._ask(_scores, self._path(RERANKER), question, texts)
 
+    @property
+    def has_checker(self) -> bool:
+        return CHECKER.is_installed(self._folder)
+
+    def entailment(self, premises: Sequence[str], claim: str) -> Vectors:
+        """For each premise, the probabilities that it bears the claim out, leaves it open, and contradicts it."""
+        return self._ask(_entailment, CHECKER.in_use(self._folder), premises, claim, on_any_device=False)
+
+    def warm_up_checker(self) -> None:
+        if self.has_checker:
+            self.entailment([""], "")
+
     def warm_up(self) -> None:
         self.embed([""])
         self.scores("", [""])
@@ -95,12 +107,12 @@ class SearchModels:
         if not self.gpu:
             self._on_gpu.close()
 
-    def _ask(self, function: Callable[..., Vectors], *arguments: object) -> Vectors:
+    def _ask(self, function: Callable[..., Vectors], *arguments: object, on_any_device: bool = True) -> Vectors:
         self._asked.set()
-        return self._somewhere(lambda child, on_gpu: child.call(function, on_gpu, *arguments))
+        return self._somewhere(lambda child, on_gpu: child.call(function, on_gpu, *arguments), on_any_device)
 
-    def _somewhere(self, run: Callable[[Child, bool], T]) -> T:
-        if self.gpu:
+    def _somewhere(self, run: Callable[[Child, bool], T], on_any_device: bool = True) -> T:
+        if self.gpu and on_any_device:
             try:
                 return run(self._on_gpu, True)
             except ChildError:
@@ -149,3 +161,7 @@ def _passages(on_gpu: bool, folder: Path, texts: Sequence[str], threads: int) ->
 
 def _scores(on_gpu: bool, folder: Path, question: str, texts: Sequence[str]) -> Any:
     return _encoders(on_gpu).reranker(folder).scores(question, texts)
+
+
+def _entailment(on_gpu: bool, folder: Path, premises: Sequence[str], claim: str) -> Any:
+    return _encoders(on_gpu).checker(folder).odds(premises, claim)

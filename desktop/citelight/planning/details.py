@@ -15,7 +15,8 @@ MOST_COLUMNS = 12
 _MOST_NAMES = 4
 _FORMS: dict[str, Form] = {
     "whether": "yes_no",
-    **dict.fromkeys(("what", "which", "who", "where", "how much", "how many", "how long", "when"), "fact"),
+    **dict.fromkeys(("what", "which", "who", "where"), "fact"),
+    **dict.fromkeys(("how much", "how many", "how long", "when"), "quantity"),
     **dict.fromkeys(("why", "how"), "explanation"),
 }
 _MENTIONS: dict[str, Literal["any", "all", "none"]] = {

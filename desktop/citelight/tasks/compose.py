@@ -3,11 +3,9 @@
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 
-from citelight.answering.answer import Answer, Event, Sentence
-from citelight.answering.citing import Calculation, Citer
+from citelight.answering.answer import Answer, Event
 from citelight.domain.request import Compose
 from citelight.generation import context, prompt
-from citelight.generation.reading import Reading
 from citelight.generation.writing import write
 from citelight.language.detect import language_of
 from citelight.models.chat import ChatModel
@@ -19,7 +17,9 @@ from citelight.search.versions import date_of
 from citelight.tasks.job import Job
 from citelight.tasks.lookup.answering import finished
 from citelight.tasks.lookup.gathering import Gathered, gather, related
-from citelight.translation import tr
+from citelight.tasks.verifying import verified
+from citelight.verification.checker import Basis
+from citelight.verification.exact import Calculation
 
 _MAIL_PASSAGES = 3
 _FOUND_AGAIN = 8
@@ -40,18 +40,17 @@ def _rewritten(job: Job, writer: ChatModel) -> Generator[Event, None, Answer]:
     asked, said = next((pair for pair in reversed(exchanges) if pair[1]), ("", ""))
     if earlier := job.earlier:
         hits = context.hits_of(job.library, job.sources, earlier.citations)
-        excerpts = [excerpt for excerpt in context.excerpts_of(hits) if excerpt.quote in earlier.citations]
+        excerpts = [e for e in context.excerpts_of(hits) if any(map(e.quote.overlaps, earlier.citations))]
     else:  # a script sends only the words of the chat, so what they rest on is found again
         earlier = Answer(said, "model")
         excerpts = sorted(gather(job, f"{asked} {said}", ()).ranked[:_FOUND_AGAIN], key=lambda excerpt: excerpt.place)
     calculations = [
         Calculation(sentence.text, sentence.calculation, sentence.citations, language_of(earlier.text))
         for sentence in earlier.sentences
-        if sentence.supported and (sentence.calculation or any(quote.rows for quote in sentence.citations))
+        if sentence.verdict == "calculated"
     ]
     messages = prompt.rewriting(asked, earlier.text[:_LONGEST_REWRITTEN], job.question.text)
-    excerpts = [replace(excerpt, score=1) for excerpt in excerpts]
-    answer = yield from _written(job, messages, Reading(writer, excerpts, asked, "", job.stop), calculations)
+    answer = yield from _written(job, writer, messages, Basis(excerpts, asked, calculations=calculations))
     return replace(answer, context=context.quotes_of(excerpts), older=earlier.older)
 
 
@@ -61,19 +60,8 @@ def _drafted(job: Job, writer: ChatModel, request: Compose) -> Generator[Event, 
     if not gathered.add([mail] if mail else related(gathered), context.BUDGET):
         return finished(Answer("", "not_found"), gathered)
     messages = prompt.messages(gathered.excerpts, f"Request: {job.question.text}", _DRAFTING)
-    reading = Reading(writer, gathered.excerpts, job.question.text, "", job.stop)
-    answer = yield from _written(job, messages, reading)
-    sentences = tuple(_as_line_of_a_message(sentence, reading) for sentence in answer.sentences)
-    return finished(replace(answer, sentences=sentences), gathered)
-
-
-def _as_line_of_a_message(sentence: Sentence, reading: Reading) -> Sentence:
-    """A greeting needs no source. And a drafted line easily joins one source's figure to another's subject."""
-    if not sentence.supported and not reading.is_claim(sentence.text):
-        return Sentence(sentence.text, sentence.start, True)
-    if sentence.citations[1:] and any(map(str.isdigit, sentence.text)) and not reading.evidence_for(sentence.text):
-        return Sentence(sentence.text, sentence.start, False, doubt=tr("The sources do not say this."))
-    return sentence
+    answer = yield from _written(job, writer, messages, Basis(gathered.excerpts))
+    return finished(answer, gathered)
 
 
 def _latest_mail(gathered: Gathered) -> list[Hit]:
@@ -86,12 +74,6 @@ def _latest_mail(gathered: Gathered) -> list[Hit]:
     return [Hit(latest, passage, 0, None, 0) for passage in job.library.passages.of(latest.document, 0, _MAIL_PASSAGES)]
 
 
-def _written(
-    job: Job, messages: Sequence[Message], reading: Reading, calculations: Sequence[Calculation] = ()
-) -> Generator[Event, None, Answer]:
-    def citer_for(text: str) -> Citer:
-        language = language_of(text, {*job.sources.languages, "en"})
-        return Citer(reading.question, language, reading.excerpts, job.models, calculations, reading.evidence_for)
-
-    completion = Completion(reading.model, messages, job.stop)
-    return (yield from write(completion, language_of(job.question.text), citer_for))
+def _written(job: Job, writer: ChatModel, messages: Sequence[Message], basis: Basis) -> Generator[Event, None, Answer]:
+    answer = yield from write(Completion(writer, messages, job.stop), language_of(job.question.text))
+    return (yield from verified(job, answer, language_of(answer.text, {*job.sources.languages, "en"}), basis))

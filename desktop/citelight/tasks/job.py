@@ -10,6 +10,7 @@ from citelight.models.chat import ChatModel
 from citelight.models.searchers import SearchModels
 from citelight.search.question import Question
 from citelight.search.sources import Sources, sources_in
+from citelight.verification.checker import Checker
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class Job:
     def judge(self) -> ChatModel | None:
         """The chat model, if it is large enough to decide what a message means and what a source bears out."""
         return self.writer if self.writer and self.writer.can_judge else None
+
+    @functools.cached_property
+    def checker(self) -> Checker:
+        return Checker(self.models, self.judge, self.sources, self.stop)
 
     def unread_note(self) -> str:
         unread = sum(map(self.library.files.count_unsearchable, self.question.scope.collections))

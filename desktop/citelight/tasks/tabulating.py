@@ -21,7 +21,7 @@ def tabulated(route: Route, lead: str, table: Table, sentences: Sequence[Sentenc
             if cell.text:
                 line += (" | " if number else ": ") + (f"{name} " if cells[1:] and route != "collection" else "")
                 if cell.quote and cell.quote.text:
-                    found.append(Sentence(cell.text, length + len(line), True, (cell.quote,)))
+                    found.append(Sentence(cell.text, length + len(line), "supported", (cell.quote,)))
                 line += cell.text
         lines.append(line)
         length += len(line)

@@ -111,6 +111,7 @@ def _chat(window: "Window", menu: QMenu) -> None:
         tr("Summarise thoroughly"): lambda: window.whole.summarise(is_thorough=True),
         tr("Ask each document…"): window.whole.ask_each,
         tr("Calculate in a sheet…"): window.whole.calculate,
+        tr("Check a text…"): window.whole.check_text,
         tr("List the documents"): window.whole.list_documents,
     }.items():
         window.chat.composer.whole.addAction(_add(menu, name, chosen))

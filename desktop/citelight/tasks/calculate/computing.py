@@ -185,6 +185,6 @@ def _covered(plan: Plan, rows: list[int], used: list[int]) -> str:
 
 
 def _stated(plan: Plan, text: str, rows: list[int], covered: str, table: Table | None = None) -> Answer:
-    sentence = Sentence(text, 0, True, (plan.grid.quote(rows),))
+    sentence = Sentence(text, 0, "calculated", (plan.grid.quote(rows),))
     lead = f"{text} {covered}"
     return tabulated("table", lead, table, [sentence]) if table else Answer(lead, "library", (sentence,), route="table")

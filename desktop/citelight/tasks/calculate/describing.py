@@ -18,7 +18,7 @@ def described(library: Library, source: Source) -> list[Sentence]:
         names = ", ".join(column.name for column in grid.columns)
         texts = [f"{grid.sheet or 'The table'} has {counted(len(grid.rows), 'row')}, with the columns {names}."]
         texts += filter(None, (_range_of(column, grid) for column in grid.columns[:_MOST_COLUMNS]))
-        sentences += [Sentence(text, 0, True, (grid.quote(list(range(len(grid.rows)))),)) for text in texts]
+        sentences += [Sentence(text, 0, "calculated", (grid.quote(list(range(len(grid.rows)))),)) for text in texts]
     return sentences
 
 

@@ -86,10 +86,14 @@ def _cell(job: Job, source: Source, question: str, ignored: frozenset[str], spen
     if not job.judge and not _is_good(job, question, answer):
         return Cell(_NOT_STATED)
     for sentence in answer.sentences:
-        if sentence.citations and fields.could_be(question, sentence.text, sentence.citations[0].text, form):
+        if (
+            sentence.supported
+            and sentence.citations
+            and fields.could_be(question, sentence.text, sentence.citations[0].text, form)
+        ):
             return Cell(_shortened(sentence.text, question, source), sentence.citations[0])
     # The evidence was good, and only the model's wording of it failed the check.
-    for quote in answer.nearest[:1] if answer.found and not answer.citations else ():
+    for quote in answer.nearest[:1] if answer.found and answer.warning else ():
         if fields.could_be(question, quote.text, quote.text, form):
             return Cell(f"“{' '.join(quote.text.split())}”", quote)
     return Cell(_NOT_STATED)

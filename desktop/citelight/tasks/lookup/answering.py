@@ -5,10 +5,10 @@ from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 
 from citelight.answering.answer import Answer, Event, Evidence, Sentence, Status, Trace
-from citelight.answering.citing import Calculation, Citer
 from citelight.answering.differing import older_versions
-from citelight.domain.request import Lookup
-from citelight.generation import arithmetic, context, prompt, verdicts
+from citelight.domain.request import Form, Lookup
+from citelight.generation import arithmetic, context, prompt, yes_no
+from citelight.generation.balance import balance_at
 from citelight.generation.operands import calculations_of
 from citelight.generation.reading import Reading
 from citelight.generation.writing import write
@@ -19,7 +19,11 @@ from citelight.search.hit import Hit
 from citelight.tasks.job import Job, counted
 from citelight.tasks.lookup.evidence import LIKELY, Findings, find_evidence
 from citelight.tasks.lookup.gathering import Gathered, gather, related
+from citelight.tasks.verifying import verified
 from citelight.translation import tr
+from citelight.verification import exact
+from citelight.verification.checker import Basis
+from citelight.verification.claims import claim_of
 
 _QUOTED = 3
 _QUOTED_WITHIN = 7.0
@@ -79,27 +83,28 @@ def _written(writer: ChatModel, gathered: Gathered, request: Lookup) -> Generato
     elif request.form == "yes_no":
         answer = yield from _yes_or_no(gathered, findings, language)
     else:
-        answer = yield from _fact(gathered, findings, language, may_calculate=request.form != "explanation")
-    # If nothing that the model wrote is either cited or doubted, it has stated nothing.
-    if answer and (answer.stopped or any(s.citations or not s.supported for s in answer.sentences)):
+        answer = yield from _fact(gathered, findings, language, request.form)
+    if answer and (answer.stopped or any(sentence.verdict != "no_claim" for sentence in answer.sentences)):
         return replace(answer, older=findings.older)
     return replace(_NOT_FOUND, trace=Trace(prompt=prompt.transcript(reading.messages, reading.text)))
 
 
 def _yes_or_no(gathered: Gathered, findings: Findings, language: str) -> Generator[Event, None, Answer | None]:
     reading = findings.reading
-    if not (verdict := verdicts.verdict_of(reading, language, is_settled=findings.odds >= LIKELY)):
+    if not (verdict := yes_no.yes_or_no(reading, language, is_settled=findings.odds >= LIKELY)):
         return None
-    answer = yield from _stated(reading, language, _citer(gathered, reading, language), verdict.opening)
-    return verdicts.with_doubt(answer, verdict)
+    answer = yield from _stated(reading, language, verdict.opening)
+    answer = yield from verified(gathered.job, answer, language, _basis(reading))
+    return yes_no.with_doubt(answer, verdict)
 
 
-def _fact(
-    gathered: Gathered, findings: Findings, language: str, *, may_calculate: bool
-) -> Generator[Event, None, Answer | None]:
+def _fact(gathered: Gathered, findings: Findings, language: str, form: Form) -> Generator[Event, None, Answer | None]:
     reading = findings.reading
-    may_calculate = may_calculate and findings.odds >= _HALF_SETTLED and reading.has_figures
-    is_arithmetic = may_calculate and reading.needs_arithmetic() >= _SURELY_ARITHMETIC
+    may_calculate = form != "explanation" and findings.odds >= _HALF_SETTLED and reading.has_figures
+    is_candidate = may_calculate and (form == "quantity" or findings.odds < LIKELY)
+    # The sum that a gross figure calls for is on the page already.
+    is_candidate = is_candidate and not balance_at(reading.quoted[0], reading.excerpts)
+    is_arithmetic = is_candidate and reading.needs_arithmetic() >= _SURELY_ARITHMETIC
     if not is_arithmetic and findings.odds >= LIKELY:
         reading.note_what_the_quotes_leave_out()
     reading.repeat_question()
@@ -107,12 +112,14 @@ def _fact(
         return calculated
     if findings.odds < LIKELY:
         return None
-    answer = yield from _stated(reading, language, citer := _citer(gathered, reading, language))
+    answer = yield from _stated(reading, language)
     # A figure that no source has was probably worked out in the model's head, where it goes wrong.
-    is_mental = citer.has_met_new_figure and not (is_arithmetic or answer.stopped or answer.sentences[0].supported)
-    if may_calculate and is_mental:
-        return (yield from _calculated(gathered, reading, language)) or answer
-    return answer
+    has_new_figure = exact.doubt(claim_of(answer.text, language, reading.question), reading.excerpts)
+    if may_calculate and has_new_figure and not (is_arithmetic or answer.stopped):
+        if calculated := (yield from _calculated(gathered, reading, language)):
+            return calculated
+        is_arithmetic = reading.needs_arithmetic() >= LIKELY
+    return (yield from verified(gathered.job, answer, language, _basis(reading), is_sum=is_arithmetic))
 
 
 def _calculated(gathered: Gathered, reading: Reading, language: str) -> Generator[Event, None, Answer | None]:
@@ -124,19 +131,19 @@ def _calculated(gathered: Gathered, reading: Reading, language: str) -> Generato
         reading.text = notes
         return None
     gathered.steps.append(tr("Calculated {working}.", working=calculations[0].working))
-    return (yield from _stated(reading, language, _citer(gathered, reading, language, calculations)))
+    answer = yield from _stated(reading, language)
+    return (yield from verified(gathered.job, answer, language, _basis(reading, calculations), is_sum=True))
 
 
-def _citer(gathered: Gathered, reading: Reading, language: str, calculations: Sequence[Calculation] = ()) -> Citer:
-    """Of sentences that bear a claim out equally well, the ones that the model quoted are cited."""
-    excerpts = [replace(excerpt, score=float(excerpt in reading.quoted)) for excerpt in reading.excerpts]
-    return Citer(reading.question, language, excerpts, gathered.job.models, calculations, reading.evidence_for)
+def _basis(reading: Reading, calculations: Sequence[exact.Calculation] = ()) -> Basis:
+    return Basis(reading.excerpts, reading.question, reading.quoted, calculations)
 
 
-def _stated(reading: Reading, language: str, citer: Citer, opening: str = "") -> Generator[Event, None, Answer]:
+def _stated(reading: Reading, language: str, opening: str = "") -> Generator[Event, None, Answer]:
+    """After Yes or No come the reason and any condition. Whatever a model adds to those is seldom in the sources."""
     is_english = {language, *(excerpt.hit.source.language for excerpt in reading.excerpts)} == {"en"}
     lead = "Answer:" if is_english else f"Answer in {NAMES[language]}:"
-    return (yield from write(reading, language, lambda _: citer, lead=lead, opening=opening))
+    return (yield from write(reading, language, lead=lead, opening=opening, most=2 if opening else None))
 
 
 def _reworded(writer: ChatModel, gathered: Gathered) -> Generator[Event, None, Answer]:
@@ -146,8 +153,8 @@ def _reworded(writer: ChatModel, gathered: Gathered) -> Generator[Event, None, A
     reading = Reading(writer, gathered.excerpts, results.asked, "", job.stop)
     reading.quote("The sources say:", [best])
     reading.repeat_question()
-    citer = Citer(results.asked, results.language, reading.excerpts, job.models)
-    return (yield from _stated(reading, results.language, citer))
+    answer = yield from _stated(reading, results.language)
+    return (yield from verified(job, answer, results.language, _basis(reading)))
 
 
 def _quoted(gathered: Gathered) -> Answer:
@@ -156,7 +163,7 @@ def _quoted(gathered: Gathered) -> Answer:
     best = [excerpt for excerpt in ranked[:_QUOTED] if excerpt.score >= ranked[0].score - _QUOTED_WITHIN]
     texts = [f"“{excerpt.readable}”" for excerpt in best]
     starts = itertools.accumulate((len(text) + 2 for text in texts), initial=0)
-    sentences = (Sentence(text, start, True, (e.quote,)) for e, text, start in zip(best, texts, starts, strict=False))
+    sentences = (Sentence(t, start, "supported", (e.quote,)) for e, t, start in zip(best, texts, starts, strict=False))
     return Answer("\n\n".join(texts), "quotes", tuple(sentences))
 
 

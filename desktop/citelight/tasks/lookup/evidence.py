@@ -17,9 +17,10 @@ from citelight.tasks.lookup.links import link_from
 from citelight.translation import tr
 
 LIKELY = 0.5
-_CERTAIN = 1.01
 _FURTHER_SEARCHES = 2
 _FURTHER_BYTES = 1000
+_BEST_RANKED = 2
+"""Sentences that are quoted on the reranker's word, which errs in other places than the model does."""
 _RIVAL_WITHIN, _RIVAL_LOG_ODDS = 4.0, -3.0
 """How near to the best, and how relevant, another document's sentence must be to be quoted beside the first."""
 
@@ -53,21 +54,28 @@ def _read(writer: ChatModel, gathered: Gathered, request: Lookup) -> Findings:
     first = reading.quote("The sources say:", reading.excerpts)
     if not first:
         return Findings(reading, 0)
+    if first.is_title:  # which may name the answer, but seldom states it
+        first = (
+            reading.quote("And further on:", [e for e in reading.excerpts if e.hit.source == first.hit.source]) or first
+        )
     odds = reading.settles()
     is_one_sided = len(gathered.sides) < 2
     if odds >= LIKELY and is_one_sided and (older := _overridden(gathered, reading, first)):
         return Findings(reading, odds, (older,))
-    link = link_from(gathered, first, reading.question, is_settled=odds >= LIKELY) if odds < _CERTAIN else None
+    link = link_from(gathered, first, reading.question, is_settled=odds >= LIKELY)
     if link and gathered.add([[link.hit]], _FURTHER_BYTES):
-        reading = new_reading()
-        reading.quote("The sources say:", [first])
+        earlier, reading = reading, new_reading()
+        reading.text, reading.quoted = earlier.text, earlier.quoted
+    for excerpt in gathered.ranked[:_BEST_RANKED]:
+        if excerpt in reading.excerpts and (excerpt.relevance or 0) > 0:
+            reading.quote("They also say:", [excerpt])
     if link:
         reading.quote_from(f"The file on {link.name} says:", {link.hit.source.document})
     for documents in _unheard(gathered, first, is_linked=bool(link)):
         reading.quote_from("Another file says:", documents)
     if odds >= LIKELY:
         if is_one_sided and not link:
-            reading.end_with_first_quote()
+            reading.end_with(first)
         return Findings(reading, odds)
     if not reading.quoted[1:]:
         reading.quote("They also say:", reading.excerpts)
@@ -96,12 +104,12 @@ def _overridden(gathered: Gathered, reading: Reading, first: Excerpt) -> Older |
     own = dates[first.hit.source]
     later = [e for e in rivals if own and dates[e.hit.source] > own]
     earlier = [e for e in rivals if () < dates[e.hit.source] < own]
-    before = reading.text
+    before, quoted = reading.text, list(reading.quoted)
     other = reading.quote("A later file says:" if later else "An earlier file says:", later or earlier)
     if not other:
         return None
     if reading.chance("The later one", "changes the answer", rather_than="does not") < LIKELY:
-        reading.text, reading.quoted = before, [first]
+        reading.text, reading.quoted = before, quoted
         return None
     reading.add("The later one", "changes the answer, so I state the new answer first, and then what it was before.")
     old, new = (first, other) if later else (other, first)

@@ -26,7 +26,7 @@ def further_hits(gathered: Gathered, reading: Reading, *, translates: bool) -> l
 def _in_other_words(gathered: Gathered, reading: Reading, translates: bool) -> Iterator[Hit]:
     tried = {squeezed(query) for results in gathered.results for query in results.queries}
     reading.add("I will search again,", "with the words that such a document would use.")
-    leads = ["Next search:", *(f"In {NAMES[code]}:" for code in _other_languages(gathered) if translates)]
+    leads = ["Next search:", *(f"In {NAMES[code]}:" for code in other_languages(gathered) if translates)]
     for lead in leads:
         query = reading.line(lead, longest=20).strip('"')
         if squeezed(query) and squeezed(query) not in tried:
@@ -36,7 +36,7 @@ def _in_other_words(gathered: Gathered, reading: Reading, translates: bool) -> I
             yield from [hit for hit in strong if not context.is_among(hit, gathered.to_read)][:1]
 
 
-def _other_languages(gathered: Gathered) -> list[str]:
+def other_languages(gathered: Gathered) -> list[str]:
     if gathered.job.models.is_multilingual:
         return []
     sources = gathered.job.sources

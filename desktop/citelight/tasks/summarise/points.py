@@ -1,13 +1,12 @@
 """Have the model put some sentences in a few words. What the check does not bear out gives way to a quote."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import regex
 
 from citelight.answering.answer import Quote, Sentence
 from citelight.answering.choosing import Excerpt
-from citelight.answering.citing import Citer
 from citelight.generation import prompt
 from citelight.generation.context import quotes_of
 from citelight.generation.draft import Draft
@@ -16,6 +15,7 @@ from citelight.models.chat import ChatModel
 from citelight.models.completion import Completion
 from citelight.process import Stopped
 from citelight.tasks.job import Job
+from citelight.verification.checker import Basis
 
 _ASKED = {
     1: "State the most important fact in these sources, in one sentence.",
@@ -23,16 +23,11 @@ _ASKED = {
 }
 _BULLET = regex.compile(r"^([-*•]|\d+[.)]) +")
 _TOKENS_A_SENTENCE = 70
+_SHORTEST_POINT = 20
 
 
 def quoted(excerpt: Excerpt) -> Sentence:
-    return Sentence(f"“{excerpt.readable}”", 0, True, (excerpt.quote,))
-
-
-def _is_point(sentence: Sentence) -> bool:
-    """The check cannot tell when a figure of one source is joined to the subject of another."""
-    is_joined = sentence.citations[1:] and any(map(str.isdigit, sentence.text))
-    return bool(sentence.citations) and not is_joined and len(sentence.text) > 20
+    return Sentence(f"“{excerpt.readable}”", 0, "supported", (excerpt.quote,))
 
 
 @dataclass
@@ -64,8 +59,8 @@ class Pen:
             else:
                 if longest:  # half a sentence is no point
                     draft.finish()
-        sentences = draft.cited(Citer("", language, ordered, self.job.models))
         self.context += quotes_of(ordered)
         self.prompts.append(messages[-1].content)
-        plain = (replace(sentence, text=_BULLET.sub("", sentence.text)) for sentence in sentences[:most])
-        return list(filter(_is_point, plain))
+        texts = (_BULLET.sub("", draft.text[start:end]) for start, end in draft.spans[:most])
+        points = (self.job.checker.check(text, language, Basis(ordered)).sentence(text, 0) for text in texts)
+        return [point for point in points if point.verdict == "supported" and len(point.text) > _SHORTEST_POINT]

@@ -89,9 +89,10 @@ def _helpings(
 
 def _fewer(points: list[Sentence], helpings: Sequence[_Helping], pen: Pen) -> list[Sentence]:
     """The sentences that the points cite are read again, a few points' worth at a time."""
-    known = {excerpt.quote: excerpt for helping in helpings for excerpt in helping.excerpts}
+    known = [excerpt for helping in helpings for excerpt in helping.excerpts]
+    cited = [next(excerpt for excerpt in known if excerpt.quote.overlaps(point.citations[0])) for point in points]
     step = min(math.ceil(len(points) / _MOST_POINTS), 6)
-    groups = [[known[point.citations[0]] for point in points[i : i + step]] for i in range(0, len(points), step)]
+    groups = [cited[i : i + step] for i in range(0, len(points), step)]
     return [
         point
         for group, best in zip(groups, sampling.representative(groups, 0), strict=True)

@@ -23,7 +23,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextBrowser, QToolTip
 
-from citelight.answering.answer import Quote, Sentence
+from citelight.answering.answer import DOUBTS, Quote, Sentence
 from citelight.translation import tr
 from citelight.ui import theme
 from citelight.ui.widgets import tip
@@ -51,11 +51,13 @@ class AnswerText(QTextBrowser):
         self._shown: tuple[str, Sequence[Sentence]] = ("", ())
         self._quotes: list[Quote] = []
         self._links: list[tuple[int, int]] = []
+        self._against: set[tuple[int, int]] = set()
+        """The links to a source that says otherwise."""
         self._is_bold = False
 
     def show_answer(self, text: str, sentences: Sequence[Sentence]) -> None:
         self._shown = text, sentences
-        self._quotes, self._links, self._is_bold = [], [], False
+        self._quotes, self._links, self._against, self._is_bold = [], [], set(), False
         self.clear()
         cursor = QTextCursor(self.document())
         cursor.setBlockFormat(self._spacing())
@@ -64,14 +66,10 @@ class AnswerText(QTextBrowser):
             self._write(cursor, text[written : sentence.start], _plain())
             self._write(cursor, sentence.text, _plain() if sentence.supported else _doubted(sentence))
             written = sentence.start + len(sentence.text)
-            for quote in sentence.citations:
-                self._link(cursor, quote)
-            if (
-                note := tr("not in the sources")
-                if not sentence.supported
-                else sentence.calculation and tr("calculated")
-            ):
+            if note := DOUBTS.get(sentence.verdict) or (sentence.calculation and tr("calculated")):
                 cursor.insertText(f" ({note})".replace(" ", "\u00a0"), _note(sentence))
+            for quote in sentence.citations:
+                self._link(cursor, quote, is_against=not sentence.supported)
         self._write(cursor, text[written:], _plain())
 
     def link_centre(self, number: int) -> QPoint:
@@ -82,8 +80,8 @@ class AnswerText(QTextBrowser):
         with QPainter(self.viewport()) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.colour("tint"))
             for link in self._links:
+                painter.setBrush(theme.colour("doubt_tint" if link in self._against else "tint"))
                 painter.drawRoundedRect(self._link_area(*link), 5, 5)
         super().paintEvent(event)
 
@@ -127,20 +125,22 @@ class AnswerText(QTextBrowser):
         shape.setTabPositions([QTextOption.Tab(hanging, QTextOption.TabType.LeftTab)] if hanging else [])
         return shape
 
-    def _link(self, cursor: QTextCursor, quote: Quote) -> None:
+    def _link(self, cursor: QTextCursor, quote: Quote, *, is_against: bool) -> None:
         if quote not in self._quotes:
             self._quotes.append(quote)
         number = self._quotes.index(quote) + 1
         style = QTextCharFormat()
         style.setFont(theme.font("small"))
         style.setFontWeight(QFont.Weight.DemiBold)
-        style.setForeground(theme.colour("accent"))
+        style.setForeground(theme.colour("doubt" if is_against else "accent"))
         style.setAnchor(True)
         style.setAnchorHref(str(number))
         cursor.insertText("\u00a0", _plain())
         start = cursor.position()
         cursor.insertText(f"\u00a0\u00a0{number}\u00a0\u00a0", style)
         self._links.append((start, cursor.position()))
+        if is_against:
+            self._against.add(self._links[-1])
 
     def _link_area(self, start: int, end: int) -> QRectF:
         block = self.document().findBlock(start)
@@ -166,7 +166,10 @@ def _plain() -> QTextCharFormat:
 
 def _doubted(sentence: Sentence) -> QTextCharFormat:
     style = _plain()
-    style.setBackground(theme.colour("warning_tint"))
+    style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.DashUnderline)
+    style.setUnderlineColor(theme.colour("doubt"))
+    if sentence.verdict == "contradicted":
+        style.setBackground(theme.colour("doubt_tint"))
     style.setToolTip(tip(sentence.doubt))
     return style
 
@@ -174,6 +177,6 @@ def _doubted(sentence: Sentence) -> QTextCharFormat:
 def _note(sentence: Sentence) -> QTextCharFormat:
     style = QTextCharFormat()
     style.setFont(theme.font("small"))
-    style.setForeground(theme.colour("muted" if sentence.supported else "warning"))
+    style.setForeground(theme.colour("muted" if sentence.supported else "doubt"))
     style.setToolTip(tip(sentence.doubt or sentence.calculation))
     return style

@@ -73,8 +73,8 @@ class SetupCard(QFrame):
         wanted = self._models.chosen_from_catalogue
         if not self._models.chosen and self._models.wants_chat_model:
             wanted = advice.recommended(self._models.computer())
-        if self._models.missing(wanted):
-            self.offer(wanted)
+        if missing := self._models.missing(wanted):
+            self.offer(catalogue.CHECKER if missing == [catalogue.CHECKER] else wanted)
         else:
             self.is_welcoming = self._owes_welcome = False
             self.hide()
@@ -128,6 +128,8 @@ class SetupCard(QFrame):
     def _described(self, model: Model | None) -> str:
         if not model:
             return tr("This lets Citelight find passages and answer with quotes.")
+        if model == catalogue.CHECKER:
+            return tr("This model makes the check of each sentence quicker and surer.")
         name, summary = model.name.capitalize(), model.summary
         if model == advice.recommended(self._models.computer()):
             return tr("Recommended for this computer: the {name} model. {summary}", name=name, summary=summary)
@@ -163,7 +165,7 @@ class SetupCard(QFrame):
             self._app.discard_damaged(wanted)
             for step in self._models.get_patiently(wanted, stop):
                 self._worker.post(self._show_progress, step)
-            if wanted and not stop.is_set():
+            if wanted and wanted != catalogue.CHECKER and not stop.is_set():
                 self._app.use_model(wanted.name)
 
         self._sizes = {model.name: model.megabytes for model in self._models.missing(wanted)}

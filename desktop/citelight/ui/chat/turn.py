@@ -41,6 +41,7 @@ class TurnView(QWidget):
         self.text.cited.connect(self._cite)
         self.status = label(tr("Searching your documents…"), "muted")
         self.notice = label(role="warning", selectable=True)
+        self.warning = label(role="doubt")
         self.route = label(role="section")
         self.bar = QProgressBar(textVisible=False)
         self._table, self._next = column(), column()
@@ -61,6 +62,7 @@ class TurnView(QWidget):
                 self.route,
                 self.status,
                 self.bar,
+                self.warning,
                 self.text,
                 self._table,
                 self.notice,
@@ -69,7 +71,7 @@ class TurnView(QWidget):
                 self._actions,
             )
         )
-        for widget in (self.route, self.bar, self.text, self.notice, self._actions):
+        for widget in (self.route, self.bar, self.warning, self.text, self.notice, self._actions):
             widget.hide()
         for mark in (self.right, self.wrong):
             mark.setCheckable(True)
@@ -97,8 +99,9 @@ class TurnView(QWidget):
             self.status.setText(tr("Reading the sources…"))
             self._show_quotes(tr("Best match"), [event.quote])
         elif isinstance(event, Status):
-            self._written = ""
-            self.text.hide()
+            if not event.keeps_text:
+                self._written = ""
+                self.text.hide()
             self.status.setText(event.text)
             self.status.show()
         else:
@@ -157,19 +160,24 @@ class TurnView(QWidget):
         clear(self._next)
         quoted = tr("These words are quoted from your documents:") if answer.origin == "quotes" and answer.text else ""
         self.status.setText(
-            tr("Stopped.") if answer.stopped and not (answer.route != "search" and answer.text) else quoted
+            tr("Stopped.")
+            if answer.stopped and not (answer.route not in ("search", "check") and answer.text)
+            else quoted
         )
         self.status.setVisible(bool(self.status.text()))
+        self.warning.setText(answer.warning)
+        self.warning.setVisible(bool(answer.warning))
         self._show_content(answer)
+        self.edit.setVisible(answer.route != "check")
         self.how.setVisible(bool(answer.trace.queries or answer.trace.prompt))
         if answer.notice:
             self.notice.setText(answer.notice)
             self.notice.show()
-        if answer.route != "search":
+        if answer.route not in ("search", "check"):
             self._offer_follow_ups(answer)
         elif answer.citations:
             self._show_quotes(
-                tr("Sources"), answer.citations, numbered=True, longest=320 if answer.origin == "model" else 0
+                tr("Sources"), answer.citations, numbered=True, longest=0 if answer.origin == "quotes" else 320
             )
         else:
             self._show_quotes(tr("Nearest passages"), answer.nearest, longest=140)

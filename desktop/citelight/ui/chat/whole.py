@@ -37,6 +37,13 @@ class Whole:
         dialog.accepted.connect(lambda: self._chat.ask(dialog.questions.toPlainText().strip(), "each"))
         dialog.open()
 
+    def check_text(self) -> None:
+        from citelight.ui.chat.checking import CheckDialog
+
+        dialog = CheckDialog(self._window, self._chat.scope.described())
+        dialog.accepted.connect(lambda: self._chat.ask(dialog.title(), dialog.request()))
+        dialog.open()
+
     def calculate(self) -> None:
         from citelight.ui.chat.surveys import CalculationDialog
 

@@ -1,0 +1,74 @@
+"""Check a text from elsewhere, such as a draft or another assistant's answer, sentence by sentence."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from citelight.answering.answer import Answer, Event, Headway, Sentence
+from citelight.answering.choosing import Excerpt
+from citelight.domain.request import LONGEST_CHECKED, Check
+from citelight.errors import QuestionError
+from citelight.folders import printable
+from citelight.generation import context
+from citelight.language.detect import NAMES, language_of
+from citelight.models.completion import Completion
+from citelight.models.message import Message
+from citelight.search.hit import Hit
+from citelight.tasks.job import Job
+from citelight.tasks.lookup.further import other_languages
+from citelight.tasks.lookup.gathering import Gathered
+from citelight.translation import tr
+from citelight.verification.checker import Basis
+from citelight.verification.claims import claim_spans
+
+_LONGEST_SENTENCE = 900
+_BUDGET = 4000
+"""Bytes of source text among which one sentence's evidence is looked for."""
+
+
+def check(job: Job, request: Check) -> Iterator[Event]:
+    text = _accepted(job, request.text)
+    languages = {*job.sources.languages, "en"}
+    language = language_of(text, languages)
+    spans = claim_spans(text, language)
+    answer = Answer(text, "library", route="check")
+    for number, (start, end) in enumerate(spans):
+        yield Headway(tr("Checking each sentence…"), number, len(spans), answer)
+        if job.stop.is_set():
+            break
+        said, before = text[start:end], answer.sentences[-1].text if number else ""
+        if len(said) > _LONGEST_SENTENCE:
+            sentence = Sentence(said, start, "unsupported", doubt=tr("This sentence is too long to check. Split it."))
+        else:
+            own = language_of(said, {language})
+            basis = Basis(_sources_for(job, said, request.question, before), request.question)
+            sentence = job.checker.check(said, own, basis).sentence(said, start)
+        if not job.stop.is_set():
+            answer = replace(answer, sentences=(*answer.sentences, sentence))
+    yield replace(answer, stopped=len(answer.sentences) < len(spans), notice=job.unread_note().strip())
+
+
+def _accepted(job: Job, text: str) -> str:
+    if len(text) > LONGEST_CHECKED:
+        raise QuestionError(
+            tr("That text is too long. Check up to {most:,} characters at a time.", most=LONGEST_CHECKED)
+        )
+    if not text.strip():
+        raise QuestionError(tr("There is no text to check."))
+    if not job.checker.has_a_model:
+        raise QuestionError(
+            tr("Checking needs a model. Download one in the Models menu, or run: citelight models get checker")
+        )
+    return printable(text).replace("\0", " ")
+
+
+def _sources_for(job: Job, sentence: str, question: str, before: str) -> list[Excerpt]:
+    """The sentence before says what "it" is. Documents in another language are searched in theirs."""
+    gathered = Gathered(job)
+    found = gathered.search(f"{question} {sentence}".strip(), {}, (before, "") if before else ())
+    searches: list[list[Hit]] = [found.hits]
+    if job.judge and not any(map(found.is_strong, found.hits[:2])) and job.sources.passages > len(found.hits):
+        for other in other_languages(gathered):
+            request = Message("user", f"Translate into {NAMES[other]}: {' '.join(sentence.split())}")
+            completion = Completion(job.judge, [Message("system", "You translate."), request], job.stop)
+            searches.append(gathered.search(completion.line(f"{NAMES[other]}:"), {}).hits[:2])
+    return context.excerpts_of(context.passages_to_read(job.library, searches, _BUDGET))

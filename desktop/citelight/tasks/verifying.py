@@ -1,0 +1,71 @@
+"""Check what the model wrote, and act on each verdict."""
+
+from collections.abc import Generator
+from dataclasses import replace
+
+from citelight.answering.answer import Answer, Event, Sentence, Status
+from citelight.generation import prompt
+from citelight.generation.writing import write
+from citelight.language.yes_no import split_opening, word_for
+from citelight.models.completion import Completion
+from citelight.tasks.job import Job
+from citelight.translation import tr
+from citelight.verification.checker import Basis, Finding
+from citelight.verification.claims import claim_spans
+
+_MOST_REWRITTEN = 2
+
+
+def verified(
+    job: Job, answer: Answer, language: str, basis: Basis, *, is_sum: bool = False
+) -> Generator[Event, None, Answer]:
+    """Give each sentence its verdict. One that its source contradicts is rewritten once, or gives way to the quote.
+
+    The first sentence answers the question, which a quote may not do, so it stays and is marked. A sum that went
+    wrong is not rewritten either: the source would only offer one of the figures that went in.
+    """
+    yield Status(tr("Checking against the sources…"), keeps_text=True)
+    text, written, rewritten = "", 0, 0
+    sentences: list[Sentence] = []
+    for start, end in claim_spans(answer.text, language):
+        text += answer.text[written:start]
+        said, written = answer.text[start:end], end
+        finding = job.checker.check(said, language, basis)
+        if finding.verdict == "contradicted" and not is_sum:
+            rewritten += 1
+            if rewritten <= _MOST_REWRITTEN and (correction := _correction(job, said, finding, language, basis)):
+                said, finding = correction
+            elif any(sentence.verdict != "no_claim" for sentence in sentences):
+                (source,) = (excerpt for excerpt in finding.evidence if excerpt.quote in finding.citations)
+                said, finding = f"“{source.readable}”", Finding("supported", finding.citations)
+        sentences.append(finding.sentence(said, len(text)))
+        text += said
+    return replace(answer, text=text, sentences=tuple(sentences))
+
+
+def _correction(job: Job, said: str, finding: Finding, language: str, basis: Basis) -> tuple[str, Finding] | None:
+    if not job.judge or job.stop.is_set():
+        return None
+    is_yes, reason = split_opening(said)
+    if finding.is_opening_wrong:
+        corrected = f"{word_for(not is_yes, language)}, {reason}" if reason else f"{word_for(not is_yes, language)}."
+    else:
+        opening = "" if is_yes is None else f"{word_for(is_yes, language)},"
+        completion = Completion(
+            job.judge, prompt.correcting(finding.evidence, basis.question, said, language), job.stop
+        )
+        corrected = _outcome(write(completion, language, lead="Correct:", opening=opening, most=1)).text
+    if corrected in ("", said):
+        return None
+    again = job.checker.check(corrected, language, replace(basis, quoted=finding.evidence))
+    return (corrected, again) if again.verdict == "supported" else None
+
+
+def _outcome(events: Generator[Event, None, Answer]) -> Answer:
+    """Nothing of a correction is shown before it has passed the check."""
+    while True:
+        try:
+            next(events)
+        except StopIteration as end:
+            answer: Answer = end.value
+            return answer

@@ -1,0 +1,82 @@
+"""Choose the few source sentences that a claim is judged against. Shared words only find them, and prove nothing."""
+
+import functools
+import math
+from collections import Counter
+from collections.abc import Sequence
+
+from citelight.answering.choosing import Excerpt
+from citelight.language.figures import figures
+from citelight.language.terms import content_terms, terms
+from citelight.models.searchers import SearchModels
+from citelight.verification.claims import Claim
+
+_MOST = 3
+_QUESTION, _QUOTED, _LABEL = 0.3, 0.3, -0.3
+"""What a sentence gains from holding the question's words, from having been quoted, and from being a heading."""
+_RIVAL = 0.88
+"""A sentence that scores this share of the best is read too, since it may say the opposite."""
+
+
+class Candidates:
+    """The sentences of some sources, ranked for one claim."""
+
+    def __init__(
+        self, claim: Claim, excerpts: Sequence[Excerpt], quoted: Sequence[Excerpt], models: SearchModels
+    ) -> None:
+        self._claim, self._excerpts, self._quoted, self._models = claim, excerpts, quoted, models
+        self._terms = {
+            excerpt: set(terms(excerpt.readable, claim.language)) | _spelled(excerpt) for excerpt in excerpts
+        }
+        self._counts = Counter(term for held in self._terms.values() for term in held)
+        self._asked = set(content_terms(claim.question, claim.language))
+        self._wanted = set(content_terms(claim.text, claim.language)) or self._asked
+
+    @property
+    def new_words(self) -> int:
+        """How many of the claim's words are nowhere in the sources or the question."""
+        labels = {f"{e.hit.source.title_in_folder} {e.hit.source.opening} {e.hit.passage.heading}" for e in self._terms}
+        return len(self._wanted.difference(self._counts, self._asked, terms(" ".join(labels), self._claim.language)))
+
+    @functools.cached_property
+    def scores(self) -> dict[Excerpt, float]:
+        """By sentence, the best first."""
+        vectors = self._models.embed([self._claim.text or self._claim.question, *(e.readable for e in self._terms)])
+        scores = {}
+        for (excerpt, held), cosine in zip(self._terms.items(), (vectors[1:] @ vectors[0]).tolist(), strict=True):
+            words = self._share(self._wanted & held) + _QUESTION * self._share((self._asked - self._wanted) & held)
+            bonus = (_QUOTED if excerpt in self._quoted else 0) + (_LABEL if excerpt.is_label else 0)
+            scores[excerpt] = words + self._models.likeness(cosine) + bonus
+        return dict(sorted(scores.items(), key=lambda item: -item[1]))
+
+    def covering(self, best: Excerpt) -> list[Excerpt]:
+        """Return the best sentence, followed by those that hold what it lacks of the claim."""
+        chosen, missing = [best], self._wanted - self._terms[best]
+        while len(chosen) < _MOST:
+            useful = [e for e in self.scores if e not in chosen and self._adds(e, missing & self._terms[e], chosen)]
+            if not useful:
+                break
+            chosen.append(max(useful, key=lambda e: self._share(missing & self._terms[e]) + 0.15 * self.scores[e]))
+            missing -= self._terms[chosen[-1]]
+        return chosen
+
+    def _adds(self, excerpt: Excerpt, added: set[str], chosen: Sequence[Excerpt]) -> bool:
+        """One stray word from elsewhere adds nothing, unless it is a name or a figure."""
+        marked = " ".join(word for word in self._claim.text.split()[1:] if not word.islower())
+        is_near = excerpt in self._quoted or any(excerpt.before == e or e.before == excerpt for e in chosen)
+        if len(added) > 1 or (added and is_near) or added.intersection(terms(marked, self._claim.language)):
+            return True
+        return len(chosen) == 1 and self.scores[excerpt] > _RIVAL * self.scores[chosen[0]]
+
+    def _share(self, shared: set[str]) -> float:
+        return self._weight(shared) / (self._weight(self._wanted) or 1)
+
+    def _weight(self, words: set[str]) -> float:
+        """Rare words count most. Figures count half, or a wrong one would lead to the sentence that it came from."""
+        rarities = {word: math.log(1 + len(self._terms) / max(self._counts[word], 1)) for word in words}
+        return sum(rarity / 2 if word[0].isdigit() else rarity for word, rarity in rarities.items())
+
+
+def _spelled(excerpt: Excerpt) -> set[str]:
+    """Return the numbers that it has in words, in figures."""
+    return {f"{figure.value:f}" for figure in figures(excerpt.text, excerpt.hit.source.language) if figure.spelled}
