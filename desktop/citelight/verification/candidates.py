@@ -33,10 +33,9 @@ class Candidates:
         self._wanted = set(content_terms(claim.text, claim.language)) or self._asked
 
     @property
-    def new_words(self) -> int:
-        """How many of the claim's words are nowhere in the sources or the question."""
-        labels = {f"{e.hit.source.title_in_folder} {e.hit.source.opening} {e.hit.passage.heading}" for e in self._terms}
-        return len(self._wanted.difference(self._counts, self._asked, terms(" ".join(labels), self._claim.language)))
+    def restates_question(self) -> bool:
+        """Whether it is a Yes or No that goes on in the question's own words."""
+        return self._claim.opening is not None and len(self._wanted - self._asked) <= 1
 
     @functools.cached_property
     def scores(self) -> dict[Excerpt, float]:

@@ -1,7 +1,5 @@
 """Give a sentence its verdict and its citations. Code compares the figures, and two models judge the meaning."""
 
-import itertools
-import math
 import statistics
 import threading
 from collections.abc import Callable, Sequence
@@ -20,27 +18,22 @@ from citelight.translation import tr
 from citelight.verification import exact
 from citelight.verification.candidates import Candidates
 from citelight.verification.claims import Claim, claim_of
-from citelight.verification.entailment import Entailment
+from citelight.verification.entailment import Entailment, Support
 from citelight.verification.exact import Calculation
-from citelight.verification.judge import Judge, Odds
+from citelight.verification.judge import Judge
+from citelight.verification.odds import Odds
 from citelight.verification.parties import about_its_parties
 
 T = TypeVar("T")
 
 # All of these are log-odds that a claim is borne out. docs/quality.md says how they were set.
-_SUREST = 7.0
-"""No model is believed further than this, so that one that always sounds sure cannot overrule the other."""
 _BEYOND_DOUBT = 6.0
 """From the entailment model, this spares the chat model its turn."""
-_CONTENT = 3.0
-"""With this much from it, no more context is tried."""
 _MERELY_UNSURE = -2.5
-"""It never sees the question, so it finds many an answer open that the chat model sees borne out."""
-_NEEDED = 0.7
-_EACH_NEW_WORD, _FREE_NEW_WORDS = 0.4, 2
-"""Both models overlook an invented detail in a long sentence, and such a detail brings words of its own."""
-_AS_GOOD = 1.5
-"""How much may be lost by citing fewer sentences."""
+"""The entailment model never sees the question, so its finding a claim open counts no more than this."""
+_NEEDED, _NEEDED_IF_QUOTED = 1.2, 0.0
+"""The model that chose a sentence as the answer, with all the sources before it, has given an opinion too."""
+_NOT_REFUTED = -1.5
 
 _OPENING_WRONG, _OPENING_UNSURE = 0.2, 0.4
 _NO_CLAIM = 0.7
@@ -96,7 +89,7 @@ class Checker:
         finding = self._against(claim, excerpts, basis.quoted) if excerpts else _unsupported()
         if finding.verdict == "supported":
             return self._with_opening(claim, finding)
-        if self._is_no_claim(claim):
+        if self._is_no_claim(claim, finding):
             return Finding("no_claim")
         return finding
 
@@ -110,21 +103,18 @@ class Checker:
         evidence = sorted(candidates.covering(best), key=excerpts.index)
         if not claim.text:
             return Finding("supported", (best.quote,), evidence=evidence)
-        plain = exact.respelled(claim, evidence)
-        cited, entailed = self._fewest(plain, evidence, best)
-        if wider := self._wider(plain, evidence, best, excerpts, entailed):
-            evidence, entailed = wider
-            cited = evidence
+        plain, support = exact.respelled(claim, evidence), Support(evidence, evidence)
+        if self._entailment:
+            support = self._entailment.support(plain, evidence, best, excerpts)
+        evidence, entailed = support.evidence, support.odds
         opinions = [entailed] if entailed else []
         if doubt := exact.doubt(claim, evidence):
             return self._failed(opinions, best, evidence, doubt)
-        if not entailed or _log_odds(entailed) < _BEYOND_DOUBT:
+        if not entailed or entailed.log_odds < _BEYOND_DOUBT:
             opinions += self._asking(lambda judge: [judge.odds(plain, evidence)]) or []
-        is_translated = best.language(claim.language) != claim.language
-        new_words = 0 if is_translated else max(candidates.new_words - _FREE_NEW_WORDS, 0)
-        if not opinions or _together(opinions) - _EACH_NEW_WORD * new_words < _NEEDED:
+        if not opinions or not _suffice(opinions, candidates, is_quoted=best in quoted):
             return self._failed(opinions, best, evidence)
-        quotes = (self._entailment.shortest_quote(claim, e) if self._entailment else e.quote for e in cited)
+        quotes = (self._entailment.shortest_quote(claim, e) if self._entailment else e.quote for e in support.cited)
         return Finding("supported", tuple(quotes), evidence=evidence)
 
     def _best(self, claim: Claim, candidates: Candidates, quoted: Sequence[Excerpt]) -> Excerpt:
@@ -135,33 +125,7 @@ class Checker:
         compared = [e for e in ranked if e in quoted] or [e for e in ranked if not e.is_label][:_MOST_COMPARED]
         if not self._entailment or len(compared) < 2:
             return (compared or ranked)[0]
-        odds = self._entailment.odds(claim.text or claim.question, [[excerpt] for excerpt in compared])
-        fits = (candidates.scores[e] + o.supported + o.contradicted / 2 for e, o in zip(compared, odds, strict=True))
-        return max(zip(fits, compared, strict=True), key=lambda pair: pair[0])[1]
-
-    def _fewest(self, claim: Claim, evidence: list[Excerpt], best: Excerpt) -> tuple[list[Excerpt], Odds | None]:
-        """Return the fewest sentences that do about as well as all of them, and the entailment model's best odds."""
-        if not self._entailment:
-            return evidence, None
-        groups = [list(group) for size in range(len(evidence)) for group in itertools.combinations(evidence, size + 1)]
-        groups = [group for group in groups if group == evidence or (best in group and not exact.doubt(claim, group))]
-        odds = self._entailment.odds(claim.text, groups)
-        top = max(odds, key=_log_odds)
-        if _log_odds(top) < _CONTENT:
-            top = max(top, self._entailment.odds_under_heading(claim, evidence), key=_log_odds)
-        enough = max(_log_odds(top) - _AS_GOOD, _NEEDED)
-        return next((g for g, own in zip(groups, odds, strict=True) if _log_odds(own) >= enough), evidence), top
-
-    def _wider(
-        self, claim: Claim, evidence: list[Excerpt], best: Excerpt, excerpts: Sequence[Excerpt], so_far: Odds | None
-    ) -> tuple[list[Excerpt], Odds] | None:
-        """What the evidence leaves open may stand in the sentence before or after it, in other words."""
-        if not (self._entailment and so_far and so_far.unknown > 0.5):
-            return None
-        beside = (e for e in excerpts if e not in evidence and (e == best.before or e.before == best))
-        groups = [sorted([*evidence, excerpt], key=excerpts.index) for excerpt in beside]
-        found = zip(groups, self._entailment.odds(claim.text, groups) if groups else [], strict=True)
-        return next(((group, odds) for group, odds in found if _log_odds(odds) >= _CONTENT), None)
+        return self._entailment.most_relevant(claim, {excerpt: candidates.scores[excerpt] for excerpt in compared})
 
     def _failed(self, opinions: Sequence[Odds], best: Excerpt, evidence: Sequence[Excerpt], doubt: str = "") -> Finding:
         """A source that would bear the claim out but for a figure contradicts it."""
@@ -184,13 +148,14 @@ class Checker:
             return replace(finding, verdict="contradicted", doubt=doubt, is_opening_wrong=True)
         return finding if agreement >= _OPENING_UNSURE else _unsupported(tr("The sources do not settle this clearly."))
 
-    def _is_no_claim(self, claim: Claim) -> bool:
+    def _is_no_claim(self, claim: Claim, finding: Finding) -> bool:
         """A heading, a greeting and "it does not say" need no source."""
         if claim.opening is not None or any(map(str.isdigit, claim.text)):
             return False
-        if claim.is_heading and len(claim.text.split()) <= _WORDS_OF_A_HEADING:
-            return True
-        return (self._asking(lambda judge: judge.chance_of_no_claim(claim)) or 0) >= _NO_CLAIM
+        chance = self._asking(lambda judge: judge.chance_of_no_claim(claim))
+        if chance is not None:
+            return chance >= (0.5 if claim.is_heading else _NO_CLAIM)
+        return claim.is_heading and finding.verdict != "contradicted" and len(claim.text.split()) <= _WORDS_OF_A_HEADING
 
     def _asking(self, ask: Callable[[Judge], T]) -> T | None:
         """After Stop, what was written so far is left to the entailment model."""
@@ -203,12 +168,15 @@ def _unsupported(doubt: str = "") -> Finding:
     return Finding("unsupported", doubt=doubt or tr("The sources do not say this."))
 
 
+def _suffice(opinions: Sequence[Odds], candidates: Candidates, *, is_quoted: bool) -> bool:
+    if candidates.restates_question and opinions[1:]:  # so the check of its Yes or No decides
+        return opinions[-1].log_odds >= _NOT_REFUTED
+    return _together(opinions) >= (_NEEDED_IF_QUOTED if is_quoted else _NEEDED)
+
+
 def _together(opinions: Sequence[Odds]) -> float:
+    """Of two opinions, the first is the entailment model's."""
     first, *others = opinions
-    own = max(_log_odds(first), _MERELY_UNSURE) if others and first.unknown > first.contradicted else _log_odds(first)
-    return statistics.fmean([own, *map(_log_odds, others)])
-
-
-def _log_odds(odds: Odds) -> float:
-    tiny = 1e-9
-    return max(-_SUREST, min(math.log((odds.supported + tiny) / (odds.unknown + odds.contradicted + tiny)), _SUREST))
+    is_unsure = others and first.unknown > first.contradicted
+    own = max(first.log_odds, _MERELY_UNSURE) if is_unsure else first.log_odds
+    return statistics.fmean([own, *(odds.log_odds for odds in others)])

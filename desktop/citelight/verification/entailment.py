@@ -1,7 +1,8 @@
 """Ask the entailment model, which is far quicker than a chat model and makes other mistakes."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import regex
 
@@ -10,28 +11,55 @@ from citelight.answering.choosing import Excerpt
 from citelight.language.terms import content_terms
 from citelight.models.searchers import SearchModels
 from citelight.reading.blocks import CELL
+from citelight.verification import exact
 from citelight.verification.claims import Claim
-from citelight.verification.judge import Odds
+from citelight.verification.odds import Odds
 from citelight.verification.parties import owner_line
 
 _LONG_SENTENCE = 240
 _CLAUSE = regex.compile(r"[^;；\s][^;；]*")
-_SURE = 0.9
+_CONTENT = 3.0
+"""With these log-odds, no more context is tried."""
+_SUFFICES, _AS_GOOD = 1.2, 1.5
+"""The log-odds that a part of the evidence needs to be cited alone, and how many it may lose against the whole."""
+
+
+@dataclass(frozen=True)
+class Support:
+    evidence: list[Excerpt]
+    """All the sentences that the claim is to be judged against."""
+    cited: list[Excerpt]
+    """The fewest of them that do about as well as all."""
+    odds: Odds | None = None
 
 
 class Entailment:
     def __init__(self, models: SearchModels) -> None:
         self._models = models
 
-    def odds(self, text: str, premises: Sequence[Sequence[Excerpt]]) -> list[Odds]:
-        """Return the odds of the text for each group of sentences."""
-        return self._odds(text, [_joined(excerpts) for excerpts in premises])
+    def most_relevant(self, claim: Claim, scores: Mapping[Excerpt, float]) -> Excerpt:
+        """Return the sentence that best bears the claim out or contradicts it, of those with these scores."""
+        odds = self._of_groups(claim.text or claim.question, [[excerpt] for excerpt in scores])
+        fits = {e: scores[e] + own.supported + own.contradicted / 2 for e, own in zip(scores, odds, strict=True)}
+        return max(fits, key=fits.__getitem__)
 
-    def odds_under_heading(self, claim: Claim, excerpts: Sequence[Excerpt]) -> Odds:
-        """A heading may say what its sentences are about, but it misleads the model as often as it helps."""
-        source = excerpts[0].hit.source
-        heading = owner_line(claim, source, excerpts) or excerpts[0].heading or source.title
-        return self._odds(claim.text, [f"{heading}: {_joined(excerpts)}"])[0]
+    def support(self, claim: Claim, evidence: list[Excerpt], best: Excerpt, excerpts: Sequence[Excerpt]) -> Support:
+        """Try the evidence and its parts. While that is not enough, add the heading, and then a neighbour."""
+        groups = [list(group) for size in range(len(evidence)) for group in itertools.combinations(evidence, size + 1)]
+        groups = [group for group in groups if group == evidence or (best in group and not exact.doubt(claim, group))]
+        odds = self._of_groups(claim.text, groups)
+        top = max(odds, key=lambda own: own.log_odds)
+        if top.log_odds < _CONTENT:
+            top = max(top, self._under_heading(claim, evidence), key=lambda own: own.log_odds)
+        if top.unknown > 0.5:
+            beside = (e for e in excerpts if e not in evidence and (e == best.before or e.before == best))
+            for wider in (sorted([*evidence, excerpt], key=excerpts.index) for excerpt in beside):
+                (own,) = self._of_groups(claim.text, [wider])
+                if own.log_odds >= _CONTENT:
+                    return Support(wider, wider, own)
+        enough = max(top.log_odds - _AS_GOOD, _SUFFICES)
+        cited = next((group for group, own in zip(groups, odds, strict=True) if own.log_odds >= enough), evidence)
+        return Support(evidence, cited, top)
 
     def shortest_quote(self, claim: Claim, excerpt: Excerpt) -> Quote:
         """Of a long sentence, such as a contract's list of duties, return only the clauses that bear the claim out."""
@@ -47,9 +75,18 @@ class Entailment:
         if not any(held) or last - first + 1 == len(clauses):
             return quote
         start, end = clauses[first].start(), clauses[last].end()
-        if self._odds(claim.text, [quote.text[start:end]])[0].supported < _SURE:
+        if self._odds(claim.text, [quote.text[start:end]])[0].log_odds < _CONTENT:
             return quote
         return replace(quote, start=quote.start + start, text=quote.text[start:end])
+
+    def _under_heading(self, claim: Claim, excerpts: Sequence[Excerpt]) -> Odds:
+        """A heading may say what its sentences are about, but it misleads the model as often as it helps."""
+        source = excerpts[0].hit.source
+        heading = owner_line(claim, source, excerpts) or excerpts[0].heading or source.title
+        return self._odds(claim.text, [f"{heading}: {_joined(excerpts)}"])[0]
+
+    def _of_groups(self, text: str, groups: Sequence[Sequence[Excerpt]]) -> list[Odds]:
+        return self._odds(text, list(map(_joined, groups)))
 
     def _odds(self, text: str, premises: Sequence[str]) -> list[Odds]:
         return [Odds(*row) for row in self._models.entailment(premises, text).tolist()]

@@ -2,13 +2,13 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from citelight.answering.choosing import Excerpt
 from citelight.models.chat import ChatModel
 from citelight.models.completion import Completion
 from citelight.models.message import Message
 from citelight.verification.claims import Claim
+from citelight.verification.odds import Odds
 from citelight.verification.parties import owner_line
 
 _INSTRUCTIONS = """Check each statement against its source. The statement may use other words or another language, \
@@ -82,15 +82,6 @@ Line: Rinse it well and leave it to dry.
 This line is a fact"""
 _LONGEST_LINE = 900
 OPENING = [Message("system", _INSTRUCTIONS), Message("user", "File:")]
-
-
-@dataclass(frozen=True)
-class Odds:
-    """Probabilities that add up to 1."""
-
-    supported: float
-    unknown: float
-    contradicted: float
 
 
 class Judge:

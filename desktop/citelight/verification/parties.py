@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import regex
 
 from citelight.answering.choosing import Excerpt
+from citelight.language.terms import terms
 from citelight.library.documents import Source
-from citelight.search.sources import NAME_PART, Sources
+from citelight.search.sources import Sources
 from citelight.verification.claims import Claim
 
 _CAPITALISED = regex.compile(r"\b\p{Lu}\p{L}{2,}")
@@ -57,9 +58,8 @@ def _holders(name: str, excerpts: Sequence[Excerpt], sources: Sources) -> set[in
     """Return the documents that mention the name, if any is called by it."""
     word = regex.compile(rf"\b{name}\b", regex.IGNORECASE)
     called = {
-        document
-        for document, source in sources.items()
-        if (name in source.opening and word.search(source.opening)) or name in NAME_PART.findall(source.title_in_folder)
+        document for document, source in sources.items() if name in source.opening and word.search(source.opening)
     }
+    called.update(*(sources.by_name.get(term, ()) for term in terms(name, "en")[:1]))
     mentioning = (e.hit.source for e in excerpts if word.search(f"{e.text} {e.hit.source.title_in_folder}"))
     return called and called | {source.document for source in mentioning}
