@@ -57,10 +57,11 @@ def models(real_models, home, monkeypatch):
 
 
 @pytest.fixture
-def encoders_only(real_models, home):
-    """A models folder of this test's own, with no chat model."""
+def encoders_only(real_models, home, request):
+    """A models folder of this test's own, with no chat model. It has the checker if a hub is to serve one."""
     folder = home.parent / "models"
-    for model in (catalogue.RERANKER, catalogue.ENCODERS["english"]):
+    checker = [catalogue.CHECKER] if "hub" in request.fixturenames else []
+    for model in (catalogue.RERANKER, catalogue.ENCODERS["english"], *checker):
         shutil.copytree(model.path(real_models), model.path(folder))
     return folder
 

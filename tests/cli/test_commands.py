@@ -70,6 +70,7 @@ def test_the_main_job(models, run, tmp_path):
 
 
 def test_check_gives_each_sentence_a_verdict(models, run):
+    run("sync")
     text = "Staff get 27 days of annual leave. Staff get 72 days of annual leave."
     asked = [{"text": text, "question": "How much leave is there?", "only": "Staff handbook.docx"}, {"text": 5}]
     assert lines(run("check", "Samples", "-", stdin=json.dumps(asked[1]), status=1))[0].keys() == {"error"}
@@ -81,7 +82,7 @@ def test_check_gives_each_sentence_a_verdict(models, run):
     assert all("27 days" in sentence["citations"][0]["text"] for sentence in checked["sentences"])
     printed = run("check", "Samples", text)
     assert printed.startswith("Statements that your documents do not bear out: 1 of 2.")
-    assert "72 days of annual leave. [1] (the source says otherwise)" in printed
+    assert "72 days of annual leave. [1] (contradicted: The source does not give the figure 72" in printed
 
 
 def test_samples_answer_at_once_with_quotes_and_without_torch(encoders_only):

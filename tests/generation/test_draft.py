@@ -31,3 +31,7 @@ def test_no_word_of_a_text_escapes_the_check(words):
     text = " ".join(words)
     checked = "".join(text[start:end] for start, end in claim_spans(text, "en"))
     assert list(filter(str.isalnum, checked)) == list(filter(str.isalnum, text))
+
+
+def test_a_title_ends_no_sentence():
+    assert len(claim_spans("Mr. Holt will lend Ms. Lind and Mx. Ray a ladder. It is long.", "en")) == 2

@@ -32,8 +32,8 @@ def test_a_contradicted_sentence_is_rewritten_once(shelf, script):
     assert (verdicts(answer), answer.warning) == (["supported", "supported"], "")
 
 
-def test_a_sentence_that_is_contradicted_again_gives_way_to_the_quote(shelf, script):
-    script({"Answer:": "The garden is shared. The rent is £1,410 a month.", "Correct:": "The rent is £1,401 a month."})
+def test_a_later_sentence_that_is_contradicted_gives_way_to_the_quote(shelf, script):
+    script({"Answer:": "The garden is shared. The rent is £1,410 a month."})
     answer = shelf.put(LEASE).ask("What is the rent?")
     assert (answer.text, verdicts(answer)) == ("The garden is shared. “The rent is £1,140 a month.”", ["supported"] * 2)
 
@@ -65,6 +65,21 @@ def test_what_the_entailment_model_leaves_open_the_chat_model_may_confirm(shelf,
     assert [shelf.ask("Check", Check(said)).sentences[0].supported for _ in range(2)] == [True, False]
 
 
+def test_a_no_may_repeat_the_questions_own_figure(shelf, script):
+    question = "Can I have a bonfire at 2 pm?"
+    script({f"{question} Answer (yes or no):": "no"})
+    shelf.put({"a.txt": "Bonfires are allowed only after 4 pm."})
+    said = ("No, you cannot have a bonfire at 2 pm.", "Yes, you can have a bonfire at 2 pm.")
+    assert [shelf.ask("Check", Check(text, question)).sentences[0].supported for text in said] == [True, False]
+
+
+def test_the_chat_model_is_told_the_date_of_a_note_that_says_today(shelf, script):
+    model = script({"Verdict:": "true"})
+    shelf.put({"2026-03-23.md": "This evening a pickup backed into our car."})
+    assert shelf.ask("Check", Check("A pickup hit the car on 23 March 2026.")).sentences[0].supported
+    assert "(dated 23 March 2026)" in model.prompts[-1]
+
+
 def test_a_failed_answer_is_announced_and_no_verdict_comes_before_the_check(shelf, script):
     script({"Answer:": "The flat has a sauna.", "Verdict:": "unknown"})
     *events, answer = shelf.app.ask(shelf.put(LEASE).question("What comes with the flat?"))
@@ -81,7 +96,10 @@ def test_each_sentence_of_a_text_gets_its_verdict_without_a_chat_model(shelf, sc
     script(None)
     text = "# Notes\r\nRent comes to £1,140 monthly. Pets are allowed in the flat.\n- The flat has a sauna."
     answer = shelf.put(LEASE).ask("Check", Check(text))
-    assert (answer.text, verdicts(answer)) == (text, ["no_claim", "supported", "contradicted", "unsupported"])
+    assert (answer.text, verdicts(answer)) == (
+        text.replace("\r", ""),
+        ["no_claim", "supported", "contradicted", "unsupported"],
+    )
     assert [quote.text for quote in answer.citations] == [
         "The rent is £1,140 a month.",
         "Pets are not allowed in the flat.",

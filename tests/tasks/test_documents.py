@@ -75,7 +75,6 @@ def test_35_invoices_give_35_rows(office):
 def test_the_model_answers_where_no_label_does(office, script):
     lines = {
         "The sources say:": ["", "two months"],
-        "This sentence": ["does not", "answers"],
         "Together, these sentences": "do not",
     }
     script(lines | {"Answer:": "The Tenant may end the lease with two months' written notice."})

@@ -144,3 +144,18 @@ def test_one_answer_is_tried_again_with_another_model(real_models, encoders_only
     driver.until(lambda: driver.chat.views[-1].turn not in (None, first.turn))
     assert [view.answer.origin for view in driver.chat.views] == ["quotes", "model"]
     assert driver.app.models.chosen == "light"
+
+
+def test_the_checker_is_offered_to_whoever_has_a_chat_model_without_it(real_models, encoders_only, launch, monkeypatch):
+    def from_the_cache(models, folder, stop):
+        for model in models:
+            install.copy(model, real_models, folder)
+            yield install.Installing(model, 1, 1)
+
+    monkeypatch.setattr(install, "install", from_the_cache)
+    shutil.copyfile(CHAT["tiny"].path(real_models), CHAT["tiny"].path(encoders_only))
+    driver = launch()
+    assert driver.chat.setup.download.text() == "Download (575 MB)"
+    driver.click(driver.chat.setup.download)
+    driver.until(driver.chat.setup.isHidden)
+    assert (driver.app.models.search.has_checker, driver.app.models.chosen) == (True, "tiny")

@@ -54,12 +54,12 @@ def test_check_a_text_and_click_through_to_what_contradicts_it(models, launch, t
     driver.add(path)
     driver.menu("Check a text…")
     assert not driver.dialog().go.isEnabled()
-    driver.dialog().text.setPlainText("The night ferry leaves from pier two. <b>The town has a zoo.</b>")
+    driver.dialog().text.setPlainText("The night ferry leaves from pier two. The town has a <b>zoo</b> too.")
     driver.press("Check")
     driver.until(lambda: driver.chat.views and driver.chat.views[0].turn)
     view = driver.chat.views[0]
     assert [sentence.verdict for sentence in view.answer.sentences] == ["contradicted", "unsupported"]
-    assert "<b>The town has a zoo.</b>" in view.text.toPlainText()
+    assert "The town has a <b>zoo</b> too." in view.text.toPlainText()
     assert view.warning.isVisible()
     driver.qtbot.wait(20)
     assert view.warning.y() < view.text.y()
@@ -183,7 +183,7 @@ def test_stop_keeps_the_quote_and_the_next_question_works(models, launch):
 def test_nothing_is_downloaded_before_the_user_agrees(launch, home):
     driver = launch()
     assert driver.chat.setup.download.isVisible()
-    assert driver.chat.setup.download.text() == "Download (2.7 GB)"
+    assert driver.chat.setup.download.text() == "Download (3.3 GB)"
     assert "once the download" in driver.ask("How much is the rent?").notice.text()
     assert driver.chat.composer.field.toPlainText() == "How much is the rent?"
     assert driver.chat.setup.decline.text() == "Quotes only (184 MB)"

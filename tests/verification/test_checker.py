@@ -98,8 +98,8 @@ def test_a_figure_about_something_else_is_no_evidence(check):
 
 
 def test_a_figure_from_the_question_is_no_evidence(check):
-    assert not check("Yes, the rent is £900 a month.", question="Is the rent £900?").supported
-    assert not check("Yes, the rent is £45 a month.", question="Is the rent £45?").supported
+    assert not check("The rent is £900 a month.", question="Is the rent £900?").supported
+    assert not check("The rent is £45 a month.", question="Is the rent £45?").supported
 
 
 @pytest.mark.parametrize(
@@ -152,6 +152,9 @@ def test_a_table_gives_its_scale_and_its_years_once(check):
         ("Employees get 25 days of leave.", "Staff get 25 days of leave.", True),
         ("Unused days expire on 31 March.", "* **Final Deadline**: Unused days expire on 31 March [1].", True),
         ("The tenant must send a letter.", "The tenant must first send a letter.", True),
+        ("The landlord pays for water. The tenant pays for electricity.", "The tenant pays for water.", False),
+        ("The Buyer shall indemnify the Seller.", "The Seller shall indemnify the Buyer.", False),
+        ("The tenant may take out insurance.", "The tenant must take out insurance.", False),
         ("Take 5 mg a day.", "Take 5 g a day.", False),
         ("The tank holds 2.5 litres.", "The tank holds 2,500 ml.", True),
         ("The rent is £300 a week.", "The rent is £300 a month.", False),

@@ -273,7 +273,7 @@ def _parsed(line: bytes, key: str) -> dict[str, Any]:
         if not (isinstance(history, list) and all(isinstance(part, str) for part in (*texts, *history))):
             raise TypeError
     except (ValueError, KeyError, TypeError) as error:
-        raise QuestionError(f'This is not JSON like {{"{key}": "..."}}.') from error
+        raise QuestionError(f'This is not JSON like {{"{key}": "..."}}, with text in every field.') from error
     return fields
 
 

@@ -94,7 +94,9 @@ def answer_text(answer: Answer) -> str:
     for sentence in answer.sentences:
         end = sentence.start + len(sentence.text)
         text += answer.text[written:end] + "".join(f" [{numbers[quote]}]" for quote in sentence.citations)
-        if not sentence.supported:
+        if not sentence.supported and answer.route == "check":
+            text += f" ({sentence.verdict}: {sentence.doubt})"
+        elif not sentence.supported:
             text += f" ({DOUBTS[sentence.verdict]})"
         elif sentence.calculation:
             text += f" (calculated: {sentence.calculation})"

@@ -6,13 +6,11 @@ from dataclasses import replace
 
 from citelight.answering.answer import Quote
 from citelight.answering.choosing import Excerpt
-from citelight.library.documents import Source
 from citelight.library.store import Library
 from citelight.reading.blocks import CELL
-from citelight.search import file_names
 from citelight.search.hit import Hit
 from citelight.search.sources import Sources
-from citelight.search.versions import date_of
+from citelight.search.versions import date_of, label_of
 
 BUDGET = 3200
 """Bytes of source text for one question: about 750 tokens."""
@@ -89,12 +87,6 @@ def laid_out(excerpts: Sequence[Excerpt]) -> str:
         lines = (f"> {line}" for line in _lines(list(own)))
         blocks.append("\n".join([label_of(source), *lines]))
     return "\n\n".join(blocks)
-
-
-def label_of(source: Source) -> str:
-    path = " ".join("/".join([*source.folders, source.name]).split())
-    date = date_of(source)
-    return f"File: {path} (dated {file_names.date_in_words(date)})" if date[1:] else f"File: {path}"
 
 
 def _lines(excerpts: Sequence[Excerpt]) -> Iterator[str]:

@@ -63,6 +63,9 @@ class Reading(Completion):
     def has_figures(self) -> bool:
         return any(figures(excerpt.text, excerpt.hit.source.language) for excerpt in self.quoted)
 
+    def wants_a_number(self) -> bool:
+        return self.chance("The question asks for a", "number", rather_than="name") > 0.5
+
     def needs_arithmetic(self) -> float:
         return self.chance("To answer, we", "need to calculate", rather_than="can use")
 

@@ -8,6 +8,8 @@ import sentencex
 Span = tuple[int, int]
 
 _BREAKS = [re.compile(pattern) for pattern in (r"\t+", r"[;:；：]\s*(?=\D)", r",\s+|[，、]", r"\s+")]
+_UNLISTED_TITLE = re.compile(r"\bM[sx]\.\s*$")
+"""The library knows Mr. and Mrs., but not these."""
 
 
 def sentence_spans(text: str, language: str) -> list[Span]:
@@ -25,7 +27,7 @@ def sentence_spans(text: str, language: str) -> list[Span]:
 
 def _ends_sentence(before: str, after: str) -> bool:
     """Clause numbers ("4.2.", "a.") and abbreviations before a lower-case word end nothing."""
-    if sum(map(str.isalpha, before)) < 2:
+    if sum(map(str.isalpha, before)) < 2 or _UNLISTED_TITLE.search(before):
         return False
     return not (before.rstrip().endswith(".") and (after.lstrip()[:1].islower() or after[:1] in ",:;"))
 

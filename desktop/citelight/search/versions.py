@@ -85,3 +85,10 @@ def newest_first(hits: list[Hit], question: str, named: Mapping[int, float]) -> 
     return [
         replace(hits[i], older=tuple(olds), score=max(h.score for h in (hits[i], *olds))) for i, olds in older.items()
     ]
+
+
+def label_of(source: Source) -> str:
+    """Return the line that tells a model which file a text is from, and of which date."""
+    path = " ".join("/".join([*source.folders, source.name]).split())
+    date = date_of(source)
+    return f"File: {path} (dated {date_in_words(date)})" if date[1:] else f"File: {path}"

@@ -58,7 +58,7 @@ def _accepted(job: Job, text: str) -> str:
         raise QuestionError(
             tr("Checking needs a model. Download one in the Models menu, or run: citelight models get checker")
         )
-    return printable(text).replace("\0", " ")
+    return "\n".join(printable(text).replace("\0", " ").splitlines())
 
 
 def _sources_for(job: Job, sentence: str, question: str, before: str) -> list[Excerpt]:

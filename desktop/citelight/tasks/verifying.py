@@ -13,31 +13,29 @@ from citelight.translation import tr
 from citelight.verification.checker import Basis, Finding
 from citelight.verification.claims import claim_spans
 
-_MOST_REWRITTEN = 2
-
 
 def verified(
     job: Job, answer: Answer, language: str, basis: Basis, *, is_sum: bool = False
 ) -> Generator[Event, None, Answer]:
-    """Give each sentence its verdict. One that its source contradicts is rewritten once, or gives way to the quote.
+    """Give each sentence its verdict, and mend those that their source contradicts.
 
-    The first sentence answers the question, which a quote may not do, so it stays and is marked. A sum that went
-    wrong is not rewritten either: the source would only offer one of the figures that went in.
+    The first answers the question, so it is rewritten once, and otherwise stays, marked. A later one gives way to the
+    quote: rewritten, it could come out true of its source and still wrong beside the rest. A sum is only marked, since
+    its source would offer no more than a figure that went in.
     """
     yield Status(tr("Checking against the sources…"), keeps_text=True)
-    text, written, rewritten = "", 0, 0
+    text, written = "", 0
     sentences: list[Sentence] = []
     for start, end in claim_spans(answer.text, language):
         text += answer.text[written:start]
         said, written = answer.text[start:end], end
         finding = job.checker.check(said, language, basis)
         if finding.verdict == "contradicted" and not is_sum:
-            rewritten += 1
-            if rewritten <= _MOST_REWRITTEN and (correction := _correction(job, said, finding, language, basis)):
-                said, finding = correction
-            elif any(sentence.verdict != "no_claim" for sentence in sentences):
+            if any(sentence.verdict != "no_claim" for sentence in sentences):
                 (source,) = (excerpt for excerpt in finding.evidence if excerpt.quote in finding.citations)
                 said, finding = f"“{source.readable}”", Finding("supported", finding.citations)
+            elif correction := _correction(job, said, finding, language, basis):
+                said, finding = correction
         sentences.append(finding.sentence(said, len(text)))
         text += said
     return replace(answer, text=text, sentences=tuple(sentences))
@@ -57,7 +55,7 @@ def _correction(job: Job, said: str, finding: Finding, language: str, basis: Bas
         corrected = _outcome(write(completion, language, lead="Correct:", opening=opening, most=1)).text
     if corrected in ("", said):
         return None
-    again = job.checker.check(corrected, language, replace(basis, quoted=finding.evidence))
+    again = job.checker.check(corrected, language, replace(basis, quoted=()))
     return (corrected, again) if again.verdict == "supported" else None
 
 

@@ -51,7 +51,9 @@ class Candidates:
     def covering(self, best: Excerpt) -> list[Excerpt]:
         """Return the best sentence, followed by those that hold what it lacks of the claim."""
         chosen, missing = [best], self._wanted - self._terms[best]
-        while len(chosen) < _MOST:
+        while len(chosen) <= _MOST:
+            if len(chosen) == _MOST:  # one more, but only for a figure
+                missing = {term for term in missing if term[0].isdigit()}
             useful = [e for e in self.scores if e not in chosen and self._adds(e, missing & self._terms[e], chosen)]
             if not useful:
                 break

@@ -31,11 +31,12 @@ _BEYOND_DOUBT = 6.0
 """From the entailment model, this spares the chat model its turn."""
 _MERELY_UNSURE = -2.5
 """The entailment model never sees the question, so its finding a claim open counts no more than this."""
-_NEEDED, _NEEDED_IF_QUOTED = 1.2, 0.0
+_NEEDED, _NEEDED_IF_QUOTED = 1.2, -0.3
 """The model that chose a sentence as the answer, with all the sources before it, has given an opinion too."""
 _NOT_REFUTED = -1.5
 
 _OPENING_WRONG, _OPENING_UNSURE = 0.2, 0.4
+_HARDLY = 0.2
 _NO_CLAIM = 0.7
 _WORDS_OF_A_HEADING = 8
 _MOST_COMPARED = 40
@@ -112,9 +113,12 @@ class Checker:
             return self._failed(opinions, best, evidence, doubt)
         if not entailed or entailed.log_odds < _BEYOND_DOUBT:
             opinions += self._asking(lambda judge: [judge.odds(plain, evidence)]) or []
-        if not opinions or not _suffice(opinions, candidates, is_quoted=best in quoted):
+        if not (
+            self._is_lifted(claim, best, quoted, entailed) or _suffice(opinions, candidates, is_quoted=best in quoted)
+        ):
             return self._failed(opinions, best, evidence)
-        quotes = (self._entailment.shortest_quote(claim, e) if self._entailment else e.quote for e in support.cited)
+        cited = sorted(support.cited, key=lambda excerpt: bool(exact.doubt(claim, [excerpt])))  # the figures first
+        quotes = (self._entailment.shortest_quote(claim, e) if self._entailment else e.quote for e in cited)
         return Finding("supported", tuple(quotes), evidence=evidence)
 
     def _best(self, claim: Claim, candidates: Candidates, quoted: Sequence[Excerpt]) -> Excerpt:
@@ -126,6 +130,11 @@ class Checker:
         if not self._entailment or len(compared) < 2:
             return (compared or ranked)[0]
         return self._entailment.most_relevant(claim, {excerpt: candidates.scores[excerpt] for excerpt in compared})
+
+    def _is_lifted(self, claim: Claim, best: Excerpt, quoted: Sequence[Excerpt], entailed: Odds | None) -> bool:
+        """A very small model answers with a few words of its quote, which are no statement to the entailment model."""
+        is_part = best in quoted and squeezed(claim.text) in squeezed(best.readable)
+        return bool(not self._judge and is_part and entailed and entailed.contradicted < _HARDLY)
 
     def _failed(self, opinions: Sequence[Odds], best: Excerpt, evidence: Sequence[Excerpt], doubt: str = "") -> Finding:
         """A source that would bear the claim out but for a figure contradicts it."""
@@ -169,9 +178,12 @@ def _unsupported(doubt: str = "") -> Finding:
 
 
 def _suffice(opinions: Sequence[Odds], candidates: Candidates, *, is_quoted: bool) -> bool:
+    if not opinions:
+        return False
     if candidates.restates_question and opinions[1:]:  # so the check of its Yes or No decides
         return opinions[-1].log_odds >= _NOT_REFUTED
-    return _together(opinions) >= (_NEEDED_IF_QUOTED if is_quoted else _NEEDED)
+    is_trusted = is_quoted and opinions[-1].log_odds > 0
+    return _together(opinions) >= (_NEEDED_IF_QUOTED if is_trusted else _NEEDED)
 
 
 def _together(opinions: Sequence[Odds]) -> float:

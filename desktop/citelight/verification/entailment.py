@@ -11,6 +11,8 @@ from citelight.answering.choosing import Excerpt
 from citelight.language.terms import content_terms
 from citelight.models.searchers import SearchModels
 from citelight.reading.blocks import CELL
+from citelight.search.file_names import date_in_words
+from citelight.search.versions import date_of
 from citelight.verification import exact
 from citelight.verification.claims import Claim
 from citelight.verification.odds import Odds
@@ -20,6 +22,7 @@ _LONG_SENTENCE = 240
 _CLAUSE = regex.compile(r"[^;；\s][^;；]*")
 _CONTENT = 3.0
 """With these log-odds, no more context is tried."""
+_REFUTED = 0.95
 _SUFFICES, _AS_GOOD = 1.2, 1.5
 """The log-odds that a part of the evidence needs to be cited alone, and how many it may lose against the whole."""
 
@@ -49,6 +52,8 @@ class Entailment:
         groups = [group for group in groups if group == evidence or (best in group and not exact.doubt(claim, group))]
         odds = self._of_groups(claim.text, groups)
         top = max(odds, key=lambda own: own.log_odds)
+        if top.log_odds < _CONTENT and odds[-1].contradicted > _REFUTED:  # a part may mislead where the whole does not
+            return Support(evidence, evidence, odds[-1])
         if top.log_odds < _CONTENT:
             top = max(top, self._under_heading(claim, evidence), key=lambda own: own.log_odds)
         if top.unknown > 0.5:
@@ -83,6 +88,8 @@ class Entailment:
         """A heading may say what its sentences are about, but it misleads the model as often as it helps."""
         source = excerpts[0].hit.source
         heading = owner_line(claim, source, excerpts) or excerpts[0].heading or source.title
+        if (date := date_of(source))[1:]:
+            heading = f"{heading}, {date_in_words(date)}"
         return self._odds(claim.text, [f"{heading}: {_joined(excerpts)}"])[0]
 
     def _of_groups(self, text: str, groups: Sequence[Sequence[Excerpt]]) -> list[Odds]:

@@ -129,6 +129,8 @@ def _missing_figures(claim: Claim, grounds: Sequence[_Ground]) -> list[Figure]:
         is_idiom = figure.value <= 2 and not figure.unit
         is_open = (figure.spelled and (is_idiom or not theirs)) or (figure.unit and is_translated)
         is_echo = _any_states([figure], asked)
+        # "No, not at 5 pm" repeats the question's figure, and the check of its No settles that.
+        is_open = is_open or (is_echo and claim.opening is not None)
         if not is_open and not any(_has(figure, claim.text, ground, is_echo) for ground in grounds):
             missing.append(figure)
     return missing

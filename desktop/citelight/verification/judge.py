@@ -7,6 +7,7 @@ from citelight.answering.choosing import Excerpt
 from citelight.models.chat import ChatModel
 from citelight.models.completion import Completion
 from citelight.models.message import Message
+from citelight.search.versions import label_of
 from citelight.verification.claims import Claim
 from citelight.verification.odds import Odds
 from citelight.verification.parties import owner_line
@@ -111,7 +112,7 @@ class Judge:
             if excerpt.hit.source != source:
                 source, heading = excerpt.hit.source, ""
                 owner = owner_line(claim, source, evidence)
-                lines.append(f"File: {'/'.join([*source.folders, source.name])}" + (f" ({owner})" if owner else ""))
+                lines.append(label_of(source) + (f" ({owner})" if owner else ""))
             if excerpt.heading not in (heading, "", excerpt.text):
                 lines.append(f"# {excerpt.heading}")
             heading = excerpt.heading

@@ -13,7 +13,7 @@ from citelight.process import Stopped
 from citelight.search.question import Question, Scope
 from citelight.tasks.calculate.values import Quantities
 from citelight.tasks.extract import fields
-from citelight.tasks.extract.labels import Form
+from citelight.tasks.extract.labels import Form, values_in
 from citelight.tasks.job import Job, counted, share
 from citelight.tasks.lookup.answering import look_up
 from citelight.tasks.selection import by_name, documents_called
@@ -93,8 +93,9 @@ def _cell(job: Job, source: Source, question: str, ignored: frozenset[str], spen
         ):
             return Cell(_shortened(sentence.text, question, source), sentence.citations[0])
     # The evidence was good, and only the model's wording of it failed the check.
+    kind = fields.kind_of(question)
     for quote in answer.nearest[:1] if answer.found and answer.warning else ():
-        if fields.could_be(question, quote.text, quote.text, form):
+        if (not kind or values_in(quote.text, kind)) and fields.could_be(question, quote.text, quote.text, form):
             return Cell(f"“{' '.join(quote.text.split())}”", quote)
     return Cell(_NOT_STATED)
 

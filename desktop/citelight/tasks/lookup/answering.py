@@ -30,6 +30,8 @@ _QUOTED_WITHIN = 7.0
 """How far below the best a sentence may score and still be quoted."""
 _SURELY_ARITHMETIC, _HALF_SETTLED = 0.7, 0.2
 """Quotes that hold only the figures for a sum do not quite answer the question."""
+_REASON_AND_CONDITION = 2
+"""Sentences after Yes or No. Whatever a model adds to those is seldom in the sources."""
 _NOT_FOUND = Answer("", "not_found")
 
 
@@ -93,7 +95,7 @@ def _yes_or_no(gathered: Gathered, findings: Findings, language: str) -> Generat
     reading = findings.reading
     if not (verdict := yes_no.yes_or_no(reading, language, is_settled=findings.odds >= LIKELY)):
         return None
-    answer = yield from _stated(reading, language, verdict.opening)
+    answer = yield from _stated(reading, language, verdict.opening, most=_REASON_AND_CONDITION)
     answer = yield from verified(gathered.job, answer, language, _basis(reading))
     return yes_no.with_doubt(answer, verdict)
 
@@ -101,7 +103,7 @@ def _yes_or_no(gathered: Gathered, findings: Findings, language: str) -> Generat
 def _fact(gathered: Gathered, findings: Findings, language: str, form: Form) -> Generator[Event, None, Answer | None]:
     reading = findings.reading
     may_calculate = form != "explanation" and findings.odds >= _HALF_SETTLED and reading.has_figures
-    is_candidate = may_calculate and (form == "quantity" or findings.odds < LIKELY)
+    is_candidate = may_calculate and (form == "quantity" or reading.wants_a_number())
     # The sum that a gross figure calls for is on the page already.
     is_candidate = is_candidate and not balance_at(reading.quoted[0], reading.excerpts)
     is_arithmetic = is_candidate and reading.needs_arithmetic() >= _SURELY_ARITHMETIC
@@ -112,7 +114,8 @@ def _fact(gathered: Gathered, findings: Findings, language: str, form: Form) -> 
         return calculated
     if findings.odds < LIKELY:
         return None
-    answer = yield from _stated(reading, language)
+    # What an earlier mail said is shown beside the answer. In a sentence of its own, it would read as if it held.
+    answer = yield from _stated(reading, language, most=1 if findings.older else None)
     # A figure that no source has was probably worked out in the model's head, where it goes wrong.
     has_new_figure = exact.doubt(claim_of(answer.text, language, reading.question), reading.excerpts)
     if may_calculate and has_new_figure and not (is_arithmetic or answer.stopped):
@@ -139,11 +142,12 @@ def _basis(reading: Reading, calculations: Sequence[exact.Calculation] = ()) -> 
     return Basis(reading.excerpts, reading.question, reading.quoted, calculations)
 
 
-def _stated(reading: Reading, language: str, opening: str = "") -> Generator[Event, None, Answer]:
-    """After Yes or No come the reason and any condition. Whatever a model adds to those is seldom in the sources."""
+def _stated(
+    reading: Reading, language: str, opening: str = "", *, most: int | None = None
+) -> Generator[Event, None, Answer]:
     is_english = {language, *(excerpt.hit.source.language for excerpt in reading.excerpts)} == {"en"}
     lead = "Answer:" if is_english else f"Answer in {NAMES[language]}:"
-    return (yield from write(reading, language, lead=lead, opening=opening, most=2 if opening else None))
+    return (yield from write(reading, language, lead=lead, opening=opening, most=most))
 
 
 def _reworded(writer: ChatModel, gathered: Gathered) -> Generator[Event, None, Answer]:

@@ -62,7 +62,7 @@ def _read(writer: ChatModel, gathered: Gathered, request: Lookup) -> Findings:
     is_one_sided = len(gathered.sides) < 2
     if odds >= LIKELY and is_one_sided and (older := _overridden(gathered, reading, first)):
         return Findings(reading, odds, (older,))
-    link = link_from(gathered, first, reading.question, is_settled=odds >= LIKELY)
+    link = link_from(gathered, first, reading.question, odds)
     if link and gathered.add([[link.hit]], _FURTHER_BYTES):
         earlier, reading = reading, new_reading()
         reading.text, reading.quoted = earlier.text, earlier.quoted

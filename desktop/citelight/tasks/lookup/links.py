@@ -8,12 +8,14 @@ from citelight.answering.choosing import Excerpt
 from citelight.language.terms import content_terms
 from citelight.library.documents import Source
 from citelight.search.hit import Hit
+from citelight.search.parties import documents_about
 from citelight.tasks.lookup.gathering import Gathered
 
 _MOST_NAMES = 20
 _MOST_CALLED = 2
 """A name that more documents are called by is a kind of document, such as Agreement, and leads to none."""
 _LONGEST_TITLE = 80
+_SETTLED, _SURE = 0.5, 0.9
 _PROPER_NAME = regex.compile(r"\p{Lu}[\w-]+(?: (?:\p{Lu}\. |& )?\p{Lu}[\w-]+)*")
 
 
@@ -24,14 +26,18 @@ class Link:
     """The passage that suits the question best, of all the documents that were named."""
 
 
-def link_from(gathered: Gathered, quote: Excerpt, question: str, *, is_settled: bool) -> Link | None:
+def link_from(gathered: Gathered, quote: Excerpt, question: str, odds: float) -> Link | None:
     """This is the only way past the names in the question, and it stays inside the user's scope.
 
-    A quote that seems to answer the question is followed only by a full name. Otherwise any name near it will do.
+    `odds` are those that the quote answers the question. The lower they are, the fainter a name may be: a full title,
+    a name that few documents mention, or any name near the quote.
     """
+    is_settled = odds >= _SETTLED
     names = _documents_named(gathered, quote.text, quote.hit.source, in_full=is_settled)
     if not (names or is_settled):
         names = _documents_named(gathered, quote.hit.passage.text, quote.hit.source, in_full=False)
+    if not (names or gathered.limit) and odds < _SURE:
+        names = _documents_mentioning(gathered, quote, question)
     hits = gathered.search(question, names).hits if names else []
     return next((Link(name, hit) for hit in hits for name in names if hit.source.document in names[name]), None)
 
@@ -50,6 +56,15 @@ def _documents_named(gathered: Gathered, text: str, own: Source, *, in_full: boo
             called = exactly
         if 0 < len(exactly or called) <= _MOST_CALLED:
             found[name] = exactly or called
+    return found
+
+
+def _documents_mentioning(gathered: Gathered, quote: Excerpt, question: str) -> dict[str, set[int]]:
+    found = {}
+    for name in list(dict.fromkeys(_PROPER_NAME.findall(quote.text)))[:_MOST_NAMES]:
+        others = set(documents_about(gathered.job.library, gathered.job.sources, name)) - {quote.hit.source.document}
+        if 0 < len(others) <= _MOST_CALLED and name.casefold() not in question.casefold():
+            found[name] = others
     return found
 
 

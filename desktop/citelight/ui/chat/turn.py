@@ -186,14 +186,15 @@ class TurnView(QWidget):
                 self._sources.addWidget(
                     label(tr("Calculated: {calculation}", calculation=sentence.calculation), "small")
                 )
-        for older in (older for older in answer.older if older.quote not in answer.citations):
+        for older in answer.older:
             text = tr(
-                "The answer is as of {newer_dated}. What was written earlier ({dated}) says otherwise:",
+                "The answer is as of {newer_dated}. What was written earlier ({dated}) says otherwise.",
                 newer_dated=older.newer_dated,
                 dated=older.dated,
             )
             self._sources.addWidget(label(text, "warning"))
-            self._add_card(QuoteCard(older.quote))
+            if not any(map(older.quote.overlaps, answer.citations)):
+                self._add_card(QuoteCard(older.quote))
 
     def _show_quotes(self, title: str, quotes: Sequence[Quote], *, numbered: bool = False, longest: int = 320) -> None:
         clear(self._sources)
