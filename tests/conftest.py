@@ -58,9 +58,9 @@ def models(real_models, home, monkeypatch):
 
 @pytest.fixture
 def encoders_only(real_models, home, request):
-    """A models folder of this test's own, with no chat model. It has the checker if a hub is to serve one."""
+    """A models folder of this test's own, with no chat model. Beside a hub, or as a package's, it has the checker."""
     folder = home.parent / "models"
-    checker = [catalogue.CHECKER] if "hub" in request.fixturenames else []
+    checker = [catalogue.CHECKER] if {"hub", "shipped"}.intersection(request.fixturenames) else []
     for model in (catalogue.RERANKER, catalogue.ENCODERS["english"], *checker):
         shutil.copytree(model.path(real_models), model.path(folder))
     return folder
@@ -70,7 +70,7 @@ def encoders_only(real_models, home, request):
 def shipped(encoders_only, monkeypatch):
     """The search models where a package has them, and none in the user's folder."""
     folder = encoders_only.rename(encoders_only.with_name("shipped"))
-    for name in ("reranker", "english"):
+    for name in ("reranker", "english", "checker"):
         shutil.copy(MODELS / f"{name}.sha256", folder)
     monkeypatch.setattr(folders, "shipped_models", lambda: folder)
     return folder

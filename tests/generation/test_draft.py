@@ -35,3 +35,7 @@ def test_no_word_of_a_text_escapes_the_check(words):
 
 def test_a_title_ends_no_sentence():
     assert len(claim_spans("Mr. Holt will lend Ms. Lind and Mx. Ray a ladder. It is long.", "en")) == 2
+
+
+def test_an_answer_that_opens_with_you_gets_its_capital():
+    assert written("you owe nothing, and you may go.")[1] == "You owe nothing, and you may go."

@@ -24,6 +24,8 @@ class Draft:
     def add(self, piece: str) -> str:
         """Return the text that may now be shown."""
         before = len(self._written)
+        if not before and piece.lstrip().startswith("you"):  # the model copies the word from its instruction
+            piece = piece.replace("you", "You", 1)
         self._written = (self._written + piece).lstrip()
         self._keep([span for span in self._open_spans()[:-1] if len(self._written) - span[1] > 3])
         return self._written[before:]

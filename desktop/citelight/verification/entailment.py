@@ -80,7 +80,7 @@ class Entailment:
         if not any(held) or last - first + 1 == len(clauses):
             return quote
         start, end = clauses[first].start(), clauses[last].end()
-        if self._odds(claim.text, [quote.text[start:end]])[0].log_odds < _CONTENT:
+        if self._odds(claim.text, [quote.text[start:end]])[0].log_odds < _SUFFICES:
             return quote
         return replace(quote, start=quote.start + start, text=quote.text[start:end])
 
