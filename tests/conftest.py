@@ -129,11 +129,8 @@ def script(monkeypatch):
     """Puts a scripted chat model, or none, in the real one's place."""
 
     def use(lines):
-        model = (
-            None
-            if lines is None
-            else Scripted({"The user asks": "what", "To answer, we": "can use", "The question asks for": "one"} | lines)
-        )
+        usual = {"The user asks": "what", "To answer, we": "can use", "The question asks for": "one"}
+        model = None if lines is None else Scripted(usual | {"Answered from:": "not at all"} | lines)
         monkeypatch.setattr(Models, "chat", lambda *_: model)
         return model
 

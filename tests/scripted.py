@@ -9,11 +9,12 @@ class Scripted(ChatModel):
     """The script maps the start of a line to what follows: a text, or a list of texts for one time after another.
 
     Of several options, it takes the shortest that holds the text. With no text, it takes the first.
+    A dictionary gives several replies, each with its odds.
     """
 
     def __init__(self, script):
         super().__init__(Path("scripted.gguf"))
-        self._script = {lead: [said] if isinstance(said, str) else list(said) for lead, said in script.items()}
+        self._script = {lead: [said] if isinstance(said, str | dict) else list(said) for lead, said in script.items()}
         self.prompts = []
 
     def _ask(self, request, stop):
@@ -26,6 +27,10 @@ class Scripted(ChatModel):
             said = self._next(arguments[0].rpartition("\n")[2])
             if method == "write":
                 yield from (f" {word}" for word in said.split(" "))
+            elif method == "replies":
+                yield from (
+                    (f" {text}", odds) for text, odds in (said if isinstance(said, dict) else {said: 1}).items()
+                )
             else:
                 options = arguments[1]
                 chosen = min((option for option in options if said in option), key=len) if said else options[0]

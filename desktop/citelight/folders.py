@@ -1,6 +1,7 @@
 """Where things live on this computer."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 import platformdirs
@@ -36,3 +37,11 @@ def shipped_models() -> Path:
 def printable(path: Path | str) -> str:
     """A path as text. On Linux a name may hold bytes that are no character."""
     return str(path).encode("utf-8", "replace").decode()
+
+
+def distinct_names(paths: Sequence[Path | str]) -> list[str]:
+    """Return the files' names, with as many of their folders as it takes to tell them apart."""
+    parts = [Path(path).parts for path in paths]
+    depths = range(1, max(map(len, parts)) + 1)
+    depth = next(depth for depth in depths if len({own[-depth:] for own in parts}) == len(set(parts)))
+    return [printable("/".join(own[-depth:])) for own in parts]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from citelight.generation.arithmetic import Step, evaluate
+from citelight.generation.arithmetic import Formula, evaluate
 
 
 @pytest.mark.parametrize(
@@ -48,4 +48,18 @@ def test_adding_days_and_taking_the_difference_agree(day, count):
 
 
 def test_a_result_is_rounded_half_up_only_to_be_shown():
-    assert str(Step("share", "10.01 / 2", evaluate("10.01 / 2"))) == "10.01 ÷ 2 = 5.01"
+    assert str(Formula("10.01 / 2", evaluate("10.01 / 2"))) == "10.01 ÷ 2 = 5.01"
+
+
+@pytest.mark.parametrize(
+    ("text", "turned"),
+    [
+        ("214.80 - (19.65 * 12)", "19.65 × 12 − 214.80 = 21"),
+        ("1 + 2 - 10", "10 − (1 + 2) = 7"),
+        ("2026-02-14 - 2026-03-14", "2026-03-14 − 2026-02-14 = 28"),
+        ("10 - 3", "None"),
+        ("(1 - 3) * 2", "None"),
+    ],
+)
+def test_a_negative_difference_is_turned_round(text, turned):
+    assert str(Formula(text, evaluate(text)).turned_round()) == turned

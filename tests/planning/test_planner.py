@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from citelight.domain.request import Calculate, Compose, Extract, ListDocuments, Lookup, Reply, Summarise
+from citelight.domain.request import Compare, Compose, Extract, ListDocuments, Lookup, Reply, Summarise
 from citelight.planning.planner import plan
 from citelight.tasks.job import Job
 from making import SAMPLES, Shelf
@@ -58,7 +58,16 @@ def planned(shelf, model, text, history=(), route=None):
             Extract(("Title", "Date")),
         ),
         ("Danke", {"Kind:": "chat", "Sort:": "thanks", "Language:": "de"}, Reply("thanks", "de")),
-        ("paint cost of the hall", {"Answered from:": "many rows"}, Calculate()),
+        (
+            "sum up flat lease.pdf",
+            {"Kind:": "summary", "In detail:": "no"},
+            Summarise("Flat lease.pdf", prefers_in_view=True),
+        ),
+        (
+            "lease against handbook on pets",
+            {"Kind:": "compare", "Documents:": "lease; handbook; will", "Topics:": "pets"},
+            Compare(("lease", "handbook"), ("pets",)),
+        ),
         ("paint cost of the loft", {"Answered from:": "one row"}, Lookup()),
     ],
 )
@@ -76,7 +85,7 @@ def test_a_follow_up_is_restated_or_is_a_rewrite(samples, script):
 def test_a_route_settles_the_kind_without_asking_the_model(samples, script):
     model = script({"Kind:": "chat"})
     assert planned(samples, model, "Rent\n\n Who signs? ", route="each") == Extract(("Rent", "Who signs?"))
-    assert (planned(samples, model, "x", route="table"), model.prompts) == (Calculate(), [])
+    assert model.prompts == []
     assert planned(samples, model, "thanks", route="search") == Lookup()
 
 
@@ -97,7 +106,7 @@ def test_no_text_in_a_chat_can_pose_as_a_line_of_the_plan(samples, script):
         ("What have I uploaded so far?", ListDocuments),
         ("summarise this", Summarise),
         ("What is the staff handbook about?", Summarise),
-        ("total paint cost for the hall", Calculate),
+        ("total paint cost for the hall", Lookup),
         ("Which documents must I bring?", Lookup),
         ("List the tenant's duties.", Lookup),
         ("Who fixes the boiler?", Lookup),

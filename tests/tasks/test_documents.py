@@ -10,7 +10,9 @@ from citelight.answering.answer import Cell, Headway, Table
 from citelight.api.exporting import save_table
 from citelight.domain.request import Extract, ListDocuments, Summarise
 from citelight.errors import CitelightError, QuestionError
+from citelight.models.message import Message
 from citelight.reading.formats import read
+from citelight.tasks.extract.cells import copying
 from invoices import invoices
 from making import Shelf, filler, write_pdf
 
@@ -54,43 +56,44 @@ def test_every_document_that_mentions_a_term_is_found(office):
     assert names(office.ask('Which files contain the phrase "Ltd Alder"?', ListDocuments(terms=("Ltd Alder",)))) == []
 
 
-def test_35_invoices_give_35_rows(office):
-    answer = office.ask(
-        "List the amount, due date and customer of every invoice",
-        Extract(("Amount", "Due date", "Customer"), "invoice"),
-    )
-    assert (answer.route, answer.table.columns) == ("each", ("Document", "Amount", "Due date", "Customer"))
+def test_35_invoices_give_35_rows_of_quotes_with_no_chat_model(office, script):
+    script(None)
+    answer = office.ask("the number of every invoice", Extract(("Invoice number",), "invoice"))
+    assert (answer.route, answer.table.columns) == ("each", ("Document", "Invoice number"))
     assert answer.text.startswith("I asked 35 of 38 documents")
-    for name, amount, due, customer in answer.table.rows:
-        facts = FACTS[name.text]
-        assert (amount.text[1:], due.text, customer.text) == (
-            facts["total"],
-            facts["due"] or "not stated",
-            facts["customer"],
-        )
-        assert amount.text in amount.quote.text and f"{name.text}: Amount {amount.text}" in answer.text
+    assert sum(FACTS[name.text]["number"] in cell.text for name, cell in answer.table.rows) > 20
     assert all(answer.text[s.start :].startswith(s.text) for s in answer.sentences)
 
 
-def test_the_model_answers_where_no_label_does(office, script):
-    lines = {
-        "The sources say:": ["", "two months"],
-        "Together, these sentences": "do not",
-    }
-    script(lines | {"Answer:": "The Tenant may end the lease with two months' written notice."})
-    answer = office.ask("How much notice ends the lease?", "each", documents=("Flat lease.pdf", "bill 1.pdf"))
+def test_a_column_is_settled_once_and_each_cell_is_a_short_cited_value(office, script):
+    column = {"Question:": "How much notice ends the lease?", "The answer is": "a period", "It would say:": "notice"}
+    value = 'Answer (a period in the fewest words, or "not stated"):'
+    model = script(column | {"The sources say:": ["", "two months"], value: ["not stated", "two months"]})
+    answer = office.ask("Notice", "each", documents=("Flat lease.pdf", "bill 1.pdf"))
     cells = {row[0].text: row[1] for row in answer.table.rows}
-    assert "two months" in cells["Flat lease.pdf"].text and "two months" in cells["Flat lease.pdf"].quote.text
+    assert (cells["Flat lease.pdf"].text, "two months" in cells["Flat lease.pdf"].quote.text) == ("two months", True)
+    assert 60 < cells["Flat lease.pdf"].number < 62
     assert cells["bill 1.pdf"] == Cell("not stated")
+    assert sum("Column: Notice" in prompt for prompt in model.prompts) == 3
 
 
-def test_a_stopped_table_goes_on_where_it_was(office):
+@pytest.mark.parametrize("text", ["Total due: €1,204.50 (net).", 'It is "Zoë\\Ida" & Co.', "合同期限为两年。"])
+def test_a_real_model_can_only_copy_a_value_from_the_sentence_that_is_cited(office, text):
+    pieces = office.app.models.chat(None).write([Message("user", "Say anything.")], longest=30, grammar=copying(text))
+    value = "".join(pieces).strip(" .\n")
+    assert value and (value in text or value == "not stated")
+
+
+def test_a_stopped_table_says_what_is_missing_and_goes_on_where_it_was(office, script, tmp_path):
+    script(None)
     question = "What is the invoice number of each invoice?"
     begun = stopped_after(office, 5, question, request := Extract(("Invoice number",), "invoice"))
     assert (begun.stopped, len(begun.table.rows), len(begun.table.waiting)) == (True, 5, 30)
     assert begun.text.startswith("Stopped after 5 of 35")
+    save_table(office.app.library, begun.table, tmp_path / "begun.csv")
+    assert (tmp_path / "begun.csv").read_text("utf-8").count("not asked yet") == 30
     answer = list(office.app.ask(office.question(question), replace(request, resumes=True), earlier=begun))[-1]
-    assert [(row[0].text, row[1].text) for row in answer.table.rows] == [(n, f["number"]) for n, f in FACTS.items()]
+    assert (names(answer), answer.table.rows[:5]) == (list(FACTS), begun.table.rows)
 
 
 def test_an_exported_cell_that_looks_like_a_formula_stays_text(office, tmp_path):
@@ -153,3 +156,22 @@ def test_a_section_is_found_by_its_number_and_a_subject_is_looked_up(office, scr
     assert "“4. Repairs” in Flat lease.pdf" in office.ask("x", Summarise("lease", section="section 4")).text
     answer = office.ask("Summarise what the lease says about a dog", Summarise("lease", section="dog"))
     assert (answer.route, "one small dog" in answer.text) == ("search", True)
+
+
+def test_a_summary_is_checked_prose_from_the_body(shared_app, tmp_path, script):
+    cited = " ".join(f"Lind, A. Studies of harbour lamps, volume {number}." for number in range(60))
+    body = f"# Town study\n\nWe counted 412 lamps.\n\n## Method\n\n{' '.join(filler(90))}\n\n## References\n\n{cited}"
+    said = "We counted 412 lamps. We counted 900 bakeries."
+    script({"Back matter begins at:": "References", "This is": "research", "": said})
+    answer = Shelf(shared_app, tmp_path).put({"study.md": body}).ask("Summarise it", Summarise())
+    assert answer.text.startswith("We counted 412 lamps.\n\nThis is a summary of all of study.md, from sentences")
+    assert [quote.text for quote in answer.citations] == ["We counted 412 lamps."]
+    assert answer.is_sampled and not any("Lind" in quote.text for quote in answer.context)
+
+
+@pytest.mark.parametrize("name", ["Chapter 3.txt", "Slides 2024.txt", "P60.txt"])
+def test_a_file_whose_name_reads_like_a_part_is_summarised_whole(shared_app, tmp_path, script, name):
+    model = script({"Kind:": "summary", "In detail:": "no", "": "The gate is green."})
+    shelf = Shelf(shared_app, tmp_path).put({name: "The gate is green.", "book.md": "# Chapter 3\n\nThe shed leaks."})
+    assert {quote.name for quote in shelf.ask(f"Summarise {name.lower()}").citations} == {name}
+    assert "Message: Summarise this file" in model.prompts

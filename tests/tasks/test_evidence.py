@@ -134,32 +134,47 @@ def test_an_unknown_verdict_is_a_refusal(shelf, script):
     assert not shelf.put(RENT).ask("Is the rent paid by cheque?").found
 
 
+SUM = {"The user asks": "how much", "To answer, we": "calculate"}
+
+
 @pytest.mark.parametrize(
-    ("step", "said", "working"),
+    ("formula", "said", "working"),
     [
-        ("new rent: 1140 * 1.035 =", "It will be £1,179.90.", "1140 × 1.035 = 1179.90"),
-        ("end: 2026-01-31 + 1 month", "It ends on 28 February 2026.", "2026-01-31 + 1 month = 28 February 2026"),
+        ("1140 * 1.035", "It will be £1,179.90.", "1140 × 1.035 = 1179.90"),
+        ("2026-01-31 + 1 month", "It ends on 28 February 2026.", "2026-01-31 + 1 month = 28 February 2026"),
     ],
 )
-def test_code_does_the_arithmetic_and_cites_the_figures_that_went_in(shelf, script, step, said, working):
-    script({"The user asks": "how much", "To answer, we": "calculate", "Step:": step, "": "Answer:", "Answer:": said})
+def test_code_does_the_arithmetic_and_cites_the_figures_that_went_in(shelf, script, formula, said, working):
+    script(SUM | {"Formula:": formula, "Answer in English:": said})
     (sentence,) = shelf.put(RENT).ask("What happens to the rent?").sentences
-    assert (sentence.supported, sentence.calculation) == (True, working)
-    assert len(sentence.citations) == (2 if "rent" in step else 1)
+    assert (sentence.text, sentence.verdict, sentence.calculation) == (said, "calculated", working)
+    assert len(sentence.citations) == (2 if "1140" in formula else 1)
 
 
-@pytest.mark.parametrize(("step", "said"), [("a: 1140 * 1.035", "It is £1,180.90."), ("a: 1140 + 55", "It is £1,195.")])
-def test_another_result_or_an_invented_figure_is_marked(shelf, script, step, said):
-    script({"The user asks": "how much", "To answer, we": "calculate", "Step:": step, "": "Answer:", "Answer:": said})
+@pytest.mark.parametrize("said", ["It is £1,180.90.", "It is £1,179.90, or £40 more."])
+def test_a_sentence_with_another_figure_gives_way_to_the_result(shelf, script, said):
+    script(SUM | {"Formula:": "1140 + 3.5%", "Answer in English:": said})
+    assert shelf.put(RENT).ask("What is the new rent?").text == "The result is £1,179.90."
+
+
+def test_a_sum_with_an_invented_figure_is_marked(shelf, script):
+    script(SUM | {"Formula:": "1140 + 55", "Answer:": "It is £1,195."})
     assert not shelf.put(RENT).ask("What is the new rent?").sentences[0].supported
 
 
 def test_a_sum_done_in_the_models_head_is_withdrawn_and_done_by_code(shelf, script):
-    script({"Step:": "a year: 1140 * 12", "": "Answer:", "Answer:": ["The rent is £13,780.", "The rent is £13,680."]})
+    script({"Formula:": "1140 * 12", "Answer:": "The rent is £13,780.", "Answer in English:": "It is £13,680."})
     *events, answer = shelf.app.ask(shelf.put(RENT).question("What is the rent for a year?"))
     last = max(i for i, event in enumerate(events) if isinstance(event, Status) and not event.keeps_text)
     assert "".join(event.text for event in events[last:] if isinstance(event, Token)) == answer.text
     assert answer.sentences[0].calculation == "1140 × 12 = 13680"
+
+
+def test_a_sum_never_comes_from_the_rows_that_a_search_found(shelf, script):
+    script(SUM | {"Formula:": "701 + 702", "Answer:": "You spent 1,403 on paint."})
+    rows = "".join(f"Paint for room {number},{700 + number}\n" for number in range(200))
+    answer = shelf.put({"costs.csv": f"Item,Cost\n{rows}"}).ask("paint for room 1 and room 2", "search")
+    assert [sentence.supported for sentence in answer.sentences] == [False]
 
 
 @pytest.mark.parametrize(("change", "is_noted"), [("5,60", True), ("5,50", False), ("0,00", False)])

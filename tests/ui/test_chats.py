@@ -87,7 +87,7 @@ def test_an_export_keeps_markup_as_text_and_doubts_as_doubts():
 
 
 def test_suggestions_come_from_the_documents_and_have_answers(encoders_only, launch, tmp_path):
-    (sheet := tmp_path / "sales.csv").write_text("Id,Region,Amount\n1,North,10\n2,South,32\n")
+    (sheet := tmp_path / "sales.csv").write_text("Id,Region,Amount\n1,North,£10\n2,South,£32\n", "utf-8")
     driver = launch()
     driver.add(sheet, SAMPLES / "Staff handbook.docx")
     # The handbook alone gives three too, and may be read first.

@@ -5,23 +5,25 @@ from pathlib import Path
 from typing import Literal
 
 from citelight.domain.request import Compose, Request
-from citelight.folders import printable
+from citelight.folders import distinct_names, printable
 from citelight.language.sentences import Span
 from citelight.library.documents import Source
 from citelight.library.passages import Passage
 from citelight.search.question import Scope
 from citelight.translation import tr
 
-Route = Literal["search", "collection", "summary", "each", "table", "check"]
+Route = Literal["search", "collection", "summary", "each", "table", "compare", "check"]
 Verdict = Literal["supported", "calculated", "no_claim", "unsupported", "contradicted"]
 ROUTE_NAMES: dict[Route, str] = {
     "search": tr("Searched"),
     "collection": tr("From the list of documents"),
     "summary": tr("Summary"),
     "each": tr("Asked of each document"),
-    "table": tr("Calculated from the sheet"),
+    "table": tr("Calculated from the table"),
+    "compare": tr("Compared"),
     "check": tr("Checked against your documents"),
 }
+NOT_STATED = tr("not stated")
 DOUBTS: dict[Verdict, str] = {"unsupported": tr("not in the sources"), "contradicted": tr("the source says otherwise")}
 
 
@@ -40,6 +42,8 @@ class Quote:
     """In words: its page, slide, sheet and row, attachment or heading."""
     rows: tuple[tuple[int, int], ...] = ()
     """For a calculation: the first and last number of each run of rows that it used. The text is that of the first."""
+    others: tuple[Span, ...] = ()
+    """What else is highlighted, counted from the start of this: the other rows of a table in running text."""
 
     @classmethod
     def of(cls, source: Source, passage: Passage, span: Span | None = None) -> "Quote":
@@ -85,6 +89,19 @@ class Older:
     quote: Quote
     dated: str
     newer_dated: str
+    newer: str = ""
+    """The path of the later one. Chats of format 1 lack it."""
+
+    @property
+    def note(self) -> str:
+        """Two files may share a date, so they are told apart by their names."""
+        if not self.newer:
+            text = tr("The answer is as of {newer_dated}. What was written earlier ({dated}) says otherwise.")
+            return text.format(newer_dated=self.newer_dated, dated=self.dated)
+        old, new = distinct_names([self.quote.document, self.newer])
+        if self.dated != self.newer_dated:
+            old, new = f"{old} ({self.dated})", f"{new} ({self.newer_dated})"
+        return tr("The answer follows {new}. The earlier {old} says otherwise.", new=new, old=old)
 
 
 @dataclass(frozen=True)
@@ -112,6 +129,18 @@ class Cell:
     quote: Quote | None = None
     """Where a click leads."""
     document: str = ""
+    number: float | None = None
+    """What a figure is sorted by."""
+    marks: tuple[Span, ...] = ()
+    """The words of the text that differ between two versions."""
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """Something else that the question could have meant."""
+
+    text: str
+    request: Request
 
 
 @dataclass(frozen=True)
@@ -122,6 +151,10 @@ class Table:
     """The documents that are still to be asked."""
     start: int = 0
     """Where its rows begin in the answer's text."""
+    is_chart: bool = False
+    """Whether each row is a name and a figure, which can be drawn as a bar."""
+    has_clauses: bool = False
+    """Whether its cells are whole sentences of two versions, side by side."""
 
 
 @dataclass(frozen=True)
@@ -147,6 +180,7 @@ class Answer:
     table: Table | None = None
     choices: tuple[str, ...] = ()
     """If the text is a question back: the replies that would settle it."""
+    alternatives: tuple[Alternative, ...] = ()
     request: Request | None = None
     """What the question was taken to ask for. Chats of format 1 may lack it."""
 

@@ -18,7 +18,8 @@ def older_versions(cited: Sequence[Quote], excerpts: Sequence[Excerpt]) -> list[
             sentences = [Excerpt(old, i) for i in range(len(old.passage.sentences))]
             overlap, number = max((_overlap(excerpt, other), other.number) for other in sentences)
             if overlap >= _SAME_SENTENCE and all(squeezed(other.text) != squeezed(excerpt.text) for other in sentences):
-                found.append(Older(sentences[number].quote, dated(old.source), dated(excerpt.hit.source)))
+                dates = dated(old.source), dated(excerpt.hit.source)
+                found.append(Older(sentences[number].quote, *dates, excerpt.quote.document))
     return found
 
 

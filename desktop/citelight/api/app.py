@@ -32,7 +32,6 @@ _PATIENCE_SECONDS = 5
 _LONG_PATIENCE_SECONDS = 30
 """For a few small files, which take that long only on a computer that is busy."""
 _FEW, _LITTLE_BYTES = 5, 500_000
-_MOST_SHEETS = 50
 
 
 class Citelight:
@@ -126,16 +125,6 @@ class Citelight:
             job = Job(self.library, self.models.search, self.models.chat(model), question, stop, earlier, in_view)
             for event in answer(job, request, is_thorough=is_thorough):
                 yield self._with_news_of_gpu(event) if isinstance(event, Answer) else event
-
-    def tables_in(self, scope: Scope) -> dict[str, list[str]]:
-        """Each with its columns of figures."""
-        from citelight.search.sources import sources_in
-        from citelight.tasks.calculate.grids import grids_of
-
-        sources = sources_in(self.library, scope)
-        sheets = sorted(self.library.layout.with_sheets(sources))[:_MOST_SHEETS]
-        grids = (grid for document in sheets for grid in grids_of(self.library, sources[document]))
-        return {grid.name: [column.name for column in grid.columns if column.is_measure] for grid in grids}
 
     def warm_up(self, collections: Iterable[int], model: str | None = None, *, chat: bool = True) -> None:
         """Load what the first question needs. That question reports whatever is wrong."""

@@ -71,6 +71,8 @@ def _rows(table: Table) -> Iterator[list[str]]:
             for cell, source, is_cited in zip(row, sources, cites, strict=True)
             for text in (cell.text, source)[: 1 + is_cited]
         ]
+    for path in table.waiting:
+        yield [Path(path).name, tr("not asked yet: the table was stopped before this document")]
 
 
 def _as_csv(rows: list[list[str]]) -> bytes:

@@ -8,6 +8,7 @@ from citelight.answering.answer import Answer, Event, Evidence, Route, Seconds, 
 from citelight.domain.request import (
     Calculate,
     Check,
+    Compare,
     Compose,
     Extract,
     ListDocuments,
@@ -19,10 +20,11 @@ from citelight.domain.request import (
 from citelight.errors import ModelError
 from citelight.planning.planner import plan
 from citelight.process import Stopped
-from citelight.tasks.calculate.reckoning import calculate
+from citelight.tasks.calculate.answering import calculate
 from citelight.tasks.check import check
+from citelight.tasks.compare.documents import compare, compared
 from citelight.tasks.compose import compose
-from citelight.tasks.extract.asking import extract
+from citelight.tasks.extract.table import extract
 from citelight.tasks.job import Job
 from citelight.tasks.listing import list_documents
 from citelight.tasks.lookup.answering import look_up
@@ -80,8 +82,13 @@ def _carried_out(job: Job, request: Request) -> Iterator[Event]:
             yield from extract(job, request)
         case Summarise() if job.sources and (target := target_of(job, request)):
             yield from summarise(job, target, request.is_thorough)
-        case Calculate() if calculated := calculate(job, request):
-            yield calculated
+        case Calculate():
+            yield Status(tr("Working it out…"))
+            yield calculate(job, request)
+        case Compare() if sources := compared(job, request):
+            yield from compare(job, sources, request)
+        case Compare():
+            yield from look_up(job, Lookup("explanation", names=request.called))
         case Compose() if job.writer:
             yield from compose(job, job.writer, request)
         case _:

@@ -6,6 +6,7 @@ from itertools import chain, islice, pairwise, zip_longest
 from typing import NamedTuple
 
 from citelight.api import samples
+from citelight.domain.query import Field, Operation, Query, Select
 from citelight.domain.request import Calculate, Request, Summarise
 from citelight.folders import printable
 from citelight.library.collections import Collection
@@ -19,9 +20,9 @@ _SAYS_NOTHING = re.compile(
     r"(?i)contents|introduction|overview|summary|abstract|index|appendix|references|general|other|notes?\b|page"
     r"|signatures?|definitions|conclusions?|background|[\d?!:]"
 )
-_IS_NO_AMOUNT = re.compile(r"(?i)\b(id|no|number|year|code|zip|phone|price|rate|age)\b|[%#]")
-_AMOUNT = re.compile(r"[$€£]? ?-?\d{1,3}([,. ]?\d{3})*([.,]\d{1,2})? ?[$€£]?")
 _LEAST_BODY = 120
+_SMALL_SHEET = 500
+"""Passages. A larger one would take too long to load."""
 
 
 class Suggestion(NamedTuple):
@@ -44,12 +45,20 @@ def suggestions(library: Library, collection: Collection) -> list[Suggestion]:
     return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*each)))))[:_COUNT]
 
 
+def _sum_in(library: Library, source: Source) -> Iterator[tuple[str, Request]]:
+    """Offer the sum of the last column of money."""
+    from citelight.tasks.calculate.grids import grids_of
+
+    for grid in grids_of(library, source)[:1] if source.passages <= _SMALL_SHEET else ():
+        for column in [c for c in grid.columns if c.kind == "number" and c.quantities.is_money][-1:]:
+            query = Query(grid.id, Select((Operation("sum", (Field(column.name),)),)))
+            yield f"What is the total {column.name} in {source.name}?", Calculate(query)
+
+
 def _questions(library: Library, source: Source) -> Iterator[tuple[str, Request]]:
     records = [block for block in library.layout.blocks(source.document, 0, 2000) if block.kind is Kind.RECORD]
-    for _, name, shown, _ in reversed(records[0].cells()) if records else ():
-        if name and _AMOUNT.fullmatch(shown) and not _IS_NO_AMOUNT.search(name):
-            yield f"What is the total {name} in {source.name}?", Calculate(source.name, "sum", name)
-            break
+    if records:
+        yield from _sum_in(library, source)
     headings = [] if records else library.layout.headings(source.document)[1:]  # the first is its title
     bodies = {_NUMBERING.sub("", this.text).strip(" ."): after.start - this.end for this, after in pairwise(headings)}
     topics = [

@@ -54,9 +54,7 @@ def of_answer(answer: Answer) -> Iterator[Piece]:
         rows = [[_line(cell.text) + marks([cell.quote]) for cell in row] for row in answer.table.rows]
         yield Piece("table", rows=[list(map(_line, answer.table.columns)), *rows])
     for older in answer.older:
-        yield Piece(
-            "text", tr("What was written earlier ({dated}) says otherwise.", dated=older.dated) + marks([older.quote])
-        )
+        yield Piece("text", _line(older.note) + marks([older.quote]))
     for caution in filter(None, (tr("Stopped.") if answer.stopped else "", answer.notice)):
         yield Piece("text", _line(caution))
     for quote, number in numbers.items():

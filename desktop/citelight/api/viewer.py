@@ -4,7 +4,7 @@ import functools
 import itertools
 import re
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -45,6 +45,8 @@ class PagePlace:
     page: int
     highlights: list[Box]
     turns: Mapping[int, int]
+    others: Mapping[int, list[Box]] = field(default_factory=dict)
+    """Further highlights, by page."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class TextPlace:
     """Its pages cannot be drawn without its password."""
     count: int = 1
     """How many parts the blocks are of, from `part` on."""
+    others: tuple[Span, ...] = ()
+    """Further highlights."""
 
     def part_at(self, offset: int) -> int:
         return max(offset // _PART + 1, self.part)
@@ -93,7 +97,10 @@ class Viewer:
         place = self.at(source, (start, start + len(quote.text)))
         if isinstance(place, GridPlace) and quote.rows:
             return replace(place, highlights=frozenset(n for first, last in quote.rows for n in range(first, last + 1)))
-        return place
+        others = tuple((start + low, start + high) for low, high in quote.others)
+        if isinstance(place, PagePlace) and others:
+            return replace(place, others=self._boxes_by_page(place, others))
+        return replace(place, others=others) if isinstance(place, TextPlace) else place
 
     def at_start(self, file: File) -> Place:
         sources = [s for s in self._library.documents.sources_of(file.document or 0) if s.path == file.path]
@@ -112,6 +119,9 @@ class Viewer:
         }
         parts = (stretches[-1].end - 1) // _PART + 1
         return TextPlace(source, blocks, part, parts, highlight, captions, is_locked, count)
+
+    def other_part(self, place: TextPlace, part: int, count: int = 1) -> TextPlace:
+        return replace(self.text_part(place.source, part, place.highlight, place.is_locked, count), others=place.others)
 
     def find(self, source: Source, typed: str) -> list[Span]:
         """In any letter case, and with any kind of space, quote or dash."""
@@ -187,10 +197,19 @@ class Viewer:
         turns = self._library.scans.turns(source.digest, member)
         sizes = self._call("page_sizes", source, member)
         sizes = [size[::-1] if turns.get(number, 0) % 2 else size for number, size in enumerate(sizes, 1)]
-        boxes = patches_of(blocks, *span)
-        if characters := characters_of(blocks, *span):
-            boxes += self._call("boxes_of", source, member, page, [characters])[0]
-        return PagePlace(source, member, sizes, page, [turned(box, turns.get(page, 0)) for box in boxes], turns)
+        place = PagePlace(source, member, sizes, page, [], turns)
+        return replace(place, highlights=self._boxes(place, page, blocks, [span]))
+
+    def _boxes_by_page(self, place: PagePlace, spans: Sequence[Span]) -> dict[int, list[Box]]:
+        blocks = self._layout.blocks(place.source.document, spans[0][0], spans[-1][1])
+        pages = ((page, list(own)) for page, own in itertools.groupby(blocks, lambda block: block.page))
+        return {page: self._boxes(place, page, own, spans) for page, own in pages if page}
+
+    def _boxes(self, place: PagePlace, page: int, blocks: list[Block], spans: Sequence[Span]) -> list[Box]:
+        boxes = [box for span in spans for box in patches_of(blocks, *span)]
+        if groups := list(filter(None, (characters_of(blocks, *span) for span in spans))):
+            boxes += itertools.chain.from_iterable(self._call("boxes_of", place.source, place.member, page, groups))
+        return [turned(box, place.turns.get(page, 0)) for box in boxes]
 
     def _call(self, name: str, source: Source, member: tuple[int, ...], *arguments: object) -> Any:
         """A page is drawn from the file itself, which must still be the one that was read."""

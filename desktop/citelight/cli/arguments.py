@@ -19,7 +19,7 @@ COMMANDS = {
     "eval": "Score your own test questions",
     "models": "List, download and choose models",
 }
-ROUTES = ("search", "collection", "summary", "each", "table")
+ROUTES = ("search", "collection", "summary", "each", "table", "compare")
 
 
 def is_command(words: Sequence[str]) -> bool:

@@ -107,9 +107,7 @@ def answer_text(answer: Answer) -> str:
     if answer.route not in ("search", "check"):
         parts.append(f"({ROUTE_NAMES[answer.route]}. For a plain search, add --route search.)")
     for older in answer.older:
-        parts.append(
-            quote_text(older.quote, f"This is from {older.newer_dated}. The version of {older.dated} differs:")
-        )
+        parts += [older.note, quote_text(older.quote, "-")]
     if not numbers and answer.nearest:
         parts += ["Nearest passages:", *(quote_text(quote, "-") for quote in answer.nearest)]
     return "\n\n".join(parts)

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
+from citelight.domain.query import Query
+
 Form = Literal["fact", "quantity", "yes_no", "explanation"]
 Order = Literal["name", "newest", "oldest", "longest", "shortest", "largest", "smallest"]
-Operation = Literal["count", "distinct", "sum", "average", "median", "largest", "smallest", "list"]
 
 LONGEST_CHECKED = 20_000
 """Characters of a text that is to be checked."""
@@ -21,21 +22,37 @@ class Lookup:
     """A follow-up, restated so that it stands alone."""
     names: tuple[str, ...] = ()
     """The documents, parties or folders that it names. Each is searched, and together they limit the evidence."""
+    is_of_several: bool = False
+    """Whether it seems to ask the same of more than one document, without naming them."""
     kind: Literal["lookup"] = "lookup"
 
 
 @dataclass(frozen=True)
 class Calculate:
-    """Work a figure out over the rows of a sheet."""
+    """Work a figure out over the rows of a table."""
 
-    table: str = ""
-    operation: Operation | None = None
-    column: str = ""
-    condition: str = ""
-    """With an operation: which rows count, as the user typed it. Without one, the message says all."""
-    is_certain: bool = True
-    """Otherwise a message that the sheet does not account for is looked up instead."""
+    query: Query
+    others: tuple[Query, ...] = ()
+    """Less likely readings of the question, each of which gives another result."""
+    question: str = ""
+    """As it stands alone. A button's request has none."""
+    is_unsure: bool = False
+    """Whether the user must choose among the readings."""
+    unused: str = ""
+    """Words of the question that the query does not account for."""
+    is_month_first: bool | None = None
+    """What the user said of dates that could be read in both ways."""
     kind: Literal["calculate"] = "calculate"
+
+
+@dataclass(frozen=True)
+class Compare:
+    """Versions of one document get an exact difference. Other documents get a table, topic by topic."""
+
+    called: tuple[str, ...] = ()
+    """Words of each document's name. With none, the documents are those in scope."""
+    topics: tuple[str, ...] = ()
+    kind: Literal["compare"] = "compare"
 
 
 @dataclass(frozen=True)
@@ -110,4 +127,4 @@ class Check:
     kind: Literal["check"] = "check"
 
 
-Request = Lookup | Calculate | Extract | Summarise | ListDocuments | Compose | Reply | Check
+Request = Lookup | Calculate | Compare | Extract | Summarise | ListDocuments | Compose | Reply | Check

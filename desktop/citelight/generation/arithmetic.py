@@ -1,4 +1,4 @@
-"""The model picks figures out of the sources and writes formulas. Code works each one out."""
+"""Work out a formula of numbers or of dates, exactly."""
 
 import ast
 import calendar
@@ -9,21 +9,6 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 
-from citelight.models.completion import Completion
-
-_INSTRUCTION = (
-    "I will calculate it from the figures in the sources, with a formula in each step, such as "
-    '"Step: cost of 6 nights: 6 * 80.50" or "Step: end date: 2026-03-01 + 6 weeks".'
-)
-_GRAMMAR = r"""
-root ::= " " [^:=\n]{2,60} ": " (sum | days) (" =" | "\n")
-sum ::= term (" " [-+*/] " " term){0,11}
-term ::= number | "(" sum ")"
-number ::= [0-9]{1,12} ("." [0-9]{1,6})? "%"?
-days ::= date " " [-+] " " [0-9]{1,4} " " ("day" | "week" | "month" | "year") "s"? | date " - " date
-date ::= [12] [0-9]{3} "-" [01] [0-9] "-" [0-3] [0-9]
-"""
-_MOST_STEPS = 5
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _OPERATORS: dict[type[ast.operator], Callable[[Decimal, Decimal], Decimal]] = {
@@ -35,20 +20,14 @@ _OPERATORS: dict[type[ast.operator], Callable[[Decimal, Decimal], Decimal]] = {
 
 
 @dataclass(frozen=True)
-class Step:
-    label: str
-    formula: str
+class Formula:
+    text: str
     result: Decimal | date
 
     @property
     def operands(self) -> list[Decimal | date]:
-        days = [date.fromisoformat(day) for day in _DATE.findall(self.formula)]
-        return [*days, *map(Decimal, _NUMBER.findall(_DATE.sub("", self.formula)))]
-
-    @property
-    def is_worked_out(self) -> bool:
-        """Otherwise it only notes a figure."""
-        return len(self.operands) > 1
+        days = [date.fromisoformat(day) for day in _DATE.findall(self.text)]
+        return [*days, *map(Decimal, _NUMBER.findall(_DATE.sub("", self.text)))]
 
     @property
     def rounded(self) -> Decimal | date:
@@ -61,35 +40,31 @@ class Step:
     def shown_result(self) -> str:
         return f"{self.result.day} {self.result:%B %Y}" if isinstance(self.result, date) else f"{self.rounded:f}"
 
+    def turned_round(self) -> "Formula | None":
+        """Return the same difference the other way round, if this is a difference and less than nothing."""
+        if _DATE.match(self.text):
+            first, _, second = self.text.partition(" - ")
+        else:
+            node = _tree(self.text)
+            if not (isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub)):
+                return None
+            first, second = (
+                ast.unparse(side).replace("e-2'", "%").replace("'", "") for side in (node.left, node.right)
+            )
+            first = f"({first})" if " " in first else first
+        if not isinstance(self.result, Decimal) or self.result >= 0 or second.endswith("%"):
+            return None
+        return Formula(f"{second} - {first}", -self.result)
+
     def __str__(self) -> str:
-        formula = self.formula.replace(" * ", " × ").replace(" / ", " ÷ ").replace(" - ", " − ")
+        formula = self.text.replace(" * ", " × ").replace(" / ", " ÷ ").replace(" - ", " − ")
         return f"{formula} = {self.shown_result}"
 
 
-def work_out(completion: Completion) -> list[Step]:
-    """Let the model write steps until it is ready to answer. It sees each result before it writes the next."""
-    steps: list[Step] = []
-    completion.text += f"{_INSTRUCTION}\n"
-    while len(steps) < _MOST_STEPS and (not steps or completion.chance("", "Step:", rather_than="Answer:") > 0.5):
-        before = completion.text
-        label, _, formula = completion.line("Step:", longest=90, grammar=_GRAMMAR).rstrip(" =").partition(": ")
-        completion.text = before
-        try:
-            step = Step(label, formula, evaluate(formula))
-        except (ArithmeticError, SyntaxError, ValueError):
-            break
-        if step in steps:
-            break
-        steps.append(step)
-        completion.add("Step:", f"{label}: {formula}" + (f" = {step.shown_result}" if step.is_worked_out else ""))
-    return steps
-
-
 def evaluate(formula: str) -> Decimal | date:
-    """Return the exact value of a formula in the grammar above."""
+    """Return the exact value of a formula."""
     if not _DATE.match(formula):
-        quoted = _NUMBER.sub(r"'\g<0>'", formula)  # or Python would read them as floats
-        return _value(ast.parse(re.sub(r"'%", "e-2'", quoted), mode="eval").body)
+        return _value(_tree(formula))
     start, sign, amount, *unit = formula.split()
     day = date.fromisoformat(start)
     if not unit:
@@ -99,6 +74,11 @@ def evaluate(formula: str) -> Decimal | date:
         return day + timedelta(**{f"{name}s": count})
     year, month = divmod(day.year * 12 + day.month - 1 + count * (12 if name == "year" else 1), 12)
     return date(year, month + 1, min(day.day, calendar.monthrange(year, month + 1)[1]))
+
+
+def _tree(formula: str) -> ast.expr:
+    quoted = _NUMBER.sub(r"'\g<0>'", formula)  # or Python would read them as floats
+    return ast.parse(quoted.replace("'%", "e-2'"), mode="eval").body
 
 
 def _value(node: ast.expr) -> Decimal:

@@ -1,57 +1,61 @@
-"""Trace each figure in a calculation to the sentence that it came from."""
+"""Trace each figure in a formula to the sentence that it came from."""
 
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 
 from citelight.answering.choosing import Excerpt
-from citelight.generation.arithmetic import Step
-from citelight.generation.reading import Reading
+from citelight.generation.arithmetic import Formula
 from citelight.language.dates import days_in
-from citelight.language.figures import figures
-from citelight.language.terms import content_terms
+from citelight.language.figures import Figure, figures, written
+from citelight.search.versions import label_of
 from citelight.verification.exact import Calculation
 
-_CONVERSIONS = frozenset(map(Decimal, (0, 1, 7, 12, 24, 52, 60, 100, 365, 1000)))
-"""Numbers that a sum may use without a source: the sizes of units."""
+CONVERSIONS = set(map(Decimal, (1, 2, 7, 12, 24, 52, 60, 100, 365, 1000)))
+"""Numbers that a sum may use without a source: the sizes of units, and "both"."""
 
 
-def calculations_of(steps: Sequence[Step], reading: Reading) -> list[Calculation]:
-    """Return what a sentence may state as calculated, the last result first, each with all the working up to it.
+def spellings_of(figure: Figure) -> set[Decimal]:
+    """Return the numbers that may stand for it in a formula: 4% may be 0.04 or 1.04."""
+    share = figure.value / 100
+    return {figure.value, figure.digits, *((share, 1 + share, abs(1 - share)) if figure.percent else ())}
 
-    There is nothing if any figure comes from nowhere.
-    """
-    found: list[Calculation] = []
-    worked = [step for step in steps if step.is_worked_out]
+
+def traced(formula: Formula, question: str, language: str, excerpts: Sequence[Excerpt]) -> Calculation | None:
+    """Return None if any figure comes from nowhere. Of several sentences with a figure, the first is cited."""
     cited: list[Excerpt] = []
-    for number, step in enumerate(worked):
-        results = {value for earlier in worked[:number] for value in (earlier.result, earlier.rounded)}
-        for operand in (operand for operand in step.operands if operand not in results):
-            is_asked = _gives(reading.question, "en", operand)
-            holders = [e for e in reading.excerpts if _gives(e.text, e.hit.source.language, operand)]
-            if is_asked or operand in _CONVERSIONS:
-                holders = [excerpt for excerpt in holders if excerpt in reading.quoted]
-            elif not holders:
-                return []
-            cited += sorted(holders, key=lambda e: _fit(e, step, reading, cited), reverse=True)[:1]
-        quotes = tuple(dict.fromkeys(excerpt.quote for excerpt in cited or reading.quoted))
-        found.append(Calculation(step.shown_result, "; ".join(map(str, worked[: number + 1])), quotes))
-    return found[::-1]
+    for operand in formula.operands:
+        holders = [e for e in (*cited, *excerpts) if _gives(e.text, e.hit.source.language, operand)]
+        holders += [e for e in excerpts if isinstance(operand, date) and _gives(label_of(e.hit.source), "en", operand)]
+        if _gives(question, language, operand) or operand in CONVERSIONS:
+            holders = [excerpt for excerpt in holders if excerpt in (*cited, excerpts[0])]
+        elif not holders:
+            return None
+        cited += holders[:1]
+    if not cited or _is_over_some_rows(cited):
+        return None
+    quotes = tuple(dict.fromkeys(excerpt.quote for excerpt in cited))
+    return Calculation(_shown(formula, cited, language), str(formula), quotes, language)
 
 
 def _gives(text: str, language: str, operand: Decimal | date) -> bool:
     if isinstance(operand, date):
         return any((operand.month, operand.day) in meanings for meanings in days_in(text))
-    for figure in figures(text, language):
-        share = figure.value / 100
-        if operand in (figure.value, figure.digits) or (figure.percent and operand in (share, 1 + share, 1 - share)):
-            return True
-    return False
+    return any(operand in spellings_of(figure) for figure in figures(text, language))
 
 
-def _fit(excerpt: Excerpt, step: Step, reading: Reading, cited: Sequence[Excerpt]) -> tuple[bool, int]:
-    language = excerpt.hit.source.language
-    shared = set(content_terms(f"{step.label} {reading.question}", language)) & set(
-        content_terms(excerpt.text, language)
-    )
-    return excerpt in (*reading.quoted, *cited), len(shared)
+def _is_over_some_rows(cited: Sequence[Excerpt]) -> bool:
+    """A search finds only a few of a sheet's rows, and a sum of those is no sum of the sheet."""
+    sheets = [excerpt.hit.source for excerpt in set(cited) if excerpt.hit.passage.rows]
+    return any(sheets.count(source) > 1 and source.passages > 1 for source in sheets)
+
+
+def _shown(formula: Formula, cited: Sequence[Excerpt], language: str) -> str:
+    """Money that is not divided by money is money."""
+    if isinstance(formula.rounded, date):
+        return formula.shown_result if language == "en" else formula.rounded.isoformat()
+    used = (f for e in set(cited) for f in figures(e.text, e.hit.source.language) if f.value in formula.operands)
+    amounts = {figure.value: figure.currency for figure in used if figure.currency}
+    is_money = len(set(amounts.values())) == 1 and not ("/" in formula.text and len(amounts) > 1)
+    sign = "-" if formula.rounded < 0 else ""
+    return f"{sign}{next(iter(amounts.values())) if is_money else ''}{written(abs(formula.rounded), language)}"

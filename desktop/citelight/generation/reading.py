@@ -17,6 +17,7 @@ from citelight.search.file_names import date_in_words
 from citelight.search.versions import date_of
 
 _INSTRUCTION = 'Quote the sentence that answers it, and then answer. Call the user "you".'
+_LONGEST_TITLE = 70
 
 
 class Reading(Completion):
@@ -69,7 +70,7 @@ class Reading(Completion):
     def needs_arithmetic(self) -> float:
         return self.chance("To answer, we", "need to calculate", rather_than="can use")
 
-    def note_what_the_quotes_leave_out(self) -> None:
+    def note_what_the_quotes_leave_out(self, *, is_of_several: bool) -> None:
         """A quote says "this morning" without its date. It may be only the first item of a list, or a gross sum."""
         if balance := balance_at(self.quoted[0], self.excerpts):
             self.add("The next line says:", f'"{balance.deducted.readable}"')
@@ -77,7 +78,13 @@ class Reading(Completion):
             self.quoted.append(balance.net)
         if len(self.quoted) == 1 and (date := date_of(self.quoted[0].hit.source))[1:]:
             self.add("That file is dated", f"{date_in_words(date)}.")
-        if self.chance("The question asks for", "several", rather_than="one") > 0.5:
+        if is_of_several:
+            self.text = ""
+            for excerpt in self.quoted:
+                title = " ".join(excerpt.hit.source.opening.partition("\n")[0].split())[:_LONGEST_TITLE]
+                self.add(f'"{title}" says:', f'"{excerpt.readable}"')
+            self.add("The question asks about", "both, so I write one sentence for each, with its name.")
+        elif self.chance("The question asks for", "several", rather_than="one") > 0.5:
             self.add("The question asks for", "several things, so I name every one that the sources give.")
 
     def repeat_question(self) -> None:

@@ -38,3 +38,13 @@ def write(
     notice = tr("The answer reached its length limit here. Ask about a part of it.") if count == _LONGEST else ""
     trace = Trace(prompt=prompt.transcript(completion.messages, completion.text))
     return Answer(draft.text, "model", notice=notice, stopped=stopped, trace=trace)
+
+
+def outcome(events: Generator[Event, None, Answer]) -> Answer:
+    """Return the answer, and show nothing of it while it is written."""
+    while True:
+        try:
+            next(events)
+        except StopIteration as end:
+            answer: Answer = end.value
+            return answer

@@ -98,16 +98,21 @@ class Figure:
 
 def figures(text: str, language: str) -> list[Figure]:
     text = _CHINESE.sub(lambda match: str(_chinese_value(match[0])), unicodedata.normalize("NFKC", text))
-    written = list(_written(text, language))
+    in_digits = list(_written(text, language))
     if language not in SPELLED_LANGUAGES:
-        return written
+        return in_digits
     rest = regex.sub(r"(?<!half )\ba (?=hundred|thousand|million|billion)", "one ", _FIGURE.sub(" ; ", text).lower())
     if language == "en":
         rest = rest.replace("-", " ")
         rest = regex.sub(rf"\b({'|'.join(_WORDS)})\b", lambda match: _WORDS[match[0]], rest)
     rest = regex.sub(r"\bin (thousands|millions|billions)\b", "", rest)
     spelled = _written(alpha2digit(rest, language, 0), language)
-    return written + [replace(figure, spelled=True) for figure in spelled]
+    return in_digits + [replace(figure, spelled=True) for figure in spelled]
+
+
+def written(number: Decimal, language: str) -> str:
+    text = f"{number:,f}"
+    return text if language in _POINT_LANGUAGES else text.translate(str.maketrans(".,", ",."))
 
 
 def scales_in(text: str) -> frozenset[int]:

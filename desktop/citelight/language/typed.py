@@ -13,3 +13,9 @@ def has_words(text: str, typed: str) -> bool:
 
 def _folded(text: str) -> str:
     return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
+
+
+def name_order(name: str) -> list[tuple[int, str]]:
+    """Sort invoice 9 before invoice 10."""
+    parts = re.findall(r"[^\W\d_]+|\d+", name[:200])
+    return [(int(part), "") if part.isdecimal() else (-1, part.casefold()) for part in parts]

@@ -77,6 +77,24 @@ class ChatModel:
         (odds,) = self._counted(self._ask(lambda: ("odds", messages, begun, options), stop))
         return list(odds)
 
+    def replies(
+        self,
+        messages: Sequence[Message],
+        begun: str,
+        *,
+        longest: int,
+        grammar: str,
+        least: float,
+        most: int,
+        stop: threading.Event | None = None,
+    ) -> dict[str, float]:
+        """Return the likeliest replies within a grammar, each with its odds against the first, down to `least`."""
+        found: dict[str, float] = {}
+        request = "replies", messages, begun, longest, grammar, least, most
+        for text, odds in self._counted(self._ask(lambda: request, stop)):
+            found[text] = found.get(text, 0) + odds  # the same text may be spelt in other tokens
+        return found
+
     def _counted(self, items: Iterator[Any]) -> Iterator[Any]:
         for item in items:
             if isinstance(item, int):

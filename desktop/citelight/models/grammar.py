@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 _CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)])
 _FIRST_TRIED = 32
+_RIVALS = 2
 
 
 class Grammar:
@@ -23,8 +24,11 @@ class Grammar:
     def __del__(self) -> None:
         llama_cpp.llama_sampler_free(self._sampler)
 
-    def likeliest(self, logits: NDArray[np.float32]) -> int:
-        """Take the likeliest token that is allowed. Testing the whole vocabulary is slow, so a few go first."""
+    def likeliest(self, logits: NDArray[np.float32]) -> list[tuple[int, float]]:
+        """Take the likeliest token that is allowed, and return it and its rivals, each with its odds against it.
+
+        Testing the whole vocabulary is slow, so a few go first.
+        """
         for tokens in (np.argpartition(logits, -_FIRST_TRIED)[-_FIRST_TRIED:], np.arange(len(logits))):
             candidates = np.zeros(len(tokens), _CANDIDATE)
             candidates["id"], candidates["logit"] = tokens, logits[tokens]
@@ -34,6 +38,6 @@ class Grammar:
             llama_cpp.llama_sampler_apply(self._sampler, ctypes.byref(array))
             if np.isfinite(candidates["logit"].max()):
                 break
-        token = int(candidates["id"][candidates["logit"].argmax()])
-        llama_cpp.llama_sampler_accept(self._sampler, token)
-        return token
+        best = candidates[np.argsort(-candidates["logit"])[: 1 + _RIVALS]]
+        llama_cpp.llama_sampler_accept(self._sampler, int(best["id"][0]))
+        return list(zip(best["id"].tolist(), np.exp(best["logit"] - best["logit"][0]).tolist(), strict=True))

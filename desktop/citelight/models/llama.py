@@ -128,7 +128,7 @@ class Llama:
         held, is_answering = "", bool(start)
         for _ in range(longest):
             # Never sampled: the same question gets the same answer.
-            token = allowed.likeliest(self._logits()) if allowed else int(self._logits().argmax())
+            token = allowed.likeliest(self._logits())[0][0] if allowed else int(self._logits().argmax())
             if llama_cpp.llama_vocab_is_eog(self._vocabulary, token):
                 return
             text, following = decoder.decode(self._llama.detokenize([token])), [token]
@@ -139,6 +139,30 @@ class Llama:
             elif is_answering := not thinking.may_open(held := held + text):
                 yield held
             self._llama.eval(following)
+
+    def replies(
+        self, messages: Sequence[Message], begun: str, longest: int, grammar: str, least: float, most: int
+    ) -> Iterator[int | tuple[str, float]]:
+        """Yield the likeliest reply, and then those that turn off from one at a rival token, each with its odds."""
+        start = self._plain(begun.encode())
+        prompt = self._prompt(messages, len(start) + longest) + start
+        turns: list[tuple[float, list[int]]] = [(1.0, [])]
+        for _ in range(most):
+            if not turns:
+                return
+            turns.sort()
+            odds, tokens = turns.pop()
+            yield from self.read(prompt + tokens)
+            allowed = Grammar(self._vocabulary, grammar, tokens)
+            while len(tokens) < longest:
+                (token, _), *rivals = allowed.likeliest(self._logits())
+                if llama_cpp.llama_vocab_is_eog(self._vocabulary, token):
+                    yield self._llama.detokenize(tokens).decode(errors="replace"), odds
+                    break
+                turns += [(odds * own, [*tokens, rival]) for rival, own in rivals if odds * own >= least]
+                tokens.append(token)
+                self._llama.eval([token])
+                yield 0  # a chance to stop
 
     def odds(self, messages: Sequence[Message], begun: str, options: Sequence[str]) -> Iterator[int | list[float]]:
         """Yield counts of tokens read, then each option's probability of coming next, given that one of them does.

@@ -1,9 +1,12 @@
 """Have the chat model fill in a request of a known kind. It can only choose among steps inside the user's scope."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 from typing import Literal, get_args
 
-from citelight.domain.request import Compose, Extract, Form, ListDocuments, Lookup, Order, Reply, Summarise
+import regex
+
+from citelight.domain.request import Compare, Compose, Extract, Form, ListDocuments, Lookup, Order, Reply, Summarise
 from citelight.language.detect import NAMES
 from citelight.language.terms import squeezed
 from citelight.models.completion import Completion
@@ -38,7 +41,11 @@ def lookup(job: Job, completion: Completion) -> Lookup:
 
 
 def summary(job: Job) -> Summarise:
-    completion = _completion(job, prompt.SUMMARY)
+    """A file's own name may read like a part of one, as "Chapter 3.txt" does, so the model is not shown it."""
+    text = job.question.text
+    named = max((s.name for s in job.sources.values() if s.name.casefold() in text.casefold()), key=len, default="")
+    unnamed = regex.sub(regex.escape(named), "this file", text, flags=regex.IGNORECASE) if named else text
+    completion = _completion(replace(job, question=replace(job.question, text=unnamed)), prompt.SUMMARY)
     document = completion.line("Document:", longest=24)
     called = document if document not in ("this", "all") and _is_in(document, job.question.text) else ""
     pages, section, last_section = None, "", ""
@@ -50,7 +57,9 @@ def summary(job: Job) -> Summarise:
             pages = -int(completion.line("Pages:", grammar=rf'root ::= " " {_NUMBER} "\n"')), -1
         case "section":
             section, _, last_section = completion.line("Section:", longest=16).partition(";")
-    return Summarise(called, pages, section, last_section.strip(), completion.agrees("In detail:"), document != "all")
+    return Summarise(
+        named or called, pages, section, last_section.strip(), completion.agrees("In detail:"), document != "all"
+    )
 
 
 def files(job: Job) -> ListDocuments:
@@ -89,6 +98,13 @@ def each(job: Job) -> Extract:
     called = " ".join(_copied(completion, "Sort of document:", job.question.text))
     columns = _items(completion.line("Columns:", longest=80))[:MOST_COLUMNS]
     return Extract(columns or (job.question.text,), called, completion.agrees("Add up:"))
+
+
+def compare(job: Job) -> Compare:
+    completion = _completion(job, prompt.COMPARE, job.question.history)
+    called = _copied(completion, "Documents:", " ".join([*job.question.history[::2], job.question.text]))
+    topics = tuple(topic for topic in _copied(completion, "Topics:", job.question.text) if topic != "all")
+    return Compare(called[:_MOST_NAMES], topics[:MOST_COLUMNS])
 
 
 def draft(job: Job) -> Compose:

@@ -1,50 +1,74 @@
 """Decide what kind of request a message is."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from citelight.answering.answer import Route
-from citelight.domain.request import Calculate, Extract, ListDocuments, Lookup, Request, Summarise
+from citelight.domain.request import Calculate, Compare, Extract, ListDocuments, Lookup, Request, Summarise
 from citelight.errors import QuestionError
 from citelight.models.completion import Completion
-from citelight.planning import details, likeness, prompt, sheets
-from citelight.tasks.calculate.reckoning import goes_on
+from citelight.planning import details, likeness, prompt, tables
+from citelight.tasks.calculate.doubts import doubt_about
 from citelight.tasks.job import Job
 from citelight.tasks.selection import documents_called
+from citelight.translation import tr
 
 _SURE = 0.5
 """Most messages are questions, so any other kind must be likelier than all the rest together."""
+_OF_SEVERAL = 0.08
 _DETAILS: dict[str, Callable[[Job], Request]] = {
     "summary": details.summary,
     "files": details.files,
     "each": details.each,
+    "compare": details.compare,
     "draft": details.draft,
     "rewrite": details.rewrite,
     "chat": details.chat,
 }
+_KINDS: dict[Route, str] = {"summary": "summary", "collection": "files", "compare": "compare"}
+_MAY_MEAN_ROWS = ("question", "each", "files")
+"""In "how many invoices are unpaid", the invoices can be files, or the rows of a sheet."""
 
 
 def plan(job: Job, route: Route | None = None) -> Request:
     """Return the message's request. With a route, its kind is given."""
-    if route == "table" or (not route and goes_on(job.question)):
-        return Calculate()
+    if chosen := _chosen(job, route):
+        return chosen
     if route == "each":
         return _one_column_a_line(job.question.text)
     if not job.judge:
         return _without_judge(job, route or likeness.route_of(job))
-    if route in ("summary", "collection"):
-        return _DETAILS["summary" if route == "summary" else "files"](job)
+    if route in _KINDS:
+        return _DETAILS[_KINDS[route]](job)
     messages = prompt.messages(prompt.SORTING, job.question.text, job.question.history)
     completion = Completion(job.judge, messages, job.stop)
-    if not route:
-        kinds = ["question", *(kind for kind in _DETAILS if kind != "rewrite" or any(job.question.history[1::2]))]
-        odds = completion.weigh("Kind:", kinds)
-        kind = max(odds, key=odds.__getitem__)
-        if kind in ("question", "each") and sheets.is_calculation(job):
-            return Calculate()
-        if kind in _DETAILS and odds[kind] > _SURE and _fits(job, request := _DETAILS[kind](job)):
-            return request
+    odds = {"question": 1.0} if route else _odds_of_kinds(job, completion)
+    kind = next((kind for kind in odds if odds[kind] > _SURE), "question")
+    if kind not in _MAY_MEAN_ROWS and _fits(job, request := _DETAILS[kind](job)):
+        return request
     completion.add("Kind:", "question")
-    return details.lookup(job, completion)
+    lookup = replace(details.lookup(job, completion), is_of_several=odds.get("each", 0) >= _OF_SEVERAL)
+    if route != "search" and (calculation := tables.calculation(job, lookup, is_wanted=route == "table")):
+        return calculation
+    if kind in ("each", "files") and _fits(job, request := _DETAILS[kind](job)):
+        return request
+    return lookup
+
+
+def _odds_of_kinds(job: Job, completion: Completion) -> dict[str, float]:
+    kinds = ["question", *(kind for kind in _DETAILS if kind != "rewrite" or any(job.question.history[1::2]))]
+    return completion.weigh("Kind:", kinds)
+
+
+def _chosen(job: Job, route: Route | None) -> Request | None:
+    """Return what a reply picks, if it is one of the choices that a calculation's question back has listed."""
+    question = job.question
+    if len(question.history) < 2 or f"- {question.text}" not in question.history[-1].split("\n"):
+        return None
+    earlier = replace(job, question=replace(question, text=question.history[-2], history=question.history[:-2]))
+    request = plan(earlier, route)
+    doubt = doubt_about(earlier, request) if isinstance(request, Calculate) else None
+    return next((choice.request for choice in doubt.choices if choice.text == question.text), None) if doubt else None
 
 
 def _fits(job: Job, request: Request) -> bool:
@@ -65,4 +89,10 @@ def _without_judge(job: Job, route: Route | None) -> Request:
         return Summarise(likeness.named(job), prefers_in_view=True)
     if route == "collection":
         return ListDocuments()
-    return Calculate(is_certain=False) if not route and sheets.best_sheet(job) else Lookup()
+    if route == "compare":
+        return Compare()
+    if route == "table":
+        raise QuestionError(
+            tr("A calculation in words needs a chat model larger than tiny. Without one, use “Calculate in a table”.")
+        )
+    return Lookup()

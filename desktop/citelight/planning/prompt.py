@@ -12,6 +12,7 @@ question: asks for something that is written inside the documents
 summary: asks for the gist of a document or a part of one
 files: asks about the files themselves: which or how many there are, or which mention something
 each: asks for the same details from every document
+compare: asks for all that changed or differs between documents
 rewrite: asks for the earlier answer again, at another length or in another layout, tone or language
 draft: asks to write a mail or a letter
 chat: thanks, a greeting, or what the app can do
@@ -50,6 +51,9 @@ Names: none
 
 Message: date and total of every receipt
 Kind: each
+
+Message: what's different in the new draft of the lease
+Kind: compare
 
 Message: how many scans have I added?
 Kind: files
@@ -180,6 +184,24 @@ Message: Was kosten alle Rechnungen zusammen?
 Sort of document: Rechnungen
 Columns: Betrag
 Add up: yes"""
+
+COMPARE = """The user wants documents compared. Note which, and on what if they say. Copy their words. Examples:
+
+Message: what's different in the new draft of the lease
+Documents: lease
+Topics: all
+
+Message: compare the Alder and Birch offers on price and warranty
+Documents: Alder; Birch
+Topics: price; warranty
+
+Message: Was hat sich zwischen Satzung 2023 und Satzung 2025 geändert?
+Documents: Satzung 2023; Satzung 2025
+Topics: all
+
+Message: how do these two differ
+Documents: none
+Topics: all"""
 
 DRAFT = """The user wants something written. Note what to look up for it in their documents. Examples:
 

@@ -37,7 +37,7 @@ def dated(source: Source) -> str:
     return date_in_words(_date(source))
 
 
-def _is_older(source: Source, other: Source) -> bool:
+def is_older(source: Source, other: Source) -> bool:
     a, b = parsed(source.title), parsed(other.title)
     if not a.family or a.family != b.family or source.document == other.document:
         return False
@@ -68,7 +68,7 @@ def newest_first(hits: list[Hit], question: str, named: Mapping[int, float]) -> 
     def replaces(new: int, old: int) -> bool:
         newer, older = hits[new], hits[old]
         return (
-            _is_older(older.source, newer.source)
+            is_older(older.source, newer.source)
             and len(words(old) & words(new)) >= _SAME_PLACE * min(len(words(old)), len(words(new)))
             and named.get(older.source.document, 0) <= named.get(newer.source.document, 0)
             and held(exact, older) <= held(exact, newer)
@@ -79,7 +79,7 @@ def newest_first(hits: list[Hit], question: str, named: Mapping[int, float]) -> 
     older: dict[int, list[Hit]] = {}
     for old, hit in enumerate(hits):
         newer = [new for new in range(len(hits)) if replaces(new, old)]
-        newest = [new for new in newer if not any(_is_older(hits[new].source, hits[other].source) for other in newer)]
+        newest = [new for new in newer if not any(is_older(hits[new].source, hits[other].source) for other in newer)]
         heir = max(newest, key=lambda new: len(words(old) & words(new)), default=old)
         older.setdefault(heir, []).extend([hit] if heir != old else [])
     return [

@@ -8,6 +8,7 @@ from citelight.answering.answer import Answer
 from citelight.library.store import Library
 from citelight.models.chat import ChatModel
 from citelight.models.searchers import SearchModels
+from citelight.search.finder import Results
 from citelight.search.question import Question
 from citelight.search.sources import Sources, sources_in
 from citelight.verification.checker import Checker
@@ -28,6 +29,11 @@ class Job:
     @functools.cached_property
     def sources(self) -> Sources:
         return sources_in(self.library, self.question.scope)
+
+    @functools.cached_property
+    def searches(self) -> dict[tuple[Question, frozenset[int]], Results]:
+        """Those made so far, by what was asked of which documents. Planning makes the first that a task needs."""
+        return {}
 
     @property
     def judge(self) -> ChatModel | None:

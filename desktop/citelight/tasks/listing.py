@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from citelight.answering.answer import Cell, Event, Quote, Table
 from citelight.domain.request import ListDocuments, Order
 from citelight.folders import printable
+from citelight.language.typed import name_order
 from citelight.library.documents import Source
 from citelight.library.files import File
 from citelight.search.sources import files_in
 from citelight.tasks.job import Job, counted, share
 from citelight.tasks.mentions import mentions
-from citelight.tasks.selection import is_called, name_order
+from citelight.tasks.selection import is_called
 from citelight.tasks.tabulating import opening_of, tabulated
 
 

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-import regex
-
 from citelight.language.terms import content_terms, terms
+from citelight.language.typed import name_order
 from citelight.library.documents import Source
 from citelight.search.naming import named_in
 from citelight.search.sources import NAME_PART, Sources
@@ -31,9 +30,3 @@ def documents_called(sources: Sources, words: str) -> list[Source]:
 
 def by_name(sources: Iterable[Source]) -> list[Source]:
     return sorted(sources, key=lambda source: name_order(source.name))
-
-
-def name_order(name: str) -> list[tuple[int, str]]:
-    """Sort invoice 9 before invoice 10."""
-    parts = regex.findall(r"\p{L}+|\d+", name[:200])
-    return [(int(part), "") if part.isdecimal() else (-1, part.casefold()) for part in parts]

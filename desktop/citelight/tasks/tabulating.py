@@ -19,8 +19,10 @@ def tabulated(route: Route, lead: str, table: Table, sentences: Sequence[Sentenc
         line = f"\n{first.text}"
         for number, (name, cell) in enumerate(zip(table.columns[1:], cells, strict=True)):
             if cell.text:
-                line += (" | " if number else ": ") + (f"{name} " if cells[1:] and route != "collection" else "")
-                if cell.quote and cell.quote.text:
+                line += (" | " if number or route == "compare" else ": ") + (
+                    f"{name}{': ' if route == 'compare' else ' '}" if cells[1:] and route != "collection" else ""
+                )
+                if cell.quote and cell.quote.text and route != "table":
                     found.append(Sentence(cell.text, length + len(line), "supported", (cell.quote,)))
                 line += cell.text
         lines.append(line)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from citelight.answering.answer import Answer, Event, Sentence, Status
 from citelight.generation import prompt
-from citelight.generation.writing import write
+from citelight.generation.writing import outcome, write
 from citelight.language.yes_no import split_opening, word_for
 from citelight.models.completion import Completion
 from citelight.tasks.job import Job
@@ -15,13 +15,13 @@ from citelight.verification.claims import claim_spans
 
 
 def verified(
-    job: Job, answer: Answer, language: str, basis: Basis, *, is_sum: bool = False
+    job: Job, answer: Answer, language: str, basis: Basis, *, mends: bool = True
 ) -> Generator[Event, None, Answer]:
     """Give each sentence its verdict, and mend those that their source contradicts.
 
     The first answers the question, so it is rewritten once, and otherwise stays, marked. A later one gives way to the
-    quote: rewritten, it could come out true of its source and still wrong beside the rest. A sum is only marked, since
-    its source would offer no more than a figure that went in.
+    quote: rewritten, it could come out true of its source and still wrong beside the rest. A sum cannot be mended,
+    since its source would offer no more than a figure that went in.
     """
     yield Status(tr("Checking against the sources…"), keeps_text=True)
     text, written = "", 0
@@ -30,7 +30,7 @@ def verified(
         text += answer.text[written:start]
         said, written = answer.text[start:end], end
         finding = job.checker.check(said, language, basis)
-        if finding.verdict == "contradicted" and not is_sum:
+        if finding.verdict == "contradicted" and mends:
             if any(sentence.verdict != "no_claim" for sentence in sentences):
                 (source,) = (excerpt for excerpt in finding.evidence if excerpt.quote in finding.citations)
                 said, finding = f"“{source.readable}”", Finding("supported", finding.citations)
@@ -52,18 +52,8 @@ def _correction(job: Job, said: str, finding: Finding, language: str, basis: Bas
         completion = Completion(
             job.judge, prompt.correcting(finding.evidence, basis.question, said, language), job.stop
         )
-        corrected = _outcome(write(completion, language, lead="Correct:", opening=opening, most=1)).text
+        corrected = outcome(write(completion, language, lead="Correct:", opening=opening, most=1)).text
     if corrected in ("", said):
         return None
     again = job.checker.check(corrected, language, replace(basis, quoted=()))
     return (corrected, again) if again.verdict == "supported" else None
-
-
-def _outcome(events: Generator[Event, None, Answer]) -> Answer:
-    """Nothing of a correction is shown before it has passed the check."""
-    while True:
-        try:
-            next(events)
-        except StopIteration as end:
-            answer: Answer = end.value
-            return answer

@@ -110,7 +110,8 @@ def _chat(window: "Window", menu: QMenu) -> None:
         tr("Summarise"): window.whole.summarise,
         tr("Summarise thoroughly"): lambda: window.whole.summarise(is_thorough=True),
         tr("Ask each document…"): window.whole.ask_each,
-        tr("Calculate in a sheet…"): window.whole.calculate,
+        tr("Calculate in a table…"): window.whole.calculate,
+        tr("Compare"): window.whole.compare,
         tr("Check a text…"): window.whole.check_text,
         tr("List the documents"): window.whole.list_documents,
     }.items():

@@ -148,7 +148,9 @@ class Window(QMainWindow):
         self.chat.cited.connect(lambda quote, among: self.source.show_quote(quote, among))
         self.chat.export_wanted.connect(self.whole.export)
         self.chat.in_view = self._document_in_view
-        self.chat.saved.connect(self.refresh)
+        self.chat.chats_changed.connect(self.refresh)
+        self.chat.change_wanted.connect(self.whole.calculate)
+        self.chat.work.changed.connect(lambda: self.sidebar.show_work(self.chat.work.pending))
         self.chat.opening.add_wanted.connect(self.edit.choose_files)
         self.chat.asking.connect(lambda: self.middle.switch("chat"))
         self.chat.retry_wanted.connect(lambda view: menus.offer_retry(self, view))
@@ -301,19 +303,28 @@ class Window(QMainWindow):
         self.collection = self._shown = contents.current.id
         self.chat.show_collection(contents.current)
         self._forget_what_is_gone(contents)
-        chats = [chat.id for chat in contents.chats]
+        listed = [*self.chat.work.unsaved_chats(self.collection), *contents.chats]
+        chats = [chat.id for chat in listed]
+        for work in list(self.chat.work.pending):
+            is_deleted = work.collection == self.collection and work.chat not in chats
+            if is_deleted or all(collection.id != work.collection for collection in contents.collections):
+                self.chat.work.stop(work)
         if is_another:
             if self.is_source_open:
                 self.source.dismiss()
             last = self.memory.take(f"chat/{self.collection}", chats[0] if chats else 0)
             self.chat.open_chat(last if last in chats else None)
-        elif self.chat.chat not in chats and any(chat.id == self.chat.chat for chat in self.sidebar.all_chats):
+        elif (
+            self.chat.chat not in chats
+            and (self.chat.chat or 0) > 0
+            and any(chat.id == self.chat.chat for chat in self.sidebar.all_chats)
+        ):
             self.chat.open_chat(None)  # it was deleted
         with QSignalBlocker(self.sidebar):  # these selections are not the user's
             self.sidebar.show_collections(contents.collections)
             self.sidebar.collections.select({self.collection})
             self.sidebar.show_files(contents.files, contents.troubled, self._declined(contents.troubled))
-            self.sidebar.show_chats(contents.chats, contents.matching_chats)
+            self.sidebar.show_chats(listed, contents.matching_chats)
             self.sidebar.chats.select({self.chat.chat or 0})
         if self.is_source_open:
             self.source.follow(contents.files)

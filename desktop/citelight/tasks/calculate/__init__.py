@@ -1,1 +1,1 @@
-"""Calculations over all the rows of a sheet. No model has any part in them."""
+"""Work a figure out over the rows of a table."""

@@ -1,27 +1,26 @@
-"""The tables of a stored spreadsheet, by column."""
+"""The tables of a stored document, by column: those of a spreadsheet, and those in running text."""
 
 import functools
-from collections import defaultdict
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
-import regex
-
 from citelight.answering.answer import Quote
+from citelight.domain.query import TableId
 from citelight.folders import printable
 from citelight.library.documents import Source
 from citelight.library.store import Library
-from citelight.reading.blocks import Block, Kind, Value
+from citelight.reading.blocks import CELL, ROWS, Block, Kind, Value
 from citelight.reading.sheets.headers import NO_VALUE
 from citelight.tasks.calculate.values import Days, Quantities
-from citelight.tasks.words import pattern, stems, vocabulary
+from citelight.translation import tr, trn
 
-_TOTAL_ROW = pattern(
-    r"^((grand|sub|overall)[ -]?)?(totals?|sum|summe|gesamt\w*|zwischensumme|average)(?!.{25})|.{1,30} (sub)?total$"
-)
-_IDENTIFIES = vocabulary("id no nr code zip postcode phone sku index year")
-_PEOPLE = vocabulary("name employee customer client person rep salesperson owner agent manager author member")
+ColumnKind = Literal["number", "day", "text"]
+
 _SAMPLE = 200
+_MOST_DIGITS = 15
+"""A whole number with more is a code, such as that of a card."""
 
 
 @dataclass(eq=False)
@@ -30,29 +29,14 @@ class Column:
     cells: list[tuple[str, Value]]
 
     @functools.cached_property
-    def stems(self) -> tuple[str, ...]:
-        """Without a unit in brackets."""
-        return stems(regex.sub(r"(?<=\S) *[(\[].*[)\]]$", "", self.name))
-
-    @functools.cached_property
-    def kind(self) -> Literal["number", "day", "text"]:
+    def kind(self) -> ColumnKind:
         filled = [cell for cell in self.cells if not NO_VALUE.fullmatch(cell[0])]
         sample = filled[:: len(filled) // _SAMPLE + 1]
         if sum(day is not None for day in Days(sample).read()) > 0.6 * len(sample):
             return "day"
+        if any(text.isdecimal() and len(text) > _MOST_DIGITS for text, _ in sample):
+            return "text"
         return "number" if sum(n is not None for n in Quantities(sample).numbers) > 0.6 * len(sample) else "text"
-
-    @property
-    def is_measure(self) -> bool:
-        """Whether it makes sense to add it up."""
-        is_label = (
-            not self.stems or self.stems[-1] in _IDENTIFIES or (self.stems[-1] == "number" and len(self.stems) > 1)
-        )
-        return self.kind == "number" and not is_label
-
-    @property
-    def is_of_people(self) -> bool:
-        return self.kind == "text" and not _PEOPLE.isdisjoint(self.stems)
 
     @functools.cached_property
     def quantities(self) -> Quantities:
@@ -63,82 +47,127 @@ class Column:
         return Days(self.cells)
 
     @functools.cached_property
-    def texts(self) -> dict[str, list[int]]:
-        """Each value, whatever its letter case, with its rows."""
-        rows: defaultdict[str, list[int]] = defaultdict(list)
-        spelt: dict[str, str] = {}
-        for i, (text, _) in enumerate(self.cells):
-            rows[spelt.setdefault(text.casefold(), text)].append(i)
-        return dict(rows)
+    def spellings(self) -> dict[str, str]:
+        """The first spelling of each value, by its text without letter case."""
+        return {text.casefold(): text for text, _ in reversed(self.cells) if text}
+
+    @functools.cached_property
+    def counts(self) -> Counter[str]:
+        return Counter(self.spellings[text.casefold()] for text, _ in self.cells if text)
 
 
 @dataclass(eq=False)
 class Grid:
     source: Source
-    sheet: str
+    part: str
+    """What tells it from its document's other tables."""
     header: Block
     rows: list[Block] = field(default_factory=list)
+    columns: list[Column] = field(default_factory=list)
     totals: int = 0
     """Rows that were left out, since they add up others."""
 
     @property
     def name(self) -> str:
-        return f"{self.source.name}, {self.sheet}" if self.sheet else self.source.name
-
-    @functools.cached_property
-    def columns(self) -> list[Column]:
-        found: dict[tuple[int, str], Column] = {}
-        for i, row in enumerate(self.rows):
-            for number, name, text, value in row.cells():
-                if (number, name) not in found:
-                    found[number, name] = Column(name or f"Column {number + 1}", [("", None)] * len(self.rows))
-                found[number, name].cells[i] = text, value
-        return [found[key] for key in sorted(found)]
+        return f"{self.source.name}, {self.part}" if self.part else self.source.name
 
     @property
-    def dated(self) -> list[Column]:
-        return [column for column in self.columns if column.kind == "day"]
+    def id(self) -> TableId:
+        return TableId(printable(self.source.path), self.name)
 
-    def quote(self, rows: list[int]) -> Quote:
-        """It cites the first of these rows, or else the header, and highlights them all."""
-        numbers = sorted(row.number for i in rows if (row := self.rows[i].row))
+    @property
+    def is_sheet(self) -> bool:
+        return self.header.kind is Kind.NAMES
+
+    def column(self, name: str) -> Column:
+        return next(column for column in self.columns if column.name == name)
+
+    def only(self, rows: Sequence[int]) -> "Grid":
+        columns = [Column(column.name, [column.cells[row] for row in rows]) for column in self.columns]
+        return replace(self, rows=[self.rows[row] for row in rows], columns=columns)
+
+    def quote(self, rows: Sequence[int]) -> Quote:
+        """Cite the first of these rows, or else the header, and highlight them all."""
+        blocks = [self.rows[row] for row in sorted(rows)]
+        first = blocks[0] if blocks else self.header
+        numbers = [block.row.number for block in blocks if block.row]
         runs: list[tuple[int, int]] = []
         for number in numbers:
             runs.append((runs.pop()[0] if runs and runs[-1][1] == number - 1 else number, number))
-        which = f"{len(numbers):,} rows" if len(numbers) > 1 else f"row {numbers[0]}" if numbers else ""
-        block, place = self.rows[rows[0]] if rows else self.header, ", ".join(filter(None, (self.sheet, which)))
-        return Quote(
-            printable(self.source.path), self.source.digest, None, "", block.start, block.text, place, tuple(runs)
-        )
+        which = tr("row {number}", number=numbers[0]) if len(numbers) == 1 else ""
+        which = trn("{n:,} row", "{n:,} rows", len(blocks)) if blocks[1:] else which
+        place = ", ".join(filter(None, (self.part if self.is_sheet else first.place, which)))
+        others = tuple((block.start - first.start, block.end - first.start) for block in blocks[1:] if not block.row)
+        path, digest = printable(self.source.path), self.source.digest
+        return Quote(path, digest, first.page, "", first.start, first.text, place, tuple(runs), others)
 
 
-@functools.lru_cache(maxsize=4)
+@functools.lru_cache(maxsize=8)
 def grids_of(library: Library, source: Source) -> list[Grid]:
-    """A header that is repeated further down, as on each printed page, starts no new table."""
+    """Return the document's tables with all their rows, totals included."""
     grids: list[Grid] = []
-    for stretch in (s for s in library.layout.stretches(source.document) if s.part.look == "grid"):
-        own: list[Grid] = []
-        for block in library.layout.blocks(source.document, stretch.start, stretch.end):
-            if block.kind is Kind.NAMES:
-                same = next((grid for grid in own if grid.header.text == block.text), None)
-                own = [*(grid for grid in own if grid is not same), same or Grid(source, stretch.part.name, block)]
-            elif block.kind is Kind.RECORD and own:
-                own[-1].rows.append(block)
-        grids += filter(None, map(_without_totals, own))
+    for stretch in library.layout.stretches(source.document):
+        blocks = library.layout.blocks(source.document, stretch.start, stretch.end)
+        tables = _in_sheet(blocks) if stretch.part.look == "grid" else _in_text(blocks)
+        grids += (_grid(source, stretch.part.name, header, rows) for header, rows in tables if rows)
+    alike = Counter(grid.part for grid in grids)
+    for number, grid in enumerate(grids, 1):
+        if alike[grid.part] > 1:
+            grid.part = ", ".join(filter(None, (grid.part, tr("table {number}", number=number))))
     return grids
 
 
-def _without_totals(grid: Grid) -> Grid | None:
-    """A row that is named Total, unless it is as full as any other and not the last: there is a firm of that name."""
-    widest = max((len(row.row.columns) for row in grid.rows if row.row), default=0)
+def _in_sheet(blocks: Sequence[Block]) -> Iterator[tuple[Block, list[Block]]]:
+    """A header that is repeated further down, as on each printed page, starts no new table."""
+    tables: dict[str, tuple[Block, list[Block]]] = {}
+    rows: list[Block] = []
+    for block in blocks:
+        if block.kind is Kind.NAMES:
+            rows = tables.setdefault(block.text, (block, []))[1]
+        elif block.kind is Kind.RECORD:
+            rows.append(block)
+    yield from tables.values()
 
-    def is_total(row: Block) -> bool:
-        if not (row.row and regex.search(r"(?i)total|sum|gesamt|average", row.text)):
-            return False
-        cells = [text for _, _, text, _ in row.cells()]
-        words = [text for text in cells if sum(map(str.isalpha, text)) > 3]
-        return len(words) == 1 and bool(_TOTAL_ROW.match(words[0])) and (len(cells) < widest or row in grid.rows[-3:])
 
-    kept = [row for row in grid.rows if not is_total(row)]
-    grid.rows, grid.totals = kept, len(grid.rows) - len(kept)
-    return grid if kept else None
+def _in_text(blocks: Sequence[Block]) -> Iterator[tuple[Block, list[Block]]]:
+    """A table goes on past a page's end or a line of text, under the same header or under none."""
+    tables: list[tuple[Block, list[Block]]] = []
+    was_row = False
+    for block in blocks:
+        is_row = block.kind in ROWS and CELL in block.text
+        is_named = block.kind is Kind.HEADER_ROW or (not was_row and not any(map(str.isdigit, block.text)))
+        if is_row and is_named:
+            tables += [] if tables and tables[-1][0].text == block.text else [(block, [])]
+        elif is_row and tables and block.text.count(CELL) == tables[-1][0].text.count(CELL):
+            tables[-1][1].append(block)
+        elif is_row and tables and was_row and tables[-1][1]:
+            # Its cells cannot be put under their names, and a sum without it would be wrong.
+            tables[-1][1].append(replace(block, level=UNALIGNED))
+        was_row = is_row
+    yield from tables
+
+
+UNALIGNED = -1
+"""The level of a row that has more or fewer cells than its table has columns."""
+
+
+def _grid(source: Source, part: str, header: Block, rows: list[Block]) -> Grid:
+    found: dict[tuple[int, str], list[tuple[str, Value]]] = {}
+    for i, row in enumerate(rows):
+        for number, name, text, value in _cells(row, header):
+            if (number, name) not in found:
+                found[number, name] = [("", None)] * len(rows)
+            found[number, name][i] = text, value
+    columns: dict[str, Column] = {}
+    for number, name in sorted(found):
+        own = name or tr("Column {number}", number=number + 1)
+        own = f"{own} ({number + 1})" if own in columns else own
+        columns[own] = Column(own, found[number, name])
+    return Grid(source, part, header, rows, list(columns.values()))
+
+
+def _cells(row: Block, header: Block) -> list[tuple[int, str, str, Value]]:
+    if row.row:
+        return row.cells()
+    cells = () if row.level == UNALIGNED else zip(header.text.split(CELL), row.text.split(CELL), strict=True)
+    return [(number, name.strip(), text.strip(), None) for number, (name, text) in enumerate(cells)]

@@ -58,14 +58,35 @@ class Quantities:
         self.numbers = [number(*cell) for cell in cells]
         self.units = [spelt["".join(units[text]).strip()] for text, _ in cells]
         """What stands before and after each. A bare figure has the column's usual unit."""
+        self._texts = [text for text, _ in cells]
         self._places = min(max((len(one.partition(self._mark)[2]) for one in digits.values()), default=0), 6)
+
+    @property
+    def has_currency(self) -> bool:
+        return any(is_currency("".join(unit).strip()) for unit in self.units[:1])
+
+    @property
+    def is_money(self) -> bool:
+        return self.has_currency or (self._places == 2 and not any(self.units[0]))
+
+    def written(self, number: Decimal, row: int) -> str:
+        """Return the text of a cell with this number, best of all the one in this row, or else nothing."""
+        row = row if self.numbers[row] == number else self.numbers.index(number) if number in self.numbers else -1
+        return self._texts[row] if row >= 0 else ""
 
     def shown(self, number: Decimal | int, like: int, *, is_rounded: bool = False) -> str:
         """With the unit of one of the cells. A sum keeps all of its decimals."""
-        value = Decimal(number).quantize(Decimal(1).scaleb(-(max(self._places, 2) if is_rounded else 6)), ROUND_HALF_UP)
+        value = Decimal(number).quantize(Decimal(1).scaleb(-(max(self._places, 4) if is_rounded else 9)), ROUND_HALF_UP)
         places = max(self._places, -int(value.normalize().as_tuple().exponent), 0)
         before, after = self.units[like]
-        return f"{'-' * (value < 0)}{before}{abs(value):,.{places}f}{after}"
+        places = min(places, 2) if is_rounded and abs(value) >= 1 else places
+        digits = f"{abs(value).quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP):,f}"
+        digits = digits.translate(str.maketrans(".,", ",.")) if self._mark == "," else digits
+        return f"{'-' if value < 0 else ''}{before}{digits}{after}"
+
+
+def is_currency(text: str) -> bool:
+    return bool(regex.fullmatch(_SIGNS, text.upper()))
 
 
 class Days:

@@ -1,15 +1,14 @@
 """Answer a question: search, read and quote, work out what is to be worked out, and write."""
 
 import itertools
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 
-from citelight.answering.answer import Answer, Event, Evidence, Sentence, Status, Trace
+from citelight.answering.answer import Answer, Event, Evidence, Sentence, Trace
 from citelight.answering.differing import older_versions
 from citelight.domain.request import Form, Lookup
-from citelight.generation import arithmetic, context, prompt, yes_no
+from citelight.generation import context, prompt, yes_no
 from citelight.generation.balance import balance_at
-from citelight.generation.operands import calculations_of
 from citelight.generation.reading import Reading
 from citelight.generation.writing import write
 from citelight.language.detect import NAMES, language_of
@@ -19,8 +18,8 @@ from citelight.search.hit import Hit
 from citelight.tasks.job import Job, counted
 from citelight.tasks.lookup.evidence import LIKELY, Findings, find_evidence
 from citelight.tasks.lookup.gathering import Gathered, gather, related
+from citelight.tasks.lookup.sums import calculated
 from citelight.tasks.verifying import verified
-from citelight.translation import tr
 from citelight.verification import exact
 from citelight.verification.checker import Basis
 from citelight.verification.claims import claim_of
@@ -28,7 +27,7 @@ from citelight.verification.claims import claim_of
 _QUOTED = 3
 _QUOTED_WITHIN = 7.0
 """How far below the best a sentence may score and still be quoted."""
-_SURELY_ARITHMETIC, _HALF_SETTLED = 0.7, 0.2
+_MAYBE_ARITHMETIC, _HALF_SETTLED = 0.35, 0.2
 """Quotes that hold only the figures for a sum do not quite answer the question."""
 _REASON_AND_CONDITION = 2
 """Sentences after Yes or No. Whatever a model adds to those is seldom in the sources."""
@@ -52,11 +51,18 @@ def _answer(gathered: Gathered, searches: list[list[Hit]], request: Lookup) -> G
     may_be_translated = any(language != gathered.results[0].language for language in job.sources.languages)
     if job.judge and (searches or may_be_translated):
         cited = job.earlier.citations if job.earlier and request.in_full and not gathered.limit else []
+        searches = [*searches, *(_best_of_others(gathered) if request.is_of_several else [])]
         gathered.add([*searches, context.hits_of(job.library, job.sources, cited)], context.BUDGET)
         return (yield from _written(job.judge, gathered, request))
     if not (searches and gathered.ranked):
         return _NOT_FOUND
     return (yield from _reworded(job.writer, gathered)) if job.writer else _quoted(gathered)
+
+
+def _best_of_others(gathered: Gathered) -> list[list[Hit]]:
+    """Return the best passage of the second document, as if a search of its own had found it."""
+    others = [e.hit for e in gathered.ranked if e.hit.source != gathered.ranked[0].hit.source]
+    return [others[:1]] if len(gathered.sides) < 2 else []
 
 
 def finished(answer: Answer, gathered: Gathered) -> Answer:
@@ -103,43 +109,30 @@ def _yes_or_no(gathered: Gathered, findings: Findings, language: str) -> Generat
 def _fact(gathered: Gathered, findings: Findings, language: str, form: Form) -> Generator[Event, None, Answer | None]:
     reading = findings.reading
     may_calculate = form != "explanation" and findings.odds >= _HALF_SETTLED and reading.has_figures
+    may_calculate = may_calculate and not findings.is_of_several
     is_candidate = may_calculate and (form == "quantity" or reading.wants_a_number())
     # The sum that a gross figure calls for is on the page already.
     is_candidate = is_candidate and not balance_at(reading.quoted[0], reading.excerpts)
-    is_arithmetic = is_candidate and reading.needs_arithmetic() >= _SURELY_ARITHMETIC
-    if not is_arithmetic and findings.odds >= LIKELY:
-        reading.note_what_the_quotes_leave_out()
-    reading.repeat_question()
-    if is_arithmetic and (calculated := (yield from _calculated(gathered, reading, language))):
-        return calculated
+    is_arithmetic = is_candidate and reading.needs_arithmetic() >= _MAYBE_ARITHMETIC
+    if is_arithmetic and (answer := (yield from calculated(gathered, reading, language))):
+        return answer
     if findings.odds < LIKELY:
         return None
+    reading.note_what_the_quotes_leave_out(is_of_several=findings.is_of_several)
+    reading.repeat_question()
     # What an earlier mail said is shown beside the answer. In a sentence of its own, it would read as if it held.
-    answer = yield from _stated(reading, language, most=1 if findings.older else None)
+    stated = yield from _stated(reading, language, most=1 if findings.older else None)
     # A figure that no source has was probably worked out in the model's head, where it goes wrong.
-    has_new_figure = exact.doubt(claim_of(answer.text, language, reading.question), reading.excerpts)
-    if may_calculate and has_new_figure and not (is_arithmetic or answer.stopped):
-        if calculated := (yield from _calculated(gathered, reading, language)):
-            return calculated
-        is_arithmetic = reading.needs_arithmetic() >= LIKELY
-    return (yield from verified(gathered.job, answer, language, _basis(reading), is_sum=is_arithmetic))
+    claim = claim_of(stated.text, language, reading.question)
+    has_new_figure = may_calculate and not stated.stopped and bool(exact.doubt(claim, reading.excerpts))
+    if has_new_figure and (answer := (yield from calculated(gathered, reading, language, is_needed=True))):
+        return answer
+    is_sum = has_new_figure and reading.needs_arithmetic() >= LIKELY
+    return (yield from verified(gathered.job, stated, language, _basis(reading), mends=not is_sum))
 
 
-def _calculated(gathered: Gathered, reading: Reading, language: str) -> Generator[Event, None, Answer | None]:
-    """Return None if the model's formulas need a figure that is neither in the sources nor in the question."""
-    yield Status(tr("Working it out…"))
-    notes = reading.text
-    calculations = calculations_of(arithmetic.work_out(reading), reading)
-    if not calculations:
-        reading.text = notes
-        return None
-    gathered.steps.append(tr("Calculated {working}.", working=calculations[0].working))
-    answer = yield from _stated(reading, language)
-    return (yield from verified(gathered.job, answer, language, _basis(reading, calculations), is_sum=True))
-
-
-def _basis(reading: Reading, calculations: Sequence[exact.Calculation] = ()) -> Basis:
-    return Basis(reading.excerpts, reading.question, reading.quoted, calculations)
+def _basis(reading: Reading) -> Basis:
+    return Basis(reading.excerpts, reading.question, reading.quoted)
 
 
 def _stated(

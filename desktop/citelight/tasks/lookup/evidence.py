@@ -31,6 +31,8 @@ class Findings:
     odds: float
     """That the quotes answer the question."""
     older: tuple[Older, ...] = ()
+    is_of_several: bool = False
+    """Whether each of two documents has an answer of its own."""
 
 
 def find_evidence(writer: ChatModel, gathered: Gathered, request: Lookup) -> Generator[Event, None, Findings]:
@@ -60,6 +62,8 @@ def _read(writer: ChatModel, gathered: Gathered, request: Lookup) -> Findings:
         )
     odds = reading.settles()
     is_one_sided = len(gathered.sides) < 2
+    if request.is_of_several and is_one_sided and odds >= LIKELY and _has_second_answer(reading, first):
+        return Findings(reading, odds, is_of_several=True)
     if odds >= LIKELY and is_one_sided and (older := _overridden(gathered, reading, first)):
         return Findings(reading, odds, (older,))
     link = link_from(gathered, first, reading.question, odds)
@@ -80,6 +84,16 @@ def _read(writer: ChatModel, gathered: Gathered, request: Lookup) -> Findings:
     if not reading.quoted[1:]:
         reading.quote("They also say:", reading.excerpts)
     return Findings(reading, reading.settles() if reading.quoted[1:] else odds)
+
+
+def _has_second_answer(reading: Reading, first: Excerpt) -> bool:
+    """Quote another document, and keep that quote if it answers the question too."""
+    before, quoted = reading.text, list(reading.quoted)
+    second = reading.quote("Another file says:", [e for e in reading.excerpts if e.hit.source != first.hit.source])
+    if second and reading.chance("This sentence", "answers", rather_than="does not") >= LIKELY:
+        return True
+    reading.text, reading.quoted = before, quoted
+    return False
 
 
 def _unheard(gathered: Gathered, first: Excerpt, *, is_linked: bool) -> list[set[int]]:
@@ -113,4 +127,6 @@ def _overridden(gathered: Gathered, reading: Reading, first: Excerpt) -> Older |
         return None
     reading.add("The later one", "changes the answer, so I state the new answer first, and then what it was before.")
     old, new = (first, other) if later else (other, first)
-    return Older(old.quote, date_in_words(dates[old.hit.source]), date_in_words(dates[new.hit.source]))
+    return Older(
+        old.quote, date_in_words(dates[old.hit.source]), date_in_words(dates[new.hit.source]), new.quote.document
+    )

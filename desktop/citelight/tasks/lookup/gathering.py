@@ -40,6 +40,10 @@ class Gathered:
         return context.excerpts_of(self.to_read)
 
     @property
+    def hits(self) -> list[Hit]:
+        return list({hit.passage.id: hit for results in self.results for hit in results.hits}.values())
+
+    @property
     def named(self) -> set[int]:
         return set[int]().union(*self.sides.values())
 
@@ -59,8 +63,10 @@ class Gathered:
     def search(self, text: str, about: Mapping[str, set[int]], history: tuple[str, ...] = ()) -> Results:
         """Search the documents of these names, or all if there are no names."""
         question = Question(text[:LONGEST_QUESTION], self.job.question.scope, history)
-        within = set[int]().union(*about.values())
-        self.results.append(results := search(self.job.library, self.job.models, question, _PASSAGES, within))
+        job, within = self.job, frozenset[int]().union(*about.values())
+        if (question, within) not in job.searches:
+            job.searches[question, within] = search(job.library, job.models, question, _PASSAGES, within)
+        self.results.append(results := job.searches[question, within])
         step = tr("Searched the documents about {names} for “{query}”.") if about else tr("Searched for “{query}”.")
         self.steps.append(step.format(query=results.asked, names=", ".join(about)))
         return results
@@ -82,6 +88,13 @@ class Gathered:
 
 
 def gather(job: Job, text: str, names: Sequence[str]) -> Gathered:
+    """Search, and rank the sentences of what was found."""
+    gathered = searched(job, text, names)
+    gathered.ranked = choosing.scored(replace(gathered.results[0], hits=gathered.hits), job.models)
+    return gathered
+
+
+def searched(job: Job, text: str, names: Sequence[str]) -> Gathered:
     """Search each named side by itself. The rest is searched too unless every name has documents."""
     sides = {name: set(found) for name in names if (found := documents_about(job.library, job.sources, name))}
     gathered = Gathered(job, tuple(sides) if len(sides) == len(names) else (), sides=sides)
@@ -91,8 +104,6 @@ def gather(job: Job, text: str, names: Sequence[str]) -> Gathered:
         gathered.search(text, {}, history)
     for name in {frozenset(documents): name for name, documents in sides.items()}.values():
         gathered.search(text, {name: sides[name]})
-    hits = {hit.passage.id: hit for results in gathered.results for hit in results.hits}
-    gathered.ranked = choosing.scored(replace(gathered.results[0], hits=list(hits.values())), job.models)
     return gathered
 
 

@@ -99,10 +99,14 @@ def _chosen(candidates: list[tuple[Excerpt, set[str]]], weights: dict[str, float
     return chosen
 
 
+def is_prose(excerpt: Excerpt) -> bool:
+    text = excerpt.text
+    return CELL not in text and bool(_ENDS.search(text)) and sum(map(str.isalpha, text)) > 0.6 * len(text)
+
+
 def _fitness(excerpt: Excerpt) -> float:
     """A whole sentence of prose that can stand alone is worth most, and more if it opens its section."""
     text, length = excerpt.text, len(excerpt.text.encode())
-    is_prose = CELL not in text and _ENDS.search(text) and sum(map(str.isalpha, text)) > 0.6 * len(text)
     opens = bool(excerpt.before and excerpt.before.is_label)
-    fitness = (1 if is_prose and not _APPARATUS.search(text) else 0.15) * (1.3 if opens else 1)
+    fitness = (1 if is_prose(excerpt) and not _APPARATUS.search(text) else 0.15) * (1.3 if opens else 1)
     return fitness * (0.4 if leans_back(text) else 1) * (1 if 50 <= length <= 260 else 0.5)

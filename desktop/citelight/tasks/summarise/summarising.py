@@ -7,13 +7,16 @@ from dataclasses import dataclass, replace
 
 from citelight.answering.answer import Answer, Cell, Event, Headway, Sentence, Table, Trace
 from citelight.answering.choosing import Excerpt
+from citelight.generation.writing import outcome
 from citelight.library.documents import Source
 from citelight.library.passages import Passage
 from citelight.process import Stopped
-from citelight.tasks.calculate.describing import described
+from citelight.tasks.calculate.overview import overview_of
 from citelight.tasks.job import Job, share
 from citelight.tasks.summarise import sampling
+from citelight.tasks.summarise.body import body_of
 from citelight.tasks.summarise.points import Pen, quoted
+from citelight.tasks.summarise.prose import BUDGET, in_prose
 from citelight.tasks.summarise.target import Target
 from citelight.tasks.tabulating import opening_of, tabulated
 
@@ -22,6 +25,7 @@ _PART_BYTES, _THOROUGH_BYTES = 600, 2400
 """Of source text for one point."""
 _MOST_POINTS = 30
 _SAMPLED_AMONG_MANY = 6
+_LEAST_BYTES = 1400
 
 
 @dataclass(frozen=True)
@@ -34,15 +38,18 @@ def summarise(job: Job, target: Target, is_thorough: bool) -> Iterator[Event]:
     if len(target.sources) > _PARTS and not is_thorough:
         yield from _one_line_each(job, target.sources)
         return
+    if job.judge and not is_thorough:
+        yield from _in_prose(job, target)
+        return
     pen = Pen(job)
     points: dict[Source, list[Sentence]] = {}
     helpings: dict[Source, list[_Helping]] = {}
     is_whole, done, reached = True, 0, ""
     try:
         for source in target.sources:
-            if sheets := [] if target.span else described(job.library, source):
+            if sheets := [] if target.span else overview_of(job, source):
                 points[source] = sheets
-            elif passages := target.passages(job.library, source):
+            elif passages := _passages(job, target, source):
                 helpings[source], has_all = _helpings(source, passages, len(target.sources), is_thorough)
                 is_whole = is_whole and has_all
         total = sum(map(len, helpings.values()))
@@ -68,6 +75,55 @@ def summarise(job: Job, target: Target, is_thorough: bool) -> Iterator[Event]:
         pen,
     )
     yield replace(summary, is_sampled=not is_whole)
+
+
+def _passages(job: Job, target: Target, source: Source) -> list[Passage]:
+    """The part that the user asked for is summarised whatever it is."""
+    passages = target.passages(job.library, source)
+    is_long = sum(len(passage.text.encode()) for passage in passages) > BUDGET
+    return body_of(job, source, passages) if is_long and not (target.span or target.pages) else passages
+
+
+def _in_prose(job: Job, target: Target) -> Iterator[Event]:
+    """A paragraph for each document. Where no sentence passes the check, its most typical ones stand in."""
+    summary = Answer("", "model", route="summary")
+    is_one = len(target.sources) == 1
+    try:
+        for done, source in enumerate(target.sources):
+            if not is_one:
+                yield Headway(f"Reading {source.name}…", done, len(target.sources), summary)
+            part, points = Answer("", "library"), [] if target.span else overview_of(job, source)
+            if not points and (passages := _passages(job, target, source)):
+                writing = in_prose(job, source, passages, max(BUDGET // len(target.sources), _LEAST_BYTES))
+                part = (yield from writing) if is_one else outcome(writing)
+                best = sampling.representative([sampling.excerpts_of(source, sampling.spread(passages))], _PART_BYTES)
+                points = list(part.sentences) or [quoted(e) for e in sorted(best[0], key=lambda e: e.place)]
+            summary = _with_paragraph(summary, "" if is_one else source.name, points, part)
+            if part.stopped:
+                raise Stopped
+    except Stopped:
+        yield replace(summary, stopped=True)
+        return
+    how = "from sentences chosen throughout" if summary.is_sampled else "read whole"
+    note = f"This is a summary of {_covered(target, job)}, {how}.{'' if is_one else job.unread_note()}"
+    yield replace(summary, text=f"{summary.text}\n\n{note}" if summary.text else "There is no text there.")
+
+
+def _with_paragraph(summary: Answer, title: str, points: Sequence[Sentence], part: Answer) -> Answer:
+    text, sentences = "\n\n".join(filter(None, (summary.text, title))), list(summary.sentences)
+    for number, point in enumerate(points):
+        text += " " if number else "\n" if text else ""
+        sentences.append(replace(point, start=len(text)))
+        text += point.text
+    prompts = "\n\n".join(filter(None, (summary.trace.prompt, part.trace.prompt)))
+    return replace(
+        summary,
+        text=text,
+        sentences=tuple(sentences),
+        context=summary.context + part.context,
+        trace=Trace(prompt=prompts),
+        is_sampled=summary.is_sampled or part.is_sampled,
+    )
 
 
 def _helpings(

@@ -1,4 +1,4 @@
-"""Under an answer: which way it was answered, and what can be done next."""
+"""Under an answer: what else the question could have meant, and what can be done next."""
 
 import functools
 from dataclasses import replace
@@ -7,19 +7,25 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
 from citelight.answering.answer import Answer, Route
-from citelight.domain.request import Extract, Request, Summarise
+from citelight.domain.request import Calculate, Extract, Request, Summarise
 from citelight.translation import tr
-from citelight.ui.widgets import ElidedButton, button, column, row
+from citelight.ui.chat.chart import MOST_BARS
+from citelight.ui.widgets import ElidedButton, button, column, label, row
 
 
 class FollowUps(QFrame):
     asked_again = Signal(object)
-    replied = Signal(str)
+    replied = Signal(str, object)
+    """The words of a choice, and its request if it has one."""
     export_wanted = Signal()
+    change_wanted = Signal(object)
+    chart_toggled = Signal(bool)
 
     def __init__(self, answer: Answer) -> None:
         super().__init__()
-        replies = [ElidedButton(text, functools.partial(self.replied.emit, text)) for text in answer.choices]
+        choices = dict.fromkeys(answer.choices) | {other.text: other.request for other in answer.alternatives}
+        replies = [ElidedButton(text, functools.partial(self.replied.emit, text, how)) for text, how in choices.items()]
+        lead = [label(tr("Or did you mean"), "section")] if replies and not answer.choices else []
         request = answer.request
         again: dict[str, Request | Route] = {}
         if answer.is_sampled:
@@ -28,13 +34,23 @@ class FollowUps(QFrame):
         if answer.table and answer.table.waiting:
             table = request if isinstance(request, Extract) else Extract(answer.table.columns[1:])
             again[tr("Resume")] = replace(table, resumes=True)
-        again[tr("Search instead")] = "search"
         actions = [
             button(name, functools.partial(self.asked_again.emit, how), "compact") for name, how in again.items()
         ]
+        if isinstance(request, Calculate):
+            actions.append(button(tr("Change…"), lambda: self.change_wanted.emit(request.query), "compact"))
+        if answer.table and answer.table.is_chart and len(answer.table.rows) <= MOST_BARS:
+            self._chart = button(tr("Chart"), self._toggle_chart, "compact")
+            actions.append(self._chart)
         if answer.table:
-            actions.insert(-1, button(tr("Export…"), self.export_wanted.emit, "compact"))
-        self.setLayout(column(*replies, row(*actions, None, spacing=6), spacing=6))
+            actions.append(button(tr("Export…"), self.export_wanted.emit, "compact"))
+        actions.append(button(tr("Search instead"), lambda: self.asked_again.emit("search"), "compact"))
+        self.setLayout(column(*lead, *replies, row(*actions, None, spacing=6), spacing=6))
+
+    def _toggle_chart(self) -> None:
+        is_chart = self._chart.text() == tr("Chart")
+        self._chart.setText(tr("Table") if is_chart else tr("Chart"))
+        self.chart_toggled.emit(is_chart)
 
 
 def _only_document(answer: Answer) -> str:

@@ -28,6 +28,7 @@ class Keeping:
             self._window.chat.open_chat(None)
             self._window.refresh()
 
+        self._window.chat.stop()
         if chats := self._chosen():
             self._window.library.run(lambda: self._window.app.contents.delete_chat(chats[0].id), deleted)
 
@@ -64,4 +65,4 @@ class Keeping:
         self._window.library.run(lambda: self._library.chats.rename(chat.id, name), lambda _: self._window.refresh())
 
     def _chosen(self) -> list[Chat]:
-        return [chat for chat in self._window.sidebar.all_chats if chat.id == self._window.chat.chat]
+        return [chat for chat in self._window.sidebar.all_chats if 0 < chat.id == self._window.chat.chat]

@@ -2,13 +2,13 @@
 
 import functools
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QWidget
 
-from citelight.answering.answer import Answer, Quote, Route
+from citelight.answering.answer import Answer, Event, Quote, Route
 from citelight.api import turns
 from citelight.api.app import Citelight
 from citelight.api.suggestions import Suggestion, suggestions
@@ -24,6 +24,7 @@ from citelight.ui.chat.composer import Composer
 from citelight.ui.chat.opening import Opening
 from citelight.ui.chat.setup import SetupCard
 from citelight.ui.chat.turn import TurnView
+from citelight.ui.chat.work import Work, WorkQueue
 from citelight.ui.widgets import clear, column, frame, row
 from citelight.ui.worker import Worker, explain, only_if
 
@@ -33,11 +34,12 @@ _LONGEST_SELECTION = 600
 
 class ChatPane(QFrame):
     cited = Signal(object, object)
-    saved = Signal()
+    chats_changed = Signal()
     asking = Signal()
     scope_changed = Signal()
     retry_wanted = Signal(object)
     export_wanted = Signal(object)
+    change_wanted = Signal(object)
 
     def __init__(self, app: Citelight, library: Worker) -> None:
         super().__init__()
@@ -49,9 +51,12 @@ class ChatPane(QFrame):
         """Gives the path of the document that is open beside the chat."""
         self.views: list[TurnView] = []
         self._app, self._library = app, library
-        self._answering = Worker(self)
+        self.work = WorkQueue(app.library, self)
+        self.work.advanced.connect(self._advanced)
+        self.work.finished.connect(self._finished)
         self._collection: Collection | None = None
-        self._stop: threading.Event | None = None
+        self._watched: tuple[Work, TurnView] | None = None
+        """This chat's own work, and where it is shown."""
         self._opened = 0
         """Counts changes of chat, so that late results for an earlier one can be dropped."""
         self._follows_end = True
@@ -61,7 +66,7 @@ class ChatPane(QFrame):
         """Questions that wait for the search models."""
         self.setup = SetupCard(app)
         self.setup.changed.connect(self._show_opening)
-        for signal in (self.setup.changed, self.setup.searchable, self.saved):
+        for signal in (self.setup.changed, self.setup.searchable, self.chats_changed):
             signal.connect(self._answer_what_is_held)
         self.composer = Composer()
         self.setFocusProxy(self.composer.field)
@@ -90,7 +95,7 @@ class ChatPane(QFrame):
 
     @property
     def is_answering(self) -> bool:
-        return self._stop is not None
+        return self.work.of(self.chat) is not None
 
     def show_collection(self, collection: Collection) -> None:
         before, self._collection = self._collection, collection
@@ -109,7 +114,8 @@ class ChatPane(QFrame):
         self.composer.show_scope(scope.described(), is_limited=scope.is_limited)
 
     def open_chat(self, chat: int | None) -> None:
-        self.stop()
+        self._watched = None
+        self.composer.set_answering(False)
         if self.scope == self._passing_scope:
             self.set_scope(Scope(self.scope.collections[:1]))
         self._passing_scope = None
@@ -120,11 +126,16 @@ class ChatPane(QFrame):
         opened = self._opened
 
         def show(saved: list[Turn]) -> None:
-            for turn in saved if opened == self._opened else ():
+            for turn in saved:
                 self._add_view(turn.question).show_saved(turn)
+            if work := self.work.of(chat):
+                resumed = (v for v in self.views if v.turn and work.replaces and v.turn.id == work.replaces.id)
+                self._watch(work, next(resumed, None) or self._add_view(work.question.text))
 
         if chat is not None:
-            self._library.run(lambda: turns.load(self._app.library, chat), show)
+            self._library.run(
+                lambda: turns.load(self._app.library, chat), only_if(lambda: opened == self._opened, show)
+            )
 
     def ask(
         self,
@@ -136,7 +147,7 @@ class ChatPane(QFrame):
         model: str | None = None,
     ) -> None:
         """Asked instead of an earlier question, it follows on from what came before that one."""
-        if self._stop or not self._collection or not text:
+        if self.is_answering or not self._collection or not text:
             return
         before = self.views[: self.views.index(instead_of)] if instead_of in self.views else self.views
         said = [earlier.turn for earlier in before if earlier.turn]
@@ -186,7 +197,7 @@ class ChatPane(QFrame):
         self.ask(suggestion.question, suggestion.request, Scope(self.scope.collections[:1], suggestion.documents))
 
     def _answer_what_is_held(self) -> None:
-        if self._held and not self._stop and self._app.models.search.are_installed():
+        if self._held and not self.is_answering and self._app.models.search.are_installed():
             self._app.background.wake()  # or the question would not wait for the documents
             self._held.pop(0)()
 
@@ -214,24 +225,22 @@ class ChatPane(QFrame):
 
     def _ask_again(self, view: TurnView, request: Request | Route) -> None:
         """A table that was stopped goes on in its place."""
-        if (turn := view.turn) and not self._stop:
+        if (turn := view.turn) and not self.is_answering:
             if isinstance(request, Extract) and request.resumes:
                 self._answer(Question(turn.question, turn.answer.trace.scope), request, view, turn.answer)
             else:
                 self.ask(turn.question, request, turn.answer.trace.scope)
 
     def stop(self) -> None:
-        if self._stop:
-            self._stop.set()
+        if work := self.work.of(self.chat):
+            self.work.stop(work)
 
     def show_current(self, quote: Quote | None) -> None:
         for view in self.views:
             view.show_current(quote)
 
     def close_down(self) -> None:
-        """An answer under way is saved as far as it got."""
-        self.stop()
-        self._answering.close()
+        self.work.close()
         self.setup.close_down()
 
     def _answer(
@@ -242,40 +251,49 @@ class ChatPane(QFrame):
         last: Answer | None,
         model: str | None = None,
     ) -> None:
-        stop = self._stop = threading.Event()
+        in_view = self.in_view()
+
+        def answering(stop: threading.Event) -> Iterator[Event]:
+            return self._app.ask(question, request, earlier=last, in_view=in_view, model=model, stop=stop)
+
+        work = self.work.add(question, self.chat, view.turn, answering)
+        self.chat = work.chat
+        self._watch(work, view)
+        self.chats_changed.emit()
+
+    def _watch(self, work: Work, view: TurnView) -> None:
+        self._watched = work, view
         self.composer.set_answering(True)
-        opened, chat, earlier, in_view = self._opened, self.chat, view.turn, self.in_view()
+        for event in work.events:
+            view.show_event(event)
 
-        def answer() -> Turn | None:
-            for event in self._app.ask(question, request, earlier=last, in_view=in_view, model=model, stop=stop):
-                self._answering.post(only_if(lambda: opened == self._opened, view.show_event), event)
-                if isinstance(event, Answer) and earlier:
-                    return turns.replaced(self._app.library, earlier, event)
-                if isinstance(event, Answer):
-                    return turns.save(self._app.library, question.scope.collections[0], chat, question.text, event)
-            return None
+    def _advanced(self, work: Work, event: Event) -> None:
+        if self._watched and self._watched[0] is work:
+            self._watched[1].show_event(event)
 
-        def finish(result: Turn | Exception | None) -> None:
-            self._stop = None
+    def _finished(self, work: Work, result: Turn | Exception | None) -> None:
+        if self._watched and self._watched[0] is work:
+            view, self._watched = self._watched[1], None
             self.composer.set_answering(False)
-            if opened == self._opened and isinstance(result, Turn):
-                self.chat = result.chat
+            self.chat = result.chat if isinstance(result, Turn) else work.chat if work.chat > 0 else None
+            if isinstance(result, Turn):
                 view.show_saved(result)
-            elif opened == self._opened and isinstance(result, Exception):
-                view.show_failure(explain(result))
+            else:
+                view.show_failure(explain(result) if result else tr("Stopped."))
                 if not self.composer.field.toPlainText():
-                    self.composer.field.setPlainText(question.text)
-            elif isinstance(result, Turn) and result.chat == self.chat:
-                self.open_chat(self.chat)  # the user left and came back before it was saved
-            self.saved.emit()
-
-        self._answering.run(answer, finish, finish)
+                    self.composer.field.setPlainText(work.question.text)
+        elif self.chat == work.chat:  # the user has come back, and its turns were still being loaded
+            self.open_chat(result.chat if isinstance(result, Turn) else work.chat if work.chat > 0 else None)
+        elif isinstance(result, Exception):
+            self._library.failed.emit(result)
+        self.chats_changed.emit()
 
     def _add_view(self, question: str) -> TurnView:
         view = TurnView(question)
         view.cited.connect(self.cited)
         view.asked_again.connect(lambda request: self._ask_again(view, request))
-        view.replied.connect(lambda reply: self.ask(reply, None, view.answer.trace.scope if view.answer else None))
+        view.replied.connect(lambda text, how: self.ask(text, how, view.answer.trace.scope if view.answer else None))
+        view.change_wanted.connect(self.change_wanted)
         view.edit_wanted.connect(lambda: self._edit(view))
         view.retry_wanted.connect(lambda: self.retry_wanted.emit(view))
         view.export_wanted.connect(self.export_wanted)

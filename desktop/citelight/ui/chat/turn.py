@@ -18,6 +18,7 @@ from citelight.ui.widgets import clear, column, frame, label, row, set_current, 
 
 if TYPE_CHECKING:
     from citelight.ui.chat.answer_table import AnswerTable
+    from citelight.ui.chat.chart import BarChart
 
 
 class TurnView(QWidget):
@@ -27,7 +28,8 @@ class TurnView(QWidget):
     asked_again = Signal(object)
     edit_wanted = Signal()
     retry_wanted = Signal()
-    replied = Signal(str)
+    replied = Signal(str, object)
+    change_wanted = Signal(object)
     export_wanted = Signal(object)
 
     def __init__(self, question: str) -> None:
@@ -83,6 +85,15 @@ class TurnView(QWidget):
         self._table.addWidget(table := AnswerTable())
         table.chosen.connect(self._cite)
         return table
+
+    @functools.cached_property
+    def chart(self) -> "BarChart":
+        from citelight.ui.chat.chart import BarChart
+
+        assert self.answer and self.answer.table
+        self._table.addWidget(chart := BarChart(self.answer.table))
+        chart.chosen.connect(self._cite)
+        return chart
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         # Left alone, a wrapping label makes itself narrow and tall.
@@ -141,6 +152,7 @@ class TurnView(QWidget):
         self.route.setText(ROUTE_NAMES[answer.route])
         self.route.setVisible(answer.route != "search")
         text = answer.text[: answer.table.start if answer.table else None]
+        text = text.partition("\n- ")[0] if answer.choices else text  # which are buttons here
         self.text.setVisible(bool(text))
         self.text.show_answer(text, [sentence for sentence in answer.sentences if sentence.start < len(text)])
         if answer.table and answer.table.rows:
@@ -152,7 +164,13 @@ class TurnView(QWidget):
         self._next.addWidget(follow_ups := FollowUps(answer))
         follow_ups.asked_again.connect(self.asked_again)
         follow_ups.replied.connect(self.replied)
+        follow_ups.change_wanted.connect(self.change_wanted)
+        follow_ups.chart_toggled.connect(self._show_chart)
         follow_ups.export_wanted.connect(lambda: self.export_wanted.emit(answer.table))
+
+    def _show_chart(self, is_chart: bool) -> None:
+        self.table.setVisible(not is_chart)
+        self.chart.setVisible(is_chart)
 
     def _show_answer(self, answer: Answer) -> None:
         self.answer = answer
@@ -187,12 +205,7 @@ class TurnView(QWidget):
                     label(tr("Calculated: {calculation}", calculation=sentence.calculation), "small")
                 )
         for older in answer.older:
-            text = tr(
-                "The answer is as of {newer_dated}. What was written earlier ({dated}) says otherwise.",
-                newer_dated=older.newer_dated,
-                dated=older.dated,
-            )
-            self._sources.addWidget(label(text, "warning"))
+            self._sources.addWidget(label(older.note, "warning"))
             if not any(map(older.quote.overlaps, answer.citations)):
                 self._add_card(QuoteCard(older.quote))
 

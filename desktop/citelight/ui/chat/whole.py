@@ -1,11 +1,13 @@
 """The commands that ask about whole documents, and save their tables."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from citelight.answering.answer import Table
-from citelight.domain.request import ListDocuments, Summarise
+from citelight.domain.query import Query
+from citelight.domain.request import Compare, ListDocuments, Summarise
 from citelight.folders import printable
-from citelight.search.question import Scope
+from citelight.search.question import LONGEST_QUESTION, Scope
 from citelight.translation import tr
 from citelight.ui.prompts import message, save_as
 
@@ -31,7 +33,7 @@ class Whole:
         self._chat.ask(tr("Which documents are there?"), ListDocuments())
 
     def ask_each(self) -> None:
-        from citelight.ui.chat.surveys import EachDialog
+        from citelight.ui.chat.each_dialog import EachDialog
 
         dialog = EachDialog(self._window, self._chat.scope.described(), self._chat.composer.field.toPlainText())
         dialog.accepted.connect(lambda: self._chat.ask(dialog.questions.toPlainText().strip(), "each"))
@@ -44,19 +46,35 @@ class Whole:
         dialog.accepted.connect(lambda: self._chat.ask(dialog.title(), dialog.request()))
         dialog.open()
 
-    def calculate(self) -> None:
-        from citelight.ui.chat.surveys import CalculationDialog
+    def calculate(self, query: Query | None = None) -> None:
+        """Given a query, the dialog opens with it, to be corrected."""
+        from citelight.api.tables import TableOutline, tables_in
+        from citelight.ui.chat.calculation_dialog import CalculationDialog
 
-        def offer(tables: dict[str, list[str]]) -> None:
+        def offer(tables: list[TableOutline]) -> None:
             if not tables:
-                message(self._window, tr("There is no sheet here."), tr("Add an Excel, ODS or CSV file first.")).open()
+                message(self._window, tr("There is no table here."), tr("Add an Excel, ODS or CSV file first.")).open()
                 return
-            dialog = CalculationDialog(self._window, tables)
-            dialog.accepted.connect(lambda: self._chat.ask(dialog.question(), dialog.request()))
+            dialog = CalculationDialog(self._window, tables, query)
+            dialog.accepted.connect(lambda: self._chat.ask(dialog.question(), dialog.request(), scope))
             dialog.open()
 
         scope = self._chat.scope
-        self._window.library.run(lambda: self._window.app.tables_in(scope), offer)
+        if query:
+            used = (query.table.document, *([query.join.table.document] if query.join else []))
+            scope = Scope(scope.collections, used if len(scope.collections) == 1 else ())
+        self._window.library.run(lambda: tables_in(self._window.app.library, scope), offer)
+
+    def compare(self) -> None:
+        """Compare the documents that are selected, or else those under "Where to look"."""
+        chosen = tuple(printable(file.location) for file in self._window.selected_files())
+        scope = Scope(self._chat.scope.collections[:1], chosen) if chosen[1:] else self._chat.scope
+        if len(scope.documents) < 2:
+            how = tr("Select them in the list of documents, with Ctrl or ⌘ held down, and then choose Compare again.")
+            message(self._window, tr("Which documents should be compared?"), how).open()
+            return
+        names = tr(" and ").join(Path(path).name for path in scope.documents)
+        self._chat.ask(tr("Compare {documents}", documents=names)[:LONGEST_QUESTION], Compare(), scope)
 
     def export(self, table: Table) -> None:
         from citelight.api import exporting

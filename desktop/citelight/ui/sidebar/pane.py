@@ -11,6 +11,7 @@ from citelight.library.chats import Chat
 from citelight.library.collections import Collection
 from citelight.library.files import File, Status
 from citelight.translation import tr
+from citelight.ui.chat.work import Work
 from citelight.ui.sidebar.problems import Problems
 from citelight.ui.sidebar.rows import Row, RowList
 from citelight.ui.widgets import button, column, filter_field, frame, label, menu_button, row, tool
@@ -42,13 +43,12 @@ class Sidebar(QFrame):
         super().__init__()
         self.setProperty("role", "sidebar")
         self.setMinimumWidth(200)
-        self.collections = RowList[Collection](
-            tr("Collections"), lambda c: Row("collection", c.name, count=f"{c.files:,}")
-        )
+        self._work: Sequence[Work] = ()
+        self.collections = RowList[Collection](tr("Collections"), self._collection_row)
         self.documents = RowList[File](
             tr("Documents"), _file_row, lines=2, empty=tr("Drop files or folders here, or use Add.")
         )
-        self.chats = RowList[Chat](tr("Chats"), lambda c: Row("chat", c.title), empty=_NO_CHATS)
+        self.chats = RowList[Chat](tr("Chats"), self._chat_row, empty=_NO_CHATS)
         self.all_chats: Sequence[Chat] = ()
         self.chat_filter = filter_field(tr("Search the chats"))
         self.chat_filter.hide()
@@ -87,6 +87,21 @@ class Sidebar(QFrame):
     def show_collections(self, collections: list[Collection]) -> None:
         self.collections.show_items(collections)
         self._fit_collections()
+
+    def show_work(self, work: Sequence[Work]) -> None:
+        self._work = work
+        for rows in (self.collections, self.chats):
+            rows.viewport().update()
+
+    def _collection_row(self, collection: Collection) -> Row:
+        if work := next((work for work in self._work if work.collection == collection.id), None):
+            return Row("waiting", collection.name, count=work.progress, tone="accent")
+        return Row("collection", collection.name, count=f"{collection.files:,}")
+
+    def _chat_row(self, chat: Chat) -> Row:
+        if work := next((work for work in self._work if work.chat == chat.id), None):
+            return Row("waiting", chat.title, count=work.progress, tone="accent")
+        return Row("chat", chat.title)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

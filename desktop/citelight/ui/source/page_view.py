@@ -117,7 +117,9 @@ class PageView(QAbstractScrollArea):
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Darken)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(theme.colour("highlight"))
-            for area in self.highlight_areas():
+            others = self.place.others if self.place else {}
+            more = (area for page in self._in_view() for area in self._areas(page, others.get(page, ())))
+            for area in (*self.highlight_areas(), *more):
                 painter.drawRoundedRect(area.adjusted(-1, 0, 1, 0), 2, 2)
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
             for page in self._in_view():

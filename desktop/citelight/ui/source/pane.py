@@ -197,9 +197,7 @@ class SourcePane(QFrame):
 
     def _show_more(self, part: int) -> None:
         if (place := self.text.place) and not self.is_loading:
-            self._load(
-                lambda: self._viewer.text_part(place.source, part, place.highlight, place.is_locked, 2), is_more=True
-            )
+            self._load(lambda: self._viewer.other_part(place, part, 2), is_more=True)
 
     def _begin(self, path: Path, find: Callable[[], Place]) -> None:
         position = self._quotes.index(self.quote) + 1 if self.quote else 0
@@ -300,7 +298,7 @@ class SourcePane(QFrame):
             self.pages.go_to(page)
         elif place := self.text.place:
             part = min(max(page, 1), place.parts)
-            self._load(lambda: self._viewer.text_part(place.source, part, place.highlight, place.is_locked))
+            self._load(lambda: self._viewer.other_part(place, part))
 
     def _open(self) -> None:
         if not open_with_its_program(self.path):

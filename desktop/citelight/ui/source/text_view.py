@@ -76,7 +76,7 @@ class TextView(QTextEdit):
         old, document = self.document(), QTextDocument(self)
         document.setDocumentMargin(28)
         document.setUndoRedoEnabled(False)
-        writer = Writer(document, place.highlight, self.zoom)
+        writer = Writer(document, (place.highlight, *place.others), self.zoom)
         for is_table, blocks in itertools.groupby(place.blocks, lambda block: block.kind in ROWS):
             for group in tables(list(blocks)) if is_table else ([block] for block in blocks):
                 if (caption := place.captions.get(group[0].start)) and caption != group[0].text:

@@ -1,7 +1,7 @@
 """Write a document's blocks as formatted text."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import (
@@ -36,11 +36,11 @@ def _starts_table(above: Block, row: Block) -> bool:
 class Writer:
     """Formats the cited characters as it writes them, so no offset is ever converted to Qt's UTF-16."""
 
-    def __init__(self, document: QTextDocument, highlight: Span, zoom: float) -> None:
+    def __init__(self, document: QTextDocument, highlights: Sequence[Span], zoom: float) -> None:
         self.highlighted: list[Span] = []
         self.positions: dict[int, int] = {}
         self._cursor = QTextCursor(document)
-        self._span = highlight
+        self._spans = highlights
         self._size = theme.font("reading").pointSizeF() * zoom
 
     def caption(self, text: str) -> None:
@@ -86,12 +86,12 @@ class Writer:
 
     def _write(self, cursor: QTextCursor, block: Block, start: int, end: int) -> None:
         self.positions.setdefault(block.start, cursor.position())
-        low, high = (offset - block.start for offset in self._span)
-        edges = {low, high, *(edge for mark in block.marks for edge in mark[:2])}
+        spans = [(a - block.start, b - block.start) for a, b in self._spans if a < block.end and b > block.start]
+        edges = {edge for span in (*spans, *((mark.start, mark.end) for mark in block.marks)) for edge in span}
         for first, last in itertools.pairwise(sorted({start, end, *(e for e in edges if start < e < end)})):
             style = self._style(block, {mark.style for mark in block.marks if mark.start <= first < mark.end})
             position = cursor.position()
-            if is_cited := low <= first < high:
+            if is_cited := any(low <= first < high for low, high in spans):
                 style.setBackground(theme.colour("highlight"))
                 style.setForeground(QColor(Qt.GlobalColor.black))
             cursor.insertText(block.text[first:last].replace("\n", "\u2028").replace(CELL, "  ·  "), style)

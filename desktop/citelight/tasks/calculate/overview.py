@@ -2,21 +2,22 @@
 
 from citelight.answering.answer import Sentence
 from citelight.library.documents import Source
-from citelight.library.store import Library
 from citelight.reading.kinds import reader_of
 from citelight.tasks.calculate.grids import Column, Grid, grids_of
-from citelight.tasks.job import counted
+from citelight.tasks.calculate.totals import without_totals
+from citelight.tasks.job import Job, counted
 
 _MOST_COLUMNS = 8
 _FEW = 6
 
 
-def described(library: Library, source: Source) -> list[Sentence]:
+def overview_of(job: Job, source: Source) -> list[Sentence]:
     """Nothing for any other document."""
     sentences = []
-    for grid in grids_of(library, source) if reader_of(source.name).startswith("sheets") else ():
+    is_spreadsheet = reader_of(source.name).startswith("sheets")
+    for grid in (without_totals(job, grid) for grid in grids_of(job.library, source)) if is_spreadsheet else ():
         names = ", ".join(column.name for column in grid.columns)
-        texts = [f"{grid.sheet or 'The table'} has {counted(len(grid.rows), 'row')}, with the columns {names}."]
+        texts = [f"{grid.part or 'The table'} has {counted(len(grid.rows), 'row')}, with the columns {names}."]
         texts += filter(None, (_range_of(column, grid) for column in grid.columns[:_MOST_COLUMNS]))
         sentences += [Sentence(text, 0, "calculated", (grid.quote(list(range(len(grid.rows)))),)) for text in texts]
     return sentences
@@ -24,10 +25,10 @@ def described(library: Library, source: Source) -> list[Sentence]:
 
 def _range_of(column: Column, grid: Grid) -> str:
     if column.kind == "text":
-        values = sorted(filter(None, column.texts), key=lambda text: -len(column.texts[text]))
+        values = [text for text, _ in column.counts.most_common()]
         if len(values) > _FEW or len(values) == len(grid.rows):
             return f"{column.name} has {counted(len(values), 'different value')}." * (len(values) < len(grid.rows))
-        return f"{column.name} is {', '.join(f'{text} ({len(column.texts[text]):,})' for text in values)}."
+        return f"{column.name} is {', '.join(f'{text} ({column.counts[text]:,})' for text in values)}."
     if column.kind == "day":
         days = sorted(filter(None, column.days.read()))
         return "" if column.days.doubtful else f"{column.name} runs from {days[0]} to {days[-1]}."
@@ -35,6 +36,6 @@ def _range_of(column: Column, grid: Grid) -> str:
     is_alike = known and len({column.quantities.units[i] for _, i in known}) == 1
     return (
         f"{column.name} runs from {column.cells[known[0][1]][0]} to {column.cells[known[-1][1]][0]}."
-        if is_alike and column.is_measure
+        if is_alike
         else ""
     )

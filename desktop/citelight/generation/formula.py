@@ -1,0 +1,106 @@
+"""Have the model write the formula for a sum, from figures that the sources or the question really give."""
+
+import threading
+from collections.abc import Sequence
+from decimal import Decimal
+
+from citelight.answering.choosing import Excerpt
+from citelight.generation.arithmetic import Formula, evaluate
+from citelight.generation.operands import CONVERSIONS, spellings_of
+from citelight.language.dates import days_in, without_days
+from citelight.language.figures import figures
+from citelight.models.chat import ChatModel
+from citelight.models.completion import Completion
+from citelight.models.message import Message
+from citelight.search.versions import label_of
+
+_INSTRUCTIONS = """Say whether the answer has to be calculated, and if so write its formula. Examples:
+
+File: hotel.pdf
+> A room costs 80.50 a night, and breakfast is 12 extra.
+> Parking is 9 a day.
+Question: what would 6 nights with breakfast come to
+The answer is calculated
+In words: nights times (room plus breakfast)
+Formula: 6 * (80.50 + 12)
+
+File: gym.txt
+> Membership is $35 a month, or $380 a year.
+Question: How much is the gym per month?
+The answer is stated
+
+File: offer.docx
+> The salary is 41,000, and goes up by 4% after probation.
+Question: my pay once probation is over?
+The answer is calculated
+In words: salary plus the rise
+Formula: 41000 + 4%
+
+File: Alder.pdf
+> The oven costs 640. Delivery is 45.
+File: Birch.pdf
+> Oven, delivered: 599
+Question: Wie viel spare ich bei Birch?
+The answer is calculated
+In words: Alder's oven and delivery, minus Birch's price
+Formula: (640 + 45) - 599
+
+File: fine.pdf (dated 1 March 2021)
+> Pay within six weeks of the date of this letter.
+Question: When is the last day to pay?
+The answer is calculated
+In words: date of the letter plus the period
+Formula: 2021-03-01 + 6 weeks
+
+File: vet.txt
+> Total 96.00, of which 16.00 is tax.
+File: cattery.txt
+> We charge 14 a day.
+Question: What does each of them charge?
+The answer is stated"""
+_RULES = r"""
+sum ::= term (" " [-+*/] " " term){0,11}
+term ::= number | "(" sum ")"
+days ::= date " " [-+] " " [0-9]{1,4} " " ("day" | "week" | "month" | "year") "s"? | date " - " date
+date ::= [12] [0-9]{3} "-" [01] [0-9] "-" [0-3] [0-9]
+"""
+_CALCULATED = 0.5
+
+
+def formula_for(
+    model: ChatModel,
+    question: str,
+    language: str,
+    excerpts: Sequence[Excerpt],
+    stop: threading.Event,
+    *,
+    is_needed: bool,
+) -> Formula | None:
+    """Return None if a source states the answer, or if the model's formula works nothing out."""
+    lines = [
+        line
+        for source in dict.fromkeys(excerpt.hit.source for excerpt in excerpts)
+        for line in (label_of(source), *(f"> {e.readable}" for e in excerpts if e.hit.source == source))
+    ]
+    request = "\n".join([*lines, f"Question: {question}"])
+    completion = Completion(model, [Message("system", _INSTRUCTIONS), Message("user", request)], stop)
+    if not is_needed and completion.chance("The answer is", "calculated", rather_than="stated") < _CALCULATED:
+        return None
+    completion.add("The answer is", "calculated")
+    completion.line("In words:", longest=40)
+    texts = [(question, language), *((excerpt.text, excerpt.hit.source.language) for excerpt in excerpts)]
+    text = completion.line("Formula:", longest=80, grammar=_grammar(texts, has_days=bool(days_in(request))))
+    try:
+        formula = Formula(text, evaluate(text))
+    except (ArithmeticError, SyntaxError, ValueError):
+        return None
+    return formula if formula.operands[1:] else None
+
+
+def _grammar(texts: Sequence[tuple[str, str]], *, has_days: bool) -> str:
+    found = [figure for text, language in texts for figure in figures(without_days(text), language)]
+    values: set[Decimal] = CONVERSIONS.union(*map(spellings_of, found))
+    numbers = {f"{number:f}" for value in values for number in (value, value.normalize())}
+    numbers |= {f"{figure.value:f}%" for figure in found if figure.percent}
+    number = " | ".join(f'"{number}"' for number in sorted(numbers))
+    return f'root ::= " " ({"sum | days" if has_days else "sum"}) "\\n"?\nnumber ::= {number}{_RULES}'

@@ -1,0 +1,1 @@
+"""Compare documents: versions by their exact differences, and others topic by topic."""

@@ -1,0 +1,62 @@
+"""Compare documents that are no versions of one another, in a table with a row for each topic."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from citelight.answering.answer import NOT_STATED, Answer, Cell, Event, Headway, Table
+from citelight.folders import distinct_names
+from citelight.language.detect import NAMES, language_of
+from citelight.library.documents import Source
+from citelight.models.completion import Completion
+from citelight.models.message import Message
+from citelight.process import Stopped
+from citelight.tasks.extract.cells import cell_for
+from citelight.tasks.extract.columns import meaning_of
+from citelight.tasks.job import Job
+from citelight.tasks.tabulating import tabulated
+from citelight.translation import tr
+
+_INSTRUCTIONS = """Name the five things by which someone would compare these documents. Examples:
+
+Document: Quote for a new boiler. Alder Heating will supply and fit
+Document: Birch Plumbing: estimate for boiler replacement
+Topics in English: Total price; Boiler model; Start date; Guarantee; Deposit
+
+Document: Arbeitsvertrag zwischen Roe GmbH und Ana Lind
+Document: Angebot: Anstellung als Buchhalterin
+Topics in German: Gehalt; Arbeitszeit; Urlaub; Probezeit; Kündigungsfrist"""
+_MOST_TOPICS = 6
+_OPENING = 300
+
+
+def by_topic(job: Job, sources: Sequence[Source], topics: Sequence[str]) -> Iterator[Event]:
+    names = distinct_names([source.path for source in sources])
+    rows: list[tuple[Cell, ...]] = []
+
+    def answer(lead: str) -> Answer:
+        return tabulated("compare", lead, Table((tr("Topic"), *names), tuple(rows)))
+
+    try:
+        wanted = topics or _topics(job, sources)
+        for done, topic in enumerate(wanted):
+            yield Headway(tr("Comparing {topic}…", topic=topic), done, len(wanted), answer(""))
+            meaning = meaning_of(job, topic, sources)
+            cells = [cell_for(job, source, meaning) for source in sources]
+            if topics or any(cell.text != NOT_STATED for cell in cells):
+                rows.append((Cell(topic), *(replace(cell, number=None) for cell in cells)))
+    except Stopped:
+        yield replace(answer(tr("This comparison was stopped before its end.")), stopped=True)
+        return
+    lead = tr("This is how {names} compare.") if rows else tr("I found nothing to compare {names} by. Name a topic.")
+    yield answer(lead.format(names=tr(" and ").join(names)))
+
+
+def _topics(job: Job, sources: Sequence[Source]) -> list[str]:
+    """With no chat model, the headings that the documents share are the topics."""
+    if not job.judge:
+        first, *others = ([h.text for h in job.library.layout.headings(source.document)] for source in sources)
+        return [heading for heading in dict.fromkeys(first) if all(heading in own for own in others)][:_MOST_TOPICS]
+    lines = (f"Document: {' '.join(source.opening.split())[:_OPENING]}" for source in sources)
+    completion = Completion(job.judge, [Message("system", _INSTRUCTIONS), Message("user", "\n".join(lines))], job.stop)
+    line = completion.line(f"Topics in {NAMES[language_of(job.question.text, {*job.sources.languages, 'en'})]}:")
+    return list(dict.fromkeys(filter(None, (topic.strip(" .") for topic in line.split(";")))))[:_MOST_TOPICS]

@@ -1,0 +1,103 @@
+"""Find one document's value for one column. The model can only copy it out of the sentence that it cites."""
+
+import json
+
+import regex
+
+from citelight.answering import choosing
+from citelight.answering.answer import NOT_STATED, Cell
+from citelight.answering.choosing import Excerpt
+from citelight.generation import context
+from citelight.generation.balance import balance_at
+from citelight.generation.reading import Reading
+from citelight.generation.yes_no import yes_or_no
+from citelight.language.figures import figures
+from citelight.library.documents import Source
+from citelight.process import Stopped
+from citelight.search.hit import Hit
+from citelight.tasks.calculate.values import Days, Quantities
+from citelight.tasks.extract.columns import Meaning
+from citelight.tasks.job import Job
+from citelight.tasks.lookup.gathering import Gathered
+
+_SHORT_PASSAGES, _SHORT_BYTES = 16, 1800
+_SENTENCES, _BYTES = 6, 1600
+_SETTLED = 0.5
+_LEAST_LOG_ODDS, _LEAST_COVERAGE = -6, 0.6
+"""With no chat model to say that a document lacks the answer, its quote must be relevant, or have the words."""
+_PIECE = regex.compile(r" ?(?:[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|\d+(?:[.,/-]\d+)*|\w+|\S)")
+_DAYS = {"day": 1, "week": 7, "month": 30.4, "year": 365}
+
+
+def cell_for(job: Job, source: Source, meaning: Meaning) -> Cell:
+    if job.stop.is_set():
+        raise Stopped
+    if not job.judge:
+        best = next(iter(_ranked(job, source, meaning.question)), None)
+        is_good = best and ((best.relevance or 0) >= _LEAST_LOG_ODDS or best.coverage >= _LEAST_COVERAGE)
+        return _quoted(best) if best and is_good else Cell(NOT_STATED)
+    excerpts = _whole(job, source) or _likeliest(job, source, meaning)
+    reading = Reading(job.judge, excerpts, meaning.question, "", job.stop)
+    if not (quote := reading.quote("The sources say:", excerpts)):
+        return Cell(NOT_STATED)
+    odds = reading.settles()
+    if meaning.kind == "yes or no":
+        verdict = yes_or_no(reading, "en", is_settled=odds >= _SETTLED)
+        if verdict and verdict.is_sure:
+            return Cell(verdict.opening.rstrip(","), quote.quote)
+        return _quoted(quote) if verdict else Cell(NOT_STATED)
+    if meaning.kind == "an amount" and (balance := balance_at(quote, excerpts)):
+        reading.add("After what is taken off, they say:", f'"{(quote := balance.net).readable}"')
+    reading.repeat_question()
+    lead = f'Answer ({meaning.kind} in the fewest words, or "not stated"):'
+    value = reading.line(lead, longest=32, grammar=copying(quote.readable)).strip(" ,;:.")
+    if value in ("not stated", "") or odds < _SETTLED / 2:
+        return Cell(NOT_STATED)
+    return Cell(value, quote.quote, number=_number(value, meaning, source.language))
+
+
+def _whole(job: Job, source: Source) -> list[Excerpt]:
+    """A short document is read once for all the columns."""
+    passages = job.library.passages.of(source.document) if source.passages <= _SHORT_PASSAGES else []
+    is_short = sum(len(passage.text.encode()) for passage in passages) <= _SHORT_BYTES
+    return context.excerpts_of([Hit(source, passage, 0, None, 0) for passage in passages]) if is_short else []
+
+
+def _ranked(job: Job, source: Source, query: str) -> list[Excerpt]:
+    return choosing.scored(Gathered(job).search(query, {source.name: {source.document}}), job.models)
+
+
+def _likeliest(job: Job, source: Source, meaning: Meaning) -> list[Excerpt]:
+    """Return the best sentences for the question and for its likely wording, in the document's order."""
+    lists = [_ranked(job, source, query) for query in (meaning.question, meaning.wording) if query]
+    chosen: list[Excerpt] = []
+    for excerpt in (own[place] for place in range(_SENTENCES) for own in lists if own[place:]):
+        has_room = len(chosen) < len(lists) or sum(len(e.text.encode()) for e in (*chosen, excerpt)) <= _BYTES
+        if excerpt not in chosen and has_room and len(chosen) < _SENTENCES:
+            chosen.append(excerpt)
+    return sorted(chosen, key=lambda excerpt: excerpt.quote.start)
+
+
+def copying(text: str) -> str:
+    """Return a grammar of "not stated" and of every run of the text's words."""
+    pieces = _PIECE.findall(text)
+    spelt = [json.dumps(piece, ensure_ascii=False) for piece in pieces]
+    rules = [f"from{i} ::= ({piece} from{i + 1})?" for i, piece in enumerate(spelt)]
+    starts = (f"{json.dumps(piece.strip(), ensure_ascii=False)} from{i + 1}" for i, piece in enumerate(pieces))
+    root = f'root ::= " " ("not stated" | {" | ".join(starts)}) "."? "\\n"?'
+    return "\n".join([root, *rules, f'from{len(pieces)} ::= ""'])
+
+
+def _quoted(excerpt: Excerpt) -> Cell:
+    return Cell(f"“{excerpt.readable}”", excerpt.quote)
+
+
+def _number(value: str, meaning: Meaning, language: str) -> float | None:
+    """Return what the value is sorted by."""
+    if meaning.kind == "a date":
+        (day,) = Days([(value, None)]).read()
+        return day.toordinal() if day else None
+    if meaning.kind == "an amount" and (amount := Quantities([(value, None)]).numbers[0]) is not None:
+        return float(amount)
+    found = figures(value, language) if meaning.kind in ("an amount", "a period") else []
+    return float(found[0].value) * _DAYS.get(found[0].unit, 1) if found else None

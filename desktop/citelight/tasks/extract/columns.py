@@ -1,0 +1,62 @@
+"""Settle once what a table's column asks of each document, and what kind of value answers it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from citelight.library.documents import Source
+from citelight.models.completion import Completion
+from citelight.models.message import Message
+from citelight.tasks.job import Job
+
+ValueKind = Literal["a name", "a date", "an amount", "a period", "a code", "yes or no", "a phrase"]
+
+_INSTRUCTIONS = """A table gets one short value from each document. Say what a column asks, and how the document \
+would put it. Examples:
+
+Document: RESIDENTIAL LEASE between Ana Lind and Alder Homes
+Column: Notice
+Question: How much notice is needed to end the lease?
+The answer is a period
+It would say: Either party may terminate by giving months' written notice.
+
+Document: Invoice 2291, Birch Joinery Ltd
+Column: total
+Question: What is the total amount of the invoice?
+The answer is an amount
+It would say: Total due
+
+Document: Mietvertrag über Wohnraum
+Column: Are pets allowed?
+Question: Are pets allowed?
+The answer is yes or no
+It would say: Die Haltung von Haustieren bedarf der Zustimmung.
+
+Document: Service Agreement dated 3 May
+Column: Venue
+Question: Which courts hear disputes about the agreement?
+The answer is a name
+It would say: The parties submit to the exclusive jurisdiction of the courts of"""
+_OPENING = 160
+
+
+@dataclass(frozen=True)
+class Meaning:
+    question: str
+    kind: ValueKind = "a phrase"
+    wording: str = ""
+    """Words that a document would use for it, to search for."""
+
+
+def meaning_of(job: Job, column: str, sources: Sequence[Source]) -> Meaning:
+    if not (job.judge and sources):
+        return Meaning(column)
+    opening = " ".join(f"{sources[0].title}: {sources[0].opening}".split())[:_OPENING]
+    request = f"Document: {opening}\nColumn: {' '.join(column.split())}"
+    completion = Completion(job.judge, [Message("system", _INSTRUCTIONS), Message("user", request)], job.stop)
+    if column.endswith(("?", "？")):  # the user's own question is never reworded
+        completion.add("Question:", question := " ".join(column.split()))
+    else:
+        question = completion.line("Question:", longest=32) or column
+    kinds: dict[str, ValueKind] = {kind: kind for kind in get_args(ValueKind)}
+    return Meaning(question, completion.choose("The answer is", kinds), completion.line("It would say:", longest=24))

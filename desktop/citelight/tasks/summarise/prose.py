@@ -1,0 +1,101 @@
+"""Write a summary as prose, from the opening, from what a reader of such a document looks for, and from all over."""
+
+import itertools
+from collections.abc import Generator, Sequence
+from dataclasses import replace
+
+from citelight.answering import choosing
+from citelight.answering.answer import Answer, Event, Sentence, Status
+from citelight.answering.choosing import Excerpt
+from citelight.generation import context, prompt
+from citelight.generation.writing import write
+from citelight.language.detect import NAMES, language_of
+from citelight.library.documents import Source
+from citelight.library.passages import Passage
+from citelight.models.completion import Completion
+from citelight.models.message import Message
+from citelight.search.hit import Hit
+from citelight.tasks.job import Job
+from citelight.tasks.lookup.gathering import Gathered
+from citelight.tasks.summarise import sampling
+from citelight.tasks.verifying import verified
+from citelight.translation import tr
+from citelight.verification.checker import Basis
+
+BUDGET = 5200
+"""Bytes of source text for one summary: about 1,200 tokens."""
+_OPENING_SHARE, _SOUGHT_SHARE = 0.3, 0.4
+_STRETCHES = 6
+_SOUGHT = {
+    "a contract": (
+        "Who are the parties?",
+        "How much must be paid?",
+        "When does it start, and how long does it last?",
+        "What must each party do?",
+        "How can it be ended?",
+    ),
+    "a research paper": ("What do the authors propose?", "What are the main results?", "What do they conclude?"),
+    "a report": ("What are the main findings?", "What are the key figures?", "What does it conclude or recommend?"),
+    "a guide": ("What is it for?", "What are the most important rules or steps?"),
+    "a letter or minutes": ("What was decided?", "Who must do what, and by when?"),
+    "something else": (),
+}
+"""What a reader wants to learn from each kind of document."""
+
+
+def in_prose(job: Job, source: Source, passages: Sequence[Passage], budget: int) -> Generator[Event, None, Answer]:
+    """Only the sentences that pass the check are kept. `is_sampled` says whether any text was left unread."""
+    assert job.judge
+    every = _excerpts(source, passages)
+    sought = _SOUGHT[_kind(job, every)]
+    is_whole = sampling.size_of(every) <= budget
+    excerpts = every if is_whole else _chosen(job, source, passages, sought, budget)
+    language = language_of(job.question.text, {source.language, "en"})
+    sentences = max(2, min(7, sampling.size_of(excerpts) // 500, budget // 700))
+    request = (
+        f"Summarise this in {NAMES[language]}, as one paragraph of up to {sentences} short, plain sentences. "
+        f"First say what it is. Then give its main points, with their names and figures. {' '.join(sought)}"
+    )
+    completion = Completion(job.judge, prompt.summarising(excerpts, request), job.stop)
+    yield Status(tr("Reading {name}…", name=source.name))
+    answer = yield from write(completion, language, most=sentences + 1)
+    answer = yield from verified(job, answer, language, Basis(excerpts), mends=False)
+    kept = [sentence for sentence in answer.sentences if sentence.verdict == "supported"]
+    return replace(_joined(answer, kept), context=context.quotes_of(excerpts), is_sampled=not is_whole)
+
+
+def _excerpts(source: Source, passages: Sequence[Passage]) -> list[Excerpt]:
+    return context.excerpts_of([Hit(source, passage, 0, None, 0) for passage in passages])
+
+
+def _kind(job: Job, excerpts: Sequence[Excerpt]) -> str:
+    assert job.judge
+    opening = " ".join(excerpt.readable for excerpt in excerpts[:12])[:400]
+    messages = [Message("system", f"Say what a document is: {', '.join(_SOUGHT)}."), Message("user", opening)]
+    return Completion(job.judge, messages, job.stop).choose("This is", {kind: kind for kind in _SOUGHT})
+
+
+def _chosen(job: Job, source: Source, passages: Sequence[Passage], sought: Sequence[str], budget: int) -> list[Excerpt]:
+    every = _excerpts(source, passages)
+    chosen: list[Excerpt] = []
+
+    def take(excerpts: Sequence[Excerpt], share: float) -> None:
+        for excerpt in excerpts:
+            if excerpt not in chosen and sampling.size_of([*chosen, excerpt]) <= share * budget:
+                chosen.append(excerpt)
+
+    take([*every[:2], *filter(sampling.is_prose, every[:60])][:14], _OPENING_SHARE)
+    within = set(every)
+    found = (Gathered(job).search(question, {source.name: {source.document}}) for question in sought)
+    best = ([e for e in choosing.scored(own, job.models) if e in within and sampling.is_prose(e)][:3] for own in found)
+    take([e for rank in itertools.zip_longest(*best) for e in rank if e], _OPENING_SHARE + _SOUGHT_SHARE)
+    groups = [sampling.excerpts_of(source, sampling.spread(part)) for part in sampling.stretches(passages, _STRETCHES)]
+    typical = sampling.representative(groups[::-1], budget / _STRETCHES)
+    take([e for rank in itertools.zip_longest(*typical) for e in rank if e], 1)
+    return sorted(chosen, key=lambda excerpt: excerpt.quote.start)
+
+
+def _joined(answer: Answer, sentences: Sequence[Sentence]) -> Answer:
+    starts = itertools.accumulate((len(sentence.text) + 1 for sentence in sentences), initial=0)
+    placed = tuple(replace(sentence, start=start) for sentence, start in zip(sentences, starts, strict=False))
+    return replace(answer, text=" ".join(sentence.text for sentence in placed), sentences=placed)
