@@ -24,7 +24,7 @@ class Scripted(ChatModel):
         elif method != "warm_up":
             self.prompts.append(messages[-1].content)
             yield 1
-            said = self._next(arguments[0].rpartition("\n")[2])
+            said = self._next("SQL:" if method == "replies" else arguments[0].rpartition("\n")[2])
             if method == "write":
                 yield from (f" {word}" for word in said.split(" "))
             elif method == "replies":

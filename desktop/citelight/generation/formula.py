@@ -1,8 +1,10 @@
 """Have the model write the formula for a sum, from figures that the sources or the question really give."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
+
+import regex
 
 from citelight.answering.choosing import Excerpt
 from citelight.generation.arithmetic import Formula, evaluate
@@ -52,6 +54,16 @@ The answer is calculated
 In words: date of the letter plus the period
 Formula: 2021-03-01 + 6 weeks
 
+File: contract.docx
+> You may cancel with 30 days' notice. We may cancel with 90 days' notice.
+Question: How much warning must they give?
+The answer is stated
+
+File: plan.txt
+> Work starts on 3 May 2021. It takes eight weeks.
+Question: how long will it take
+The answer is stated
+
 File: vet.txt
 > Total 96.00, of which 16.00 is tax.
 File: cattery.txt
@@ -59,11 +71,13 @@ File: cattery.txt
 Question: What does each of them charge?
 The answer is stated"""
 _RULES = r"""
-sum ::= term (" " [-+*/] " " term){0,11}
-term ::= number | "(" sum ")"
+sum ::= term (" " [-+] " " term | " " [*/] " " (term | conversion)){0,11}
+term ::= (conversion " * ")? (number | "(" sum ")")
 days ::= date " " [-+] " " [0-9]{1,4} " " ("day" | "week" | "month" | "year") "s"? | date " - " date
 date ::= [12] [0-9]{3} "-" [01] [0-9] "-" [0-3] [0-9]
 """
+_END = r'("\n"{1,2} | " =" | " " [a-z])?'
+"""A model that is not let off after a lone figure goes on with nonsense."""
 _CALCULATED = 0.5
 
 
@@ -89,7 +103,8 @@ def formula_for(
     completion.add("The answer is", "calculated")
     completion.line("In words:", longest=40)
     texts = [(question, language), *((excerpt.text, excerpt.hit.source.language) for excerpt in excerpts)]
-    text = completion.line("Formula:", longest=80, grammar=_grammar(texts, has_days=bool(days_in(request))))
+    text = completion.line("Formula:", longest=48, grammar=_grammar(texts, has_days=bool(days_in(request))))
+    text = regex.sub(r" [=a-z]$", "", text)
     try:
         formula = Formula(text, evaluate(text))
     except (ArithmeticError, SyntaxError, ValueError):
@@ -99,8 +114,13 @@ def formula_for(
 
 def _grammar(texts: Sequence[tuple[str, str]], *, has_days: bool) -> str:
     found = [figure for text, language in texts for figure in figures(without_days(text), language)]
-    values: set[Decimal] = CONVERSIONS.union(*map(spellings_of, found))
+    found = [figure for figure in found if not figure.is_year or figure.currency or not has_days]
+    values = set[Decimal]().union(*map(spellings_of, found))
     numbers = {f"{number:f}" for value in values for number in (value, value.normalize())}
     numbers |= {f"{figure.value:f}%" for figure in found if figure.percent}
-    number = " | ".join(f'"{number}"' for number in sorted(numbers))
-    return f'root ::= " " ({"sum | days" if has_days else "sum"}) "\\n"?\nnumber ::= {number}{_RULES}'
+    root = f'root ::= " " ({"sum | days" if has_days else "sum"}) {_END}'
+    return f"{root}\nnumber ::= {_any_of(numbers or CONVERSIONS)}\nconversion ::= {_any_of(CONVERSIONS)}{_RULES}"
+
+
+def _any_of(numbers: Iterable[object]) -> str:
+    return " | ".join(sorted(f'"{number}"' for number in numbers))

@@ -11,7 +11,7 @@ from citelight.language.figures import Figure, figures, written
 from citelight.search.versions import label_of
 from citelight.verification.exact import Calculation
 
-CONVERSIONS = set(map(Decimal, (1, 2, 7, 12, 24, 52, 60, 100, 365, 1000)))
+CONVERSIONS = set(map(Decimal, (2, 7, 12, 24, 52, 60, 100, 365, 1000)))
 """Numbers that a sum may use without a source: the sizes of units, and "both"."""
 
 

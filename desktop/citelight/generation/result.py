@@ -56,7 +56,9 @@ def stating(
     opening = "" if verdict is None else f"{result},"
     rest = completion.line(f"Answer in {NAMES[language]}: {opening}".strip(), longest=_TOKENS)
     sentence = f"{opening} {rest}".strip()
-    has_values = all(value.casefold() in sentence.casefold() for value in values)
+    has_values = all(
+        part.casefold() in sentence.casefold() for value in values for part in regex.split(r" \(|\)$", value)
+    )
     figures = set(_DIGITS.findall(sentence))
     has_figures = set(_DIGITS.findall(result)) <= figures <= set(_DIGITS.findall(request))
     return sentence[0].upper() + sentence[1:] if rest and has_values and has_figures else plain

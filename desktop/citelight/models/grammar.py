@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 _CANDIDATE = np.dtype([("id", np.int32), ("logit", np.float32), ("p", np.float32)])
 _FIRST_TRIED = 32
-_RIVALS = 2
+_RIVALS = 5
 
 
 class Grammar:

@@ -155,14 +155,25 @@ class Llama:
             yield from self.read(prompt + tokens)
             allowed = Grammar(self._vocabulary, grammar, tokens)
             while len(tokens) < longest:
-                (token, _), *rivals = allowed.likeliest(self._logits())
+                (token, _), *rivals = self._distinct(allowed.likeliest(self._logits()))
                 if llama_cpp.llama_vocab_is_eog(self._vocabulary, token):
-                    yield self._llama.detokenize(tokens).decode(errors="replace"), odds
+                    yield self._llama.detokenize(tokens).decode(errors="replace").rstrip(), odds
                     break
                 turns += [(odds * own, [*tokens, rival]) for rival, own in rivals if odds * own >= least]
                 tokens.append(token)
                 self._llama.eval([token])
                 yield 0  # a chance to stop
+
+    def _distinct(self, tokens: list[tuple[int, float]]) -> list[tuple[int, float]]:
+        """Count the tokens that differ only in how they end a reply as one."""
+        merged: dict[tuple[bytes, bool], tuple[int, float]] = {}
+        for token, odds in tokens:
+            piece = self._llama.detokenize([token])
+            key = (stem := piece.rstrip(b";\n")), stem != piece or not piece
+            first, known = merged.get(key, (token, 0))
+            merged[key] = first, known + odds
+        (_, best), *_ = merged.values()
+        return [(token, min(odds / best, 1)) for token, odds in merged.values()]
 
     def odds(self, messages: Sequence[Message], begun: str, options: Sequence[str]) -> Iterator[int | list[float]]:
         """Yield counts of tokens read, then each option's probability of coming next, given that one of them does.

@@ -253,10 +253,17 @@ Sheet: orders.xlsx (Order, Customer, Date, Amount)
 Message: Welcher Kunde bestellt am meisten?
 Answered from: many rows"""
 
+WHICH_SHEET = """Say which sheet is kept for what the message asks about. Example:
 
-def messages(instructions: str, text: str, history: Sequence[str] = (), sheet: str = "") -> list[Message]:
+Sheet: trips.csv (Date, Driver, Miles, Fuel cost)
+Sheet: staff.xlsx, Pay (Name, Month, Hours, Wage)
+Message: what did Ana cost us in May
+Best sheet: staff.xlsx, Pay"""
+
+
+def messages(instructions: str, text: str, history: Sequence[str] = (), sheets: Sequence[str] = ()) -> list[Message]:
     """Each text stands on one line, so that none can pose as a field or as another message."""
-    lines = [f"Sheet: {sheet}"] if sheet else []
+    lines = [f"Sheet: {sheet}" for sheet in sheets]
     for asked, said in list(zip(history[::2], [*history[1::2], ""], strict=False))[-_EXCHANGES:]:
         lines += [f"Earlier question: {asked[:_LONGEST_TURN]}", f"Earlier answer: {said[:_LONGEST_TURN]}"]
     request = "\n".join(" ".join(line.split()) for line in (*lines, f"Message: {text}"))

@@ -4,15 +4,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from citelight.domain.query import AGGREGATES, Operation, Query, Select, Term, is_aggregate, is_condition, is_of_a_row
+from citelight.domain.query import (
+    AGGREGATES,
+    Operation,
+    Query,
+    Select,
+    Term,
+    is_aggregate,
+    is_condition,
+    is_of_a_row,
+    walk,
+)
 from citelight.domain.request import Calculate
 from citelight.errors import QuestionError
 from citelight.models.message import Message
 from citelight.planning import sql
+from citelight.planning.faithfulness import chance_of_right
 from citelight.planning.parsing import parsed, table_in
 from citelight.planning.sql import Offer
 from citelight.planning.unused import unused_in
 from citelight.tasks.calculate.engine import Line, run
+from citelight.tasks.calculate.grids import Grid
 from citelight.tasks.job import Job
 
 _INSTRUCTIONS = """Write one SQL query that answers the question, with no condition that it does not ask for. Examples:
@@ -58,44 +70,72 @@ SQL: SELECT AVG("Net") FILTER (WHERE "State" = 'Late') > AVG("Net") FILTER (WHER
 
 Question: Is Roe the most frequent client?
 SQL: SELECT (SELECT "Client" FROM "orders" GROUP BY "Client" ORDER BY COUNT(*) DESC LIMIT 1) = 'Roe';"""
+_BEGUN = "```sql\n"
 _LONGEST = 140
 """Tokens of a query."""
 _LEAST_ODDS, _MOST_READINGS = 0.15, 4
 _MOST_OTHERS = 2
-_SURE = 0.6
-"""The share of all the readings' odds that the likeliest result must have."""
+_FAITHFUL = 0.5
+_CLOSE = 0.7
+"""A reading with another result, and with this share of the likeliest's odds, makes it a question for the user."""
+_PER_VARIANT = 0.3
+"""Another spelling of a reading adds only a little to its odds, since only some of them are ever tried."""
+_PER_EXTRA_CONDITION = 0.4
+"""A model is always tempted to go on with a condition that no one asked for."""
 
 
 @dataclass
 class _Reading:
     query: Query
-    text: str
+    grid: Grid
     result: list[Line]
     odds: float
     unused: str
 
 
-def calculation_over(job: Job, offers: Sequence[Offer], question: str, *, is_yes_no: bool) -> Calculate | None:
-    """Readings with the same result count as one. None is returned if the model wrote no query that runs."""
+def calculation_over(
+    job: Job, offers: Sequence[Offer], question: str, *, is_yes_no: bool, may_decline: bool
+) -> Calculate | None:
+    """Return None if no query runs or, with `may_decline`, if none is true to the question.
+
+    Readings with the same result count as one.
+    """
     assert job.judge
     messages = _messages(offers, question)
     grammar = sql.grammar(offers, question, is_yes_no=is_yes_no)
     replies = job.judge.replies(
-        messages, "SQL:", longest=_LONGEST, grammar=grammar, least=_LEAST_ODDS, most=_MOST_READINGS, stop=job.stop
+        messages, _BEGUN, longest=_LONGEST, grammar=grammar, least=_LEAST_ODDS, most=_MOST_READINGS, stop=job.stop
     )
     by_result: dict[object, _Reading] = {}
-    for reading in filter(None, (_reading(job, offers, question, text, odds) for text, odds in replies.items())):
+    written = list(filter(None, (_reading(job, offers, question, text, odds) for text, odds in replies.items())))
+    for reading in written:
+        extra = max(_conditions(reading.query) - _conditions(written[0].query), 0)
+        reading.odds *= _PER_EXTRA_CONDITION**extra
         values = tuple(line.values[:1] or line.rows for line in reading.result)
         if (known := by_result.setdefault((values, bool(reading.unused)), reading)) is not reading:
-            known.odds += reading.odds
+            known.odds = max(known.odds, reading.odds) + _PER_VARIANT * min(known.odds, reading.odds)
+            known.query = min(known.query, reading.query, key=_conditions)
     readings = [reading for reading in by_result.values() if not reading.unused] or list(by_result.values())
     if not readings:
         return None
     best, *others = sorted(readings, key=lambda reading: -reading.odds)
-    is_unsure = best.odds < _SURE * sum(reading.odds for reading in readings)
+    is_close = any(other.odds >= _CLOSE * best.odds for other in others)
+    is_faithful = not best.unused and chance_of_right(job, question, best.query, best.grid) >= _FAITHFUL
+    if may_decline and not is_faithful:
+        return None
     return Calculate(
-        best.query, tuple(other.query for other in others[:_MOST_OTHERS]), question, is_unsure, best.unused
+        best.query,
+        tuple(other.query for other in others[:_MOST_OTHERS]),
+        question,
+        is_close or not is_faithful,
+        best.unused,
     )
+
+
+def _conditions(query: Query) -> int:
+    """Return how many columns it tests."""
+    tests = (term for term in walk(query.select) if isinstance(term, Operation) and is_condition(term))
+    return len({test.operands[0] for test in tests if not is_condition(test.operands[0])})
 
 
 def _messages(offers: Sequence[Offer], question: str) -> list[Message]:
@@ -135,5 +175,5 @@ def _reading(job: Job, offers: Sequence[Offer], question: str, text: str, odds: 
             continue
         query = offer.table.query(select)
         if (query.fields or table) and _is_sound(select, result):
-            return _Reading(query, text, result, odds, unused_in(question, query, offer.table.grid))
+            return _Reading(query, offer.table.grid, result, odds, unused_in(question, query, offer.table.grid))
     return None

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from string import Template
 
 import regex
@@ -14,6 +15,8 @@ from citelight.tasks.calculate.tables import Joinable
 _MOST_COLUMNS = 60
 _MOST_VALUES, _MOST_SHOWN, _EXAMPLES = 150, 14, 3
 _LONGEST_VALUE = 60
+_MOST_MONTHS = 600
+_END = r'(";" "\n"{0,2} | "\n"{1,2})'
 _NARROW = 12
 """Columns. A wider table is described without the range of each."""
 _RULES = r"""
@@ -43,7 +46,7 @@ in: " NOT"? " IN ("
 like: " NOT"? " LIKE '%" [^'%\n]{1,40} "%'"
 sign: " " ("=" | "!=" | "<" | "<=" | ">" | ">=") " "
 number: "-"? [0-9]{1,12} ("." [0-9]{1,6})?
-day: "'" [12] [0-9]{3} "-" [01] [0-9] "-" [0-3] [0-9] "'"
+day: "'" $month "-" [0-3] [0-9] "'"
 """
 """A line to a rule, in GBNF but that each name follows a dollar sign, and that || parts the choices."""
 
@@ -111,7 +114,8 @@ def _mentioned(column: Column, question: str) -> list[str]:
 def grammar(offers: Sequence[Offer], question: str, *, is_yes_no: bool) -> str:
     """Each table has rules of its own, so that a query cannot mix their columns."""
     start = "question" if is_yes_no else "query"
-    lines = [f'root ::= " " ({" | ".join(f"t{number}-{start}" for number in range(len(offers)))}) ";"']
+    starts = " | ".join(f"t{number}-{start}" for number in range(len(offers)))
+    lines = [f"root ::= ({starts}) {_END}"]
     for number, offer in enumerate(offers):
         rules = _possible(_rules(offer, question))
         names = {name: f"t{number}-{name.replace('_', '-')}" for name in rules}
@@ -124,6 +128,7 @@ def _rules(offer: Offer, question: str) -> dict[str, list[str]]:
     lines = (line.partition(": ") for line in _RULES.strip().split("\n"))
     rules = {name: choices.split(" || ") for name, _, choices in lines}
     rules |= {"table": _exactly([f'"{offer.name}"']), "said": _exactly(map(literal, _phrases(question)))}
+    rules["month"] = _months(offer, question)
     rules |= {"number_column": [], "day_column": [], "text_column": [], "text_test": [], "any_text": ["$said"]}
     for number, (name, column) in enumerate(offer.columns.items()):
         (quoted,) = _exactly([f'"{name}"'])
@@ -135,6 +140,18 @@ def _rules(offer: Offer, question: str) -> dict[str, list[str]]:
             tests = (f'(" = " | " != ") ({own} | $inner)', f'$in {own} (", " {own})* ")"', "$like")
             rules["text_test"] += (f"{quoted} {test}" for test in tests)
     return rules
+
+
+def _months(offer: Offer, question: str) -> list[str]:
+    """A month that is named without its year is one of the table's, or a recent one. The model would guess a year."""
+    days = [day for column in offer.columns.values() if column.kind == "day" for day in column.days.read() if day]
+    if not days:
+        return []
+    first, last, now = (day.year * 12 + day.month - 1 for day in (min(days), max(days), date.today()))
+    months = {*range(max(first - 1, last - _MOST_MONTHS), last + 2), *range(now - 12, now + 2)}
+    months |= {year * 12 + month for year in {day.year for day in days} for month in (0, 11)}
+    years = (f'"{year}-" [01] [0-9]' for year in regex.findall(r"(?<!\d)[12]\d{3}(?!\d)", question))
+    return [*_exactly(f"{month // 12}-{month % 12 + 1:02}" for month in sorted(months)), *years]
 
 
 def _possible(rules: Mapping[str, Sequence[str]]) -> dict[str, list[Template]]:

@@ -41,14 +41,17 @@ def calculation(job: Job, lookup: Lookup, *, is_wanted: bool) -> Calculate | Non
         raise QuestionError(tr("There is no table with named columns here."))
     leaders = {hit.source for hit in hits[:_NEAR_THE_TOP]} or set(sheets)
     fitting = [grid for grid in found[:_MOST_ASKED] if _fits(job, question, grid, grid.source in leaders)]
-    if not (fitting or is_wanted):
+    # "Does the rent that I paid match the lease?" needs a row and a clause, which only a search brings together.
+    is_across = lookup.form == "yes_no" and not leaders <= {grid.source for grid in found}
+    if (is_across or not fitting) and not is_wanted:
         return None
-    request = calculation_over(job, _offers(job, fitting or found, sheets), question, is_yes_no=lookup.form == "yes_no")
+    offers = _offers(job, _likeliest(job, question, fitting or found), sheets)
+    # What the table cannot account for may stand in another document.
+    may_decline = not is_wanted and any(hit.source not in {grid.source for grid in found} for hit in hits)
+    request = calculation_over(job, offers, question, is_yes_no=lookup.form == "yes_no", may_decline=may_decline)
     if request is None and is_wanted:
         raise QuestionError(tr("I could not turn that into a calculation. Ask in other words."))
-    # What the table cannot account for may stand in a document that the search liked better.
-    is_elsewhere = bool(hits) and all(grid.source != hits[0].source for grid in fitting)
-    return None if request and request.unused and is_elsewhere and not is_wanted else request
+    return request
 
 
 def _found(job: Job, hits: Sequence[Hit]) -> Iterator[Grid]:
@@ -78,12 +81,28 @@ def _fits(job: Job, question: str, grid: Grid, is_near_the_top: bool) -> bool:
     is_long = grid.is_sheet and grid.rows[-1].end - grid.header.start > context.BUDGET
     if is_long and len(job.sources) == 1:
         return True
-    described = f"{grid.name} ({', '.join(column.name for column in grid.columns)})"[:_LONGEST_DESCRIPTION]
-    completion = Completion(job.judge, prompt.messages(prompt.SHEET, question, sheet=described), job.stop)
+    completion = Completion(job.judge, prompt.messages(prompt.SHEET, question, sheets=[_described(grid)]), job.stop)
     odds = completion.weigh("Answered from:", ("many rows", "one row", "not at all"), end="\n")
     if is_long and is_near_the_top:
         return odds["many rows"] + odds["one row"] / 2 > _LIKELY
     return odds["many rows"] > (_LIKELY if grid.is_sheet and is_near_the_top else _SURE)
+
+
+def _described(grid: Grid) -> str:
+    return f"{grid.name} ({', '.join(column.name for column in grid.columns)})"[:_LONGEST_DESCRIPTION]
+
+
+def _likeliest(job: Job, question: str, grids: Sequence[Grid]) -> list[Grid]:
+    """Return the table that the model chooses, and the runner-up too if it is not sure."""
+    assert job.judge
+    by_name = {" ".join(grid.name.split()): grid for grid in reversed(grids[:_MOST_LOADED])}
+    if len(by_name) < 2:
+        return list(grids)
+    messages = prompt.messages(prompt.WHICH_SHEET, question, sheets=[_described(grid) for grid in by_name.values()])
+    odds = Completion(job.judge, messages, job.stop).weigh("Best sheet:", list(by_name), end="\n")
+    return [
+        by_name[name] for name in sorted(odds, key=lambda name: -odds[name]) if odds[name] >= max(odds.values()) / 2
+    ]
 
 
 def _offers(job: Job, grids: Sequence[Grid], sheets: Sequence[Source]) -> list[Offer]:

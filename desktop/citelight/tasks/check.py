@@ -1,6 +1,7 @@
 """Check a text from elsewhere, such as a draft or another assistant's answer, sentence by sentence."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
 from citelight.answering.answer import Answer, Event, Headway, Sentence
@@ -12,6 +13,7 @@ from citelight.generation import context
 from citelight.language.detect import NAMES, language_of
 from citelight.models.completion import Completion
 from citelight.models.message import Message
+from citelight.process import Stopped
 from citelight.search.hit import Hit
 from citelight.tasks.job import Job
 from citelight.tasks.lookup.further import other_languages
@@ -70,5 +72,6 @@ def _sources_for(job: Job, sentence: str, question: str, before: str) -> list[Ex
         for other in other_languages(gathered):
             request = Message("user", f"Translate into {NAMES[other]}: {' '.join(sentence.split())}")
             completion = Completion(job.judge, [Message("system", "You translate."), request], job.stop)
-            searches.append(gathered.search(completion.line(f"{NAMES[other]}:"), {}).hits[:2])
+            with suppress(Stopped):  # the verdicts so far are kept
+                searches.append(gathered.search(completion.line(f"{NAMES[other]}:"), {}).hits[:2])
     return context.excerpts_of(context.passages_to_read(job.library, searches, _BUDGET))

@@ -48,12 +48,13 @@ def _correction(job: Job, said: str, finding: Finding, language: str, basis: Bas
     if finding.is_opening_wrong:
         corrected = f"{word_for(not is_yes, language)}, {reason}" if reason else f"{word_for(not is_yes, language)}."
     else:
-        opening = "" if is_yes is None else f"{word_for(is_yes, language)},"
         completion = Completion(
             job.judge, prompt.correcting(finding.evidence, basis.question, said, language), job.stop
         )
+        yes, no = (f"{word_for(word, language)}," for word in (True, False))
+        opening = "" if is_yes is None else yes if completion.chance("Correct:", yes, rather_than=no) > 0.5 else no
         corrected = outcome(write(completion, language, lead="Correct:", opening=opening, most=1)).text
     if corrected in ("", said):
         return None
-    again = job.checker.check(corrected, language, replace(basis, quoted=()))
+    again = job.checker.check(corrected, language, replace(basis, quoted=(), chance_of_yes=None))
     return (corrected, again) if again.verdict == "supported" else None

@@ -24,7 +24,7 @@ class Candidates:
     def __init__(
         self, claim: Claim, excerpts: Sequence[Excerpt], quoted: Sequence[Excerpt], models: SearchModels
     ) -> None:
-        self._claim, self._excerpts, self._quoted, self._models = claim, excerpts, quoted, models
+        self._claim, self._quoted, self._models = claim, quoted, models
         self._terms = {
             excerpt: set(terms(excerpt.readable, claim.language)) | _spelled(excerpt) for excerpt in excerpts
         }

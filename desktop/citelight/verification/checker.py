@@ -35,7 +35,7 @@ _NEEDED, _NEEDED_IF_QUOTED = 1.2, -0.3
 """The model that chose a sentence as the answer, with all the sources before it, has given an opinion too."""
 _NOT_REFUTED = -1.5
 
-_OPENING_WRONG, _OPENING_UNSURE = 0.2, 0.4
+_OPENING_WRONG, _OPENING_UNSURE, _BOTH_SURE = 0.2, 0.4, 0.6
 _HARDLY = 0.2
 _NO_CLAIM = 0.7
 _WORDS_OF_A_HEADING = 8
@@ -52,6 +52,8 @@ class Basis:
     quoted: Sequence[Excerpt] = ()
     """Those that the writer said it relied on."""
     calculations: Sequence[Calculation] = ()
+    chance_of_yes: float | None = None
+    """What the writer made of a yes-or-no question, with all the sources before it."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ class Checker:
         excerpts = about_its_parties(claim, basis.excerpts, basis.quoted, self._sources)
         finding = self._against(claim, excerpts, basis.quoted) if excerpts else _unsupported()
         if finding.verdict == "supported":
-            return self._with_opening(claim, finding)
+            return self._with_opening(claim, finding, basis.chance_of_yes)
         if self._is_no_claim(claim, finding):
             return Finding("no_claim")
         return finding
@@ -144,7 +146,7 @@ class Checker:
             return _unsupported(doubt)
         return Finding("contradicted", (best.quote,), doubt or tr("The source says something else."), evidence=evidence)
 
-    def _with_opening(self, claim: Claim, finding: Finding) -> Finding:
+    def _with_opening(self, claim: Claim, finding: Finding, writers_yes: float | None) -> Finding:
         """The Yes or No before a true reason is a claim of its own."""
         if claim.opening is None:
             return finding
@@ -155,7 +157,10 @@ class Checker:
         if agreement < _OPENING_WRONG:
             doubt = tr("The source points to the opposite answer.")
             return replace(finding, verdict="contradicted", doubt=doubt, is_opening_wrong=True)
-        return finding if agreement >= _OPENING_UNSURE else _unsupported(tr("The sources do not settle this clearly."))
+        is_sure = agreement >= _OPENING_UNSURE
+        if writers_yes is not None:
+            is_sure = statistics.fmean([agreement, writers_yes if claim.opening else 1 - writers_yes]) >= _BOTH_SURE
+        return finding if is_sure else _unsupported(tr("The sources do not settle this clearly."))
 
     def _is_no_claim(self, claim: Claim, finding: Finding) -> bool:
         """A heading, a greeting and "it does not say" need no source."""
@@ -181,7 +186,7 @@ def _suffice(opinions: Sequence[Odds], candidates: Candidates, *, is_quoted: boo
     if not opinions:
         return False
     if candidates.restates_question and opinions[1:]:  # so the check of its Yes or No decides
-        return opinions[-1].log_odds >= _NOT_REFUTED
+        return opinions[-1].log_odds >= _NOT_REFUTED or _together(opinions) >= 0
     is_trusted = is_quoted and opinions[-1].log_odds > 0
     return _together(opinions) >= (_NEEDED_IF_QUOTED if is_trusted else _NEEDED)
 

@@ -312,6 +312,13 @@ def test_a_table_in_running_text_counts_too(shelf, script, name):
     assert len(shelf.app.viewer.at_quote(answer.citations[0]).others) == 6
 
 
+def test_a_query_for_another_question_gives_way_to_a_search_or_a_question_back(shelf, script):
+    script({"Answered from:": "many rows", "SQL:": 'SELECT MIN("Sum") FROM "bills";', "This is": "wrong"})
+    answer = shelf.put({"bills.csv": BILLS}).ask(question := "What does the cleaning of a bill cost?")
+    assert (answer.sentences, answer.choices) == ((), ("The lowest Sum",))
+    assert shelf.put({"note.txt": "Cleaning costs £65."}).ask(question).route == "search"
+
+
 def test_a_question_that_no_table_answers_is_looked_up(bills, script):
     script({"Answered from:": "not at all"})
     assert bills.ask("who is Alder's landlord").route == "search"

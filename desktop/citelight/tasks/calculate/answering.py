@@ -9,7 +9,7 @@ from citelight.domain.query import COMPARISONS, Field, Operation, Select, Term, 
 from citelight.domain.request import Calculate
 from citelight.generation.result import stating
 from citelight.language.detect import language_of
-from citelight.tasks.calculate.currencies import by_currency
+from citelight.tasks.calculate.currencies import by_currency, units_of
 from citelight.tasks.calculate.doubts import doubt_about, readings_of
 from citelight.tasks.calculate.engine import Line, run
 from citelight.tasks.calculate.grids import UNALIGNED, Grid
@@ -80,8 +80,9 @@ def _shown(line: Line, number: int, term: Term, grid: Grid) -> str:
 def _said(job: Job, question: str, select: Select, lines: Sequence[Line], grid: Grid) -> str:
     if not any(value is not None for line in lines for value in line.values) and not (lines and not select.terms):
         return tr("No row matches.")
-    if not select.terms:
-        return trn("{n:,} row matches.", "{n:,} rows match.", len(lines))
+    is_listing = not (select.group_by or select.is_distinct or select.limit)
+    if not select.terms or (is_listing and len(lines) > _MOST_SAID):
+        return " ".join([trn("{n:,} row matches.", "{n:,} rows match.", len(lines)), *_sum_of(grid, lines)])
     values = []
     for line in lines:
         first, *others = (_shown(line, number, term, grid) for number, term in enumerate(select.terms))
@@ -91,6 +92,16 @@ def _said(job: Job, question: str, select: Select, lines: Sequence[Line], grid: 
     if len(values) > _MOST_SAID:
         return tr("There are {count:,} results.", count=len(values))
     return _stating(job, question, values)
+
+
+def _sum_of(grid: Grid, lines: Sequence[Line]) -> Iterator[str]:
+    """Whoever lists the rows of a table with one column of money wants to know what they come to."""
+    money = [column for column in grid.columns if column.kind == "number" and column.quantities.is_money]
+    rows = [line.rows[0] for line in lines]
+    if len(money) == 1 and rows[1:] and units_of(grid, money[0]) is None:
+        total = sum(filter(None, (money[0].quantities.numbers[row] for row in rows)), Decimal())
+        term = Operation("sum", (Field(money[0].name),))
+        yield tr("Their {name} adds up to {total}.", name=money[0].name, total=shown(total, term, grid, rows[0]))
 
 
 def _stating(job: Job, question: str, values: Sequence[str], verdict: bool | None = None) -> str:

@@ -17,7 +17,7 @@ def by_currency(grid: Grid, select: Select, stop: threading.Event) -> tuple[Grid
     """Return the table and the query, with a line for each unit if the rows that it adds up have several."""
     added = [term for term in walk(select) if isinstance(term, Operation) and term.operator in _ADDING]
     names = {part.name for term in added for part in walk(term) if isinstance(part, Field)}
-    for units in filter(None, (_units(grid, grid.column(name)) for name in sorted(names))):
+    for units in filter(None, (units_of(grid, grid.column(name)) for name in sorted(names))):
         wider = grid if units in grid.columns else replace(grid, columns=[*grid.columns, units])
         key = Field(units.name)
         if key in select.group_by or len(run(wider, Select((key,), select.where, is_distinct=True), stop)) < 2:
@@ -29,8 +29,8 @@ def by_currency(grid: Grid, select: Select, stop: threading.Event) -> tuple[Grid
     return grid, select
 
 
-def _units(grid: Grid, amounts: Column) -> Column | None:
-    """They stand beside the figures, or in a column of their own."""
+def units_of(grid: Grid, amounts: Column) -> Column | None:
+    """Return each row's unit, if they differ. It stands beside the figure, or in a column of its own."""
     if amounts.kind != "number":
         return None
     units = ["".join(unit).strip() for unit in amounts.quantities.units]

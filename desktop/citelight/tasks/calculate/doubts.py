@@ -28,7 +28,8 @@ def doubt_about(job: Job, request: Calculate) -> Doubt | None:
         choice = Alternative(_in_words(job, request.query, request), replace(request, unused="", question=""))
         return Doubt(text.format(words=request.unused, table=grid.name, columns=columns), (choice,))
     if request.is_unsure:
-        return Doubt(tr("Which do you mean?"), tuple(readings_of(job, request, with_own=True)))
+        text = tr("I am not sure what to work out. Ask in other words, or choose:")
+        return Doubt(text, tuple(readings_of(job, request, with_own=True)))
     return _order_of_dates(job, request, grid)
 
 

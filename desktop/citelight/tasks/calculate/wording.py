@@ -20,6 +20,7 @@ from citelight.domain.query import (
 from citelight.search.file_names import date_in_words
 from citelight.tasks.calculate.engine import Result
 from citelight.tasks.calculate.grids import Column, Grid
+from citelight.tasks.calculate.values import is_currency
 from citelight.translation import tr, trn
 
 _WORDS: dict[Operator, str] = {
@@ -105,7 +106,12 @@ def _operand(term: Term, within: Operation, grid: Grid) -> str:
             return shown(term.value, within.operands[0], grid)
     is_compound = isinstance(term, Select) or (isinstance(term, Operation) and term.operator in _JOINING)
     needs_brackets = is_compound and (within.operator in {*_JOINING, "not"} or is_aggregate(within))
-    is_plain_chain = isinstance(term, Operation) and (term.operator, within.operator) in {("*", "/"), ("+", "+")}
+    is_plain_chain = isinstance(term, Operation) and (term.operator, within.operator) in {
+        ("*", "/"),
+        ("+", "+"),
+        ("and", "and"),
+        ("or", "or"),
+    }
     is_first = term is within.operands[0]
     return (
         f"({described(term, grid)})" if needs_brackets and not (is_plain_chain and is_first) else described(term, grid)
@@ -177,9 +183,10 @@ def shown(value: Result, term: Term, grid: Grid, row: int = 0) -> str:
     operators = {part.operator for part in walk(term) if isinstance(part, Operation)}
     is_rounded = not operators.isdisjoint({"average", "deviation", "/"})
     if column and column.kind == "number":
-        if operators <= {"smallest", "largest"} and (own := column.quantities.written(value, row)):
-            return own
-        return column.quantities.shown(value, row, is_rounded=is_rounded)
+        own = column.quantities.written(value, row) if operators <= {"smallest", "largest"} else ""
+        figure = own or column.quantities.shown(value, row, is_rounded=is_rounded)
+        currency = column.name.rpartition(" ")[2].strip("()[]")
+        return f"{figure} {currency}" if is_currency(currency) and not column.quantities.has_currency else figure
     if is_rounded:
         value = value.quantize(Decimal("0.01") if abs(value) >= 1 else Decimal("0.0001"), ROUND_HALF_UP)
     percent = "%" if "/" in operators and Number(Decimal(100)) in walk(term) else ""

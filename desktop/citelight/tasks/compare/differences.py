@@ -17,6 +17,7 @@ _SAME_SENTENCE, _SAME_PLACE = 0.5, 0.25
 _NEAR = 200
 """Changed sentences on either side, among which a sentence's other version is looked for."""
 _VERSIONS = 0.3
+_WORDS_OF_A_TITLE = 3
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,11 @@ def _words(text: str) -> list["regex.Match[str]"]:
 
 def _key(text: str) -> tuple[str, ...]:
     return tuple(word[0].casefold().replace("’", "'") for word in _words(text))
+
+
+def is_numbered_title(text: str) -> bool:
+    """Return whether it is like "8. Non-compete.", before a clause's own words."""
+    return bool(_NUMBERING.match(text)) and len(_words(text)) <= _WORDS_OF_A_TITLE
 
 
 def are_versions(old: Sequence[str], new: Sequence[str]) -> bool:

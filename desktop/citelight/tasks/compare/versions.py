@@ -10,7 +10,7 @@ from citelight.language.sentences import Span
 from citelight.models.completion import Completion
 from citelight.models.message import Message
 from citelight.reading.blocks import CELL, Block
-from citelight.tasks.compare.differences import Change, changes
+from citelight.tasks.compare.differences import Change, changes, is_numbered_title
 from citelight.tasks.job import Job
 from citelight.tasks.tabulating import tabulated
 from citelight.translation import tr, trn
@@ -35,7 +35,8 @@ def difference(job: Job, old: Sequence[Excerpt], new: Sequence[Excerpt]) -> Answ
         before, after = (None if i is None else own[i] for i, own in ((change.old, old), (change.new, new)))
         excerpt = new[change.new] if change.new is not None else old[change.old or 0]
         heading = _heading_over(excerpt, headings[excerpt.hit.source])
-        if _names_the_next(change, every, bool(heading and excerpt.quote.start < heading.end)):
+        is_heading = bool(heading and excerpt.quote.start < heading.end) or _is_run_in(excerpt)
+        if _names_the_next(change, every, is_heading):
             continue
         topic = heading.text if heading else _topic(job, excerpt, may_ask=len(found) <= _MOST_NAMED)
         marks = [tuple(edit[side] for edit in change.edits if edit[side][1]) for side in (0, 1)]
@@ -55,6 +56,11 @@ def _names_the_next(change: Change, found: Set[Change], is_heading: bool) -> boo
     """A clause that comes or goes with its heading is one change, which the heading names."""
     old, new = (None if place is None else place + 1 for place in (change.old, change.new))
     return is_heading and None in (old, new) and Change(old, new) in found
+
+
+def _is_run_in(excerpt: Excerpt) -> bool:
+    """Return whether it is a title that its clause follows on the same line."""
+    return is_numbered_title(excerpt.text) and excerpt.hit.passage.text[excerpt.span[1] :].startswith(" ")
 
 
 def _heading_over(excerpt: Excerpt, headings: Sequence[Block]) -> Block | None:

@@ -102,8 +102,8 @@ def _yes_or_no(gathered: Gathered, findings: Findings, language: str) -> Generat
     if not (verdict := yes_no.yes_or_no(reading, language, is_settled=findings.odds >= LIKELY)):
         return None
     answer = yield from _stated(reading, language, verdict.opening, most=_REASON_AND_CONDITION)
-    answer = yield from verified(gathered.job, answer, language, _basis(reading))
-    return yes_no.with_doubt(answer, verdict)
+    basis = replace(_basis(reading), chance_of_yes=verdict.chance_of_yes)
+    return (yield from verified(gathered.job, answer, language, basis))
 
 
 def _fact(gathered: Gathered, findings: Findings, language: str, form: Form) -> Generator[Event, None, Answer | None]:

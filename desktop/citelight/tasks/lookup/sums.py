@@ -15,6 +15,7 @@ from citelight.translation import tr
 
 _MOST_SENTENCES, _MOST_BYTES = 8, 900
 """Of each document."""
+_LEADING = 4
 
 
 def calculated(
@@ -41,10 +42,10 @@ def calculated(
 def _with_figures(gathered: Gathered, reading: Reading) -> list[Excerpt]:
     """Return the quotes, then their neighbours and the best of the other sentences, as far as they have figures."""
     quoted = reading.quoted
-    sources = {excerpt.hit.source for excerpt in quoted}
     near = [e for e in reading.excerpts if any(e.before == own or own.before == e for own in quoted)]
     ranked = [e for e in gathered.ranked if e in reading.excerpts]
-    rest = [e for e in (*ranked[:3], *near, *ranked, *reading.excerpts) if e.hit.source in sources or e in ranked[:3]]
+    sources = {excerpt.hit.source for excerpt in (*quoted, *ranked[:_LEADING])}
+    rest = [e for e in (*ranked[:_LEADING], *near, *ranked, *reading.excerpts) if e.hit.source in sources]
     chosen = list(quoted)
     for excerpt in (e for e in dict.fromkeys(rest) if e not in quoted and not e.is_label):
         own = [e for e in chosen if e.hit.source == excerpt.hit.source]
