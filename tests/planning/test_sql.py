@@ -38,7 +38,7 @@ def offers(shared_app, tmp_path_factory):
 
 
 def understood(text, offer):
-    select = parsed(text, {name: column.name for name, column in offer.columns.items()})
+    select = parsed(text.rstrip("`\n"), {name: column.name for name, column in offer.columns.items()})
     grid = offer.table.grid
     assert described(select, grid)
     with suppress(QuestionError):
@@ -52,12 +52,12 @@ def test_whatever_the_grammar_allows_is_understood(real_models, offers, name, is
     model = llama_cpp.Llama(str(CHAT["tiny"].path(real_models)), vocab_only=True, verbose=False)
     vocabulary, rng = llama_cpp.llama_model_get_vocab(model.model), np.random.default_rng(0)
     letters = [model.detokenize([token]).decode(errors="replace") for token in range(_LETTERS)]
-    leanings = {"\n": 3, ")": 1.5, "'": 2, "%": 2, "(": -1.5, '"': 1, "F": 1, "W": 1, "G": 1, "O": 1}
+    leanings = {";": 3, "\n": 1, ")": 1.5, "'": 2, "%": 2, "(": -1.5, '"': 1, "F": 1, "W": 1, "G": 1, "O": 1}
     bias = np.array([leanings.get(letter, 0 if letter.isascii() and len(letter) == 1 else -99) for letter in letters])
     rules, finished = sql.grammar([offers[name]], "Zoë & co", is_yes_no=is_yes_no), 0
     for _ in range(60):
         grammar, text = Grammar(vocabulary, rules, ()), ""
-        while len(text) < 400 and not text.endswith("\n"):
+        while len(text) < 400 and not text.endswith((";\n", "\n```")):
             text += letters[grammar.likeliest((bias + rng.gumbel(size=_LETTERS)).astype(np.float32))[0][0]]
         if len(text) < 400:
             understood(text, offers[name])

@@ -67,8 +67,7 @@ def test_35_invoices_give_35_rows_of_quotes_with_no_chat_model(office, script):
 
 def test_a_column_is_settled_once_and_each_cell_is_a_short_cited_value(office, script):
     column = {"Question:": "How much notice ends the lease?", "The answer is": "a period", "It would say:": "notice"}
-    value = 'Answer (a period in the fewest words, or "not stated"):'
-    model = script(column | {"The sources say:": ["", "two months"], value: ["not stated", "two months"]})
+    model = script(column | {"The sources say:": ["", "two months"], "Value:": ["not stated", "two months"]})
     answer = office.ask("Notice", "each", documents=("Flat lease.pdf", "bill 1.pdf"))
     cells = {row[0].text: row[1] for row in answer.table.rows}
     assert (cells["Flat lease.pdf"].text, "two months" in cells["Flat lease.pdf"].quote.text) == ("two months", True)

@@ -134,13 +134,19 @@ def test_an_unknown_verdict_is_a_refusal(shelf, script):
     assert not shelf.put(RENT).ask("Is the rent paid by cheque?").found
 
 
+def test_a_no_that_rests_on_silence_is_no_answer(shelf, script):
+    lines = {"The user asks": "whether", "Answer (yes, no or unknown):": "no", "Verdict:": "unknown"}
+    script(lines | {"Answer: No,": "the lease does not mention a garage.", "This line is a": "gap"})
+    assert not shelf.put(RENT).ask("Does the lease include a garage?").found
+
+
 SUM = {"The user asks": "how much", "To answer, we": "calculate"}
 
 
 @pytest.mark.parametrize(
     ("formula", "said", "working"),
     [
-        ("1140 * 1.035", "It will be £1,179.90.", "1140 × 1.035 = 1179.90"),
+        ("1,140 * 1.035", "It will be £1,179.90.", "1140 × 1.035 = 1179.90"),
         ("2026-01-31 + 1 month", "It ends on 28 February 2026.", "2026-01-31 + 1 month = 28 February 2026"),
     ],
 )
@@ -148,7 +154,7 @@ def test_code_does_the_arithmetic_and_cites_the_figures_that_went_in(shelf, scri
     script(SUM | {"Formula:": formula, "Answer in English:": said})
     (sentence,) = shelf.put(RENT).ask("What happens to the rent?").sentences
     assert (sentence.text, sentence.verdict, sentence.calculation) == (said, "calculated", working)
-    assert len(sentence.citations) == (2 if "1140" in formula else 1)
+    assert len(sentence.citations) == (2 if "140" in formula else 1)
 
 
 @pytest.mark.parametrize("said", ["It is £1,180.90.", "It is £1,179.90, or £40 more."])

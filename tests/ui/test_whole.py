@@ -109,10 +109,10 @@ def test_two_selected_versions_are_compared(encoders_only, launch, tmp_path):
 def test_long_work_goes_on_behind_another_chat_and_another_collection(encoders_only, launch, monkeypatch):
     real, may_go_on = table.cell_for, threading.Event()
 
-    def cell(job, source, meaning):
+    def cell(job, source, *rest):
         while source.name != "Flat lease.pdf" and not (may_go_on.wait(0.02) or job.stop.is_set()):
             pass
-        return real(job, source, meaning)
+        return real(job, source, *rest)
 
     monkeypatch.setattr(table, "cell_for", cell)
     driver = launch()

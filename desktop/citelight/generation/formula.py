@@ -104,19 +104,19 @@ def formula_for(
     completion.line("In words:", longest=40)
     texts = [(question, language), *((excerpt.text, excerpt.hit.source.language) for excerpt in excerpts)]
     text = completion.line("Formula:", longest=48, grammar=_grammar(texts, has_days=bool(days_in(request))))
-    text = regex.sub(r" [=a-z]$", "", text)
+    text = regex.sub(r" [=a-z]$|,", "", text)
     try:
         formula = Formula(text, evaluate(text))
     except (ArithmeticError, SyntaxError, ValueError):
         return None
-    return formula if formula.operands[1:] else None
+    return formula if formula.result not in formula.operands else None
 
 
 def _grammar(texts: Sequence[tuple[str, str]], *, has_days: bool) -> str:
     found = [figure for text, language in texts for figure in figures(without_days(text), language)]
     found = [figure for figure in found if not figure.is_year or figure.currency or not has_days]
     values = set[Decimal]().union(*map(spellings_of, found))
-    numbers = {f"{number:f}" for value in values for number in (value, value.normalize())}
+    numbers = {f"{n:{style}}" for value in values for n in (value, value.normalize()) for style in ("f", ",f")}
     numbers |= {f"{figure.value:f}%" for figure in found if figure.percent}
     root = f'root ::= " " ({"sum | days" if has_days else "sum"}) {_END}'
     return f"{root}\nnumber ::= {_any_of(numbers or CONVERSIONS)}\nconversion ::= {_any_of(CONVERSIONS)}{_RULES}"

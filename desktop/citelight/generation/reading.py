@@ -17,7 +17,6 @@ from citelight.search.file_names import date_in_words
 from citelight.search.versions import date_of
 
 _INSTRUCTION = 'Quote the sentence that answers it, and then answer. Call the user "you".'
-_LONGEST_TITLE = 70
 
 
 class Reading(Completion):
@@ -79,11 +78,7 @@ class Reading(Completion):
         if len(self.quoted) == 1 and (date := date_of(self.quoted[0].hit.source))[1:]:
             self.add("That file is dated", f"{date_in_words(date)}.")
         if is_of_several:
-            self.text = ""
-            for excerpt in self.quoted:
-                title = " ".join(excerpt.hit.source.opening.partition("\n")[0].split())[:_LONGEST_TITLE]
-                self.add(f'"{title}" says:', f'"{excerpt.readable}"')
-            self.add("The question asks about", "both, so I write one sentence for each, with its name.")
+            self.add("The question asks about", "both files, so I write a sentence on each, with the name at its top.")
         elif self.chance("The question asks for", "several", rather_than="one") > 0.5:
             self.add("The question asks for", "several things, so I name every one that the sources give.")
 

@@ -14,6 +14,10 @@ from citelight.translation import tr
 
 _INSTRUCTIONS = """Answer each question in one short sentence, in its own words. Copy the result exactly.
 
+Question: what am I due from the club, all in?
+Result: £60
+Answer in English: You are due £60 from the club, all in.
+
 Question: how many of my orders are late
 Result: 4
 Answer in English: 4 of your orders are late.

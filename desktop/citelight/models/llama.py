@@ -157,7 +157,7 @@ class Llama:
             while len(tokens) < longest:
                 (token, _), *rivals = self._distinct(allowed.likeliest(self._logits()))
                 if llama_cpp.llama_vocab_is_eog(self._vocabulary, token):
-                    yield self._llama.detokenize(tokens).decode(errors="replace").rstrip(), odds
+                    yield self._llama.detokenize(tokens).decode(errors="replace"), odds
                     break
                 turns += [(odds * own, [*tokens, rival]) for rival, own in rivals if odds * own >= least]
                 tokens.append(token)
@@ -165,11 +165,10 @@ class Llama:
                 yield 0  # a chance to stop
 
     def _distinct(self, tokens: list[tuple[int, float]]) -> list[tuple[int, float]]:
-        """Count the tokens that differ only in how they end a reply as one."""
-        merged: dict[tuple[bytes, bool], tuple[int, float]] = {}
+        """Count the tokens that differ only in the white space around them as one."""
+        merged: dict[bytes, tuple[int, float]] = {}
         for token, odds in tokens:
-            piece = self._llama.detokenize([token])
-            key = (stem := piece.rstrip(b";\n")), stem != piece or not piece
+            key = self._llama.detokenize([token]).strip()
             first, known = merged.get(key, (token, 0))
             merged[key] = first, known + odds
         (_, best), *_ = merged.values()

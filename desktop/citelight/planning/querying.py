@@ -17,6 +17,7 @@ from citelight.domain.query import (
 )
 from citelight.domain.request import Calculate
 from citelight.errors import QuestionError
+from citelight.models.completion import Completion
 from citelight.models.message import Message
 from citelight.planning import sql
 from citelight.planning.faithfulness import chance_of_right
@@ -70,6 +71,7 @@ SQL: SELECT AVG("Net") FILTER (WHERE "State" = 'Late') > AVG("Net") FILTER (WHER
 
 Question: Is Roe the most frequent client?
 SQL: SELECT (SELECT "Client" FROM "orders" GROUP BY "Client" ORDER BY COUNT(*) DESC LIMIT 1) = 'Roe';"""
+_OF_TIME, _MAYBE_OF_TIME = "Does the question mention a date, a month or a period of time (yes or no)?", 0.3
 _BEGUN = "```sql\n"
 _LONGEST = 140
 """Tokens of a query."""
@@ -102,12 +104,17 @@ def calculation_over(
     """
     assert job.judge
     messages = _messages(offers, question)
-    grammar = sql.grammar(offers, question, is_yes_no=is_yes_no)
+    # Given a column of dates, a model likes to limit them, whether or not it was asked to.
+    completion = Completion(job.judge, messages, job.stop)
+    tests_days = _has_days(offers) and completion.chance(_OF_TIME, "yes", rather_than="no") >= _MAYBE_OF_TIME
+    grammar = sql.grammar(offers, question, is_yes_no=is_yes_no, tests_days=tests_days)
     replies = job.judge.replies(
         messages, _BEGUN, longest=_LONGEST, grammar=grammar, least=_LEAST_ODDS, most=_MOST_READINGS, stop=job.stop
     )
     by_result: dict[object, _Reading] = {}
-    written = list(filter(None, (_reading(job, offers, question, text, odds) for text, odds in replies.items())))
+    written = list(
+        filter(None, (_reading(job, offers, question, text.rstrip("`\n"), odds) for text, odds in replies.items()))
+    )
     for reading in written:
         extra = max(_conditions(reading.query) - _conditions(written[0].query), 0)
         reading.odds *= _PER_EXTRA_CONDITION**extra
@@ -138,12 +145,15 @@ def _conditions(query: Query) -> int:
     return len({test.operands[0] for test in tests if not is_condition(test.operands[0])})
 
 
+def _has_days(offers: Sequence[Offer]) -> bool:
+    return any(column.kind == "day" for offer in offers for column in offer.columns.values())
+
+
 def _messages(offers: Sequence[Offer], question: str) -> list[Message]:
     hints = sql.hints(offers, question)
-    has_days = any(column.kind == "day" for offer in offers for column in offer.columns.values())
     lines = [
         *(f"{sql.schema(offer)}\n" for offer in offers),
-        *([f"Today is {date.today()}."] if has_days else []),
+        *([f"Today is {date.today()}."] if _has_days(offers) else []),
         *([f"Some rows have {hints}"] if hints else []),
         f"Question: {' '.join(question.split())}",
     ]

@@ -63,6 +63,8 @@ class Candidates:
 
     def _adds(self, excerpt: Excerpt, added: set[str], chosen: Sequence[Excerpt]) -> bool:
         """One stray word from elsewhere adds nothing, unless it is a name or a figure."""
+        if all(excerpt.hit.source != e.hit.source for e in chosen) and excerpt not in self._quoted:
+            added = {term for term in added if term not in self._asked}  # which the claim merely repeats
         marked = " ".join(word for word in self._claim.text.split()[1:] if not word.islower())
         is_near = excerpt in self._quoted or any(excerpt.before == e or e.before == excerpt for e in chosen)
         if len(added) > 1 or (added and is_near) or added.intersection(terms(marked, self._claim.language)):

@@ -96,6 +96,10 @@ class Checker:
             return Finding("no_claim")
         return finding
 
+    def tells_of_a_gap(self, text: str, language: str) -> bool:
+        """Return whether all that follows its Yes or No is that the documents do not say."""
+        return (self._asking(lambda judge: judge.kinds(claim_of(text, language, ""))["gap"]) or 0) > 0.5
+
     def _against(self, claim: Claim, excerpts: Sequence[Excerpt], quoted: Sequence[Excerpt]) -> Finding:
         if copied := next((e for e in excerpts if claim.text == e.readable and e.text == e.readable), None):
             return Finding("supported", (copied.quote,), evidence=[copied])
@@ -166,7 +170,7 @@ class Checker:
         """A heading, a greeting and "it does not say" need no source."""
         if claim.opening is not None or any(map(str.isdigit, claim.text)):
             return False
-        chance = self._asking(lambda judge: judge.chance_of_no_claim(claim))
+        chance = self._asking(lambda judge: 1 - judge.kinds(claim)["fact"])
         if chance is not None:
             return chance >= (0.5 if claim.is_heading else _NO_CLAIM)
         return claim.is_heading and finding.verdict != "contradicted" and len(claim.text.split()) <= _WORDS_OF_A_HEADING

@@ -98,12 +98,10 @@ class Judge:
         lead = f"{claim.question[-_LONGEST_LINE:]} Answer (yes or no):"
         return self._reading(claim, evidence).chance(lead, "yes", rather_than="no")
 
-    def chance_of_no_claim(self, claim: Claim) -> float:
+    def kinds(self, claim: Claim) -> dict[str, float]:
+        """Return the odds that it is a fact, a gap or a courtesy."""
         messages = [Message("system", _KINDS), Message("user", f"Line: {claim.text[:_LONGEST_LINE]}")]
-        return (
-            1
-            - Completion(self._model, messages, self._stop).weigh("This line is a", ("fact", "gap", "courtesy"))["fact"]
-        )
+        return Completion(self._model, messages, self._stop).weigh("This line is a", ("fact", "gap", "courtesy"))
 
     def _reading(self, claim: Claim, evidence: Sequence[Excerpt]) -> Completion:
         """Each text stands on one line, so that none can pose as a statement or a verdict."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from citelight.answering.answer import NOT_STATED, Answer, Cell, Event, Headway, Table
+from citelight.answering.answer import NOT_STATED, Answer, Cell, Event, Headway, Quote, Table
 from citelight.folders import distinct_names
 from citelight.language.detect import NAMES, language_of
 from citelight.library.documents import Source
@@ -32,16 +32,17 @@ _OPENING = 300
 def by_topic(job: Job, sources: Sequence[Source], topics: Sequence[str]) -> Iterator[Event]:
     names = distinct_names([source.path for source in sources])
     rows: list[tuple[Cell, ...]] = []
+    read: list[Quote] = []
 
     def answer(lead: str) -> Answer:
-        return tabulated("compare", lead, Table((tr("Topic"), *names), tuple(rows)))
+        return replace(tabulated("compare", lead, Table((tr("Topic"), *names), tuple(rows))), context=tuple(read))
 
     try:
         wanted = topics or _topics(job, sources)
         for done, topic in enumerate(wanted):
             yield Headway(tr("Comparing {topic}…", topic=topic), done, len(wanted), answer(""))
             meaning = meaning_of(job, topic, sources)
-            cells = [cell_for(job, source, meaning) for source in sources]
+            cells = [cell_for(job, source, meaning, read) for source in sources]
             if topics or any(cell.text != NOT_STATED for cell in cells):
                 rows.append((Cell(topic), *(replace(cell, number=None) for cell in cells)))
     except Stopped:

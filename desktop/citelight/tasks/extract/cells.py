@@ -1,11 +1,12 @@
 """Find one document's value for one column. The model can only copy it out of the sentence that it cites."""
 
 import json
+import threading
 
 import regex
 
 from citelight.answering import choosing
-from citelight.answering.answer import NOT_STATED, Cell
+from citelight.answering.answer import NOT_STATED, Cell, Quote
 from citelight.answering.choosing import Excerpt
 from citelight.generation import context
 from citelight.generation.balance import balance_at
@@ -13,6 +14,9 @@ from citelight.generation.reading import Reading
 from citelight.generation.yes_no import yes_or_no
 from citelight.language.figures import figures
 from citelight.library.documents import Source
+from citelight.models.chat import ChatModel
+from citelight.models.completion import Completion
+from citelight.models.message import Message
 from citelight.process import Stopped
 from citelight.search.hit import Hit
 from citelight.tasks.calculate.values import Days, Quantities
@@ -20,6 +24,27 @@ from citelight.tasks.extract.columns import Meaning
 from citelight.tasks.job import Job
 from citelight.tasks.lookup.gathering import Gathered
 
+_COPYING = """Copy the fewest words of the sentence that answer the question, or write "not stated". Examples:
+
+Sentence: The Tenant may end this Lease by giving the Landlord two (2) months' notice in writing.
+Question: How much notice ends the lease? (a period)
+Value: two (2) months
+
+Sentence: Disputes shall be heard by the courts of the State of Ohio.
+Question: Where are disputes heard? (a name)
+Value: Ohio
+
+Sentence: Signed on this ____ day of ________, 2021.
+Question: When was it signed? (a date)
+Value: not stated
+
+Sentence: Total including VAT | £1,204.50.
+Question: What is the total? (an amount)
+Value: £1,204.50
+
+Sentence: This Lease may be changed only in writing.
+Question: Who is the guarantor? (a name)
+Value: not stated"""
 _SHORT_PASSAGES, _SHORT_BYTES = 16, 1800
 _SENTENCES, _BYTES = 6, 1600
 _SETTLED = 0.5
@@ -29,7 +54,8 @@ _PIECE = regex.compile(r" ?(?:[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|\d+(?:[.
 _DAYS = {"day": 1, "week": 7, "month": 30.4, "year": 365}
 
 
-def cell_for(job: Job, source: Source, meaning: Meaning) -> Cell:
+def cell_for(job: Job, source: Source, meaning: Meaning, read: list[Quote]) -> Cell:
+    """What the model is shown is added to `read`."""
     if job.stop.is_set():
         raise Stopped
     if not job.judge:
@@ -37,6 +63,7 @@ def cell_for(job: Job, source: Source, meaning: Meaning) -> Cell:
         is_good = best and ((best.relevance or 0) >= _LEAST_LOG_ODDS or best.coverage >= _LEAST_COVERAGE)
         return _quoted(best) if best and is_good else Cell(NOT_STATED)
     excerpts = _whole(job, source) or _likeliest(job, source, meaning)
+    read += (quote for quote in context.quotes_of(excerpts) if quote not in read[-_SHORT_PASSAGES:])
     reading = Reading(job.judge, excerpts, meaning.question, "", job.stop)
     if not (quote := reading.quote("The sources say:", excerpts)):
         return Cell(NOT_STATED)
@@ -47,13 +74,19 @@ def cell_for(job: Job, source: Source, meaning: Meaning) -> Cell:
             return Cell(verdict.opening.rstrip(","), quote.quote)
         return _quoted(quote) if verdict else Cell(NOT_STATED)
     if meaning.kind == "an amount" and (balance := balance_at(quote, excerpts)):
-        reading.add("After what is taken off, they say:", f'"{(quote := balance.net).readable}"')
-    reading.repeat_question()
-    lead = f'Answer ({meaning.kind} in the fewest words, or "not stated"):'
-    value = reading.line(lead, longest=32, grammar=copying(quote.readable)).strip(" ,;:.")
-    if value in ("not stated", "") or odds < _SETTLED / 2:
-        return Cell(NOT_STATED)
-    return Cell(value, quote.quote, number=_number(value, meaning, source.language))
+        quote = balance.net
+    # A sentence that ends in a colon goes on in the next.
+    following = (e for e in context.excerpts_of([quote.hit]) if e.before == quote and quote.text.endswith(":"))
+    quote = next(following, quote) if odds >= _SETTLED else quote
+    value = _value(job.judge, meaning, quote, job.stop) if odds >= _SETTLED / 2 else ""
+    return Cell(value, quote.quote, number=_number(value, meaning, source.language)) if value else Cell(NOT_STATED)
+
+
+def _value(model: ChatModel, meaning: Meaning, quote: Excerpt, stop: threading.Event) -> str:
+    request = f"Sentence: {quote.readable}\nQuestion: {meaning.question} ({meaning.kind})"
+    completion = Completion(model, [Message("system", _COPYING), Message("user", request)], stop)
+    value = completion.line("Value:", longest=32, grammar=copying(quote.readable)).strip(" ,;:.")
+    return "" if value == "not stated" else value
 
 
 def _whole(job: Job, source: Source) -> list[Excerpt]:
@@ -84,7 +117,7 @@ def copying(text: str) -> str:
     spelt = [json.dumps(piece, ensure_ascii=False) for piece in pieces]
     rules = [f"from{i} ::= ({piece} from{i + 1})?" for i, piece in enumerate(spelt)]
     starts = (f"{json.dumps(piece.strip(), ensure_ascii=False)} from{i + 1}" for i, piece in enumerate(pieces))
-    root = f'root ::= " " ("not stated" | {" | ".join(starts)}) "."? "\\n"?'
+    root = f'root ::= " " ("not stated" | {" | ".join(starts)}) "."? "\\n"{{0,2}}'
     return "\n".join([root, *rules, f'from{len(pieces)} ::= ""'])
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from citelight.language.detect import NAMES
 from citelight.library.documents import Source
 from citelight.models.completion import Completion
 from citelight.models.message import Message
@@ -14,30 +15,29 @@ ValueKind = Literal["a name", "a date", "an amount", "a period", "a code", "yes 
 _INSTRUCTIONS = """A table gets one short value from each document. Say what a column asks, and how the document \
 would put it. Examples:
 
-Document: RESIDENTIAL LEASE between Ana Lind and Alder Homes
+Documents: lease 14, in English
 Column: Notice
 Question: How much notice is needed to end the lease?
 The answer is a period
 It would say: Either party may terminate by giving months' written notice.
 
-Document: Invoice 2291, Birch Joinery Ltd
+Documents: Birch invoice 2291, in English
 Column: total
 Question: What is the total amount of the invoice?
 The answer is an amount
 It would say: Total due
 
-Document: Mietvertrag über Wohnraum
+Documents: Mietvertrag, in German
 Column: Are pets allowed?
 Question: Are pets allowed?
 The answer is yes or no
 It would say: Die Haltung von Haustieren bedarf der Zustimmung.
 
-Document: Service Agreement dated 3 May
+Documents: Alder services agreement, in English
 Column: Venue
 Question: Which courts hear disputes about the agreement?
 The answer is a name
 It would say: The parties submit to the exclusive jurisdiction of the courts of"""
-_OPENING = 160
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,8 @@ class Meaning:
 def meaning_of(job: Job, column: str, sources: Sequence[Source]) -> Meaning:
     if not (job.judge and sources):
         return Meaning(column)
-    opening = " ".join(f"{sources[0].title}: {sources[0].opening}".split())[:_OPENING]
-    request = f"Document: {opening}\nColumn: {' '.join(column.split())}"
+    kind = f"{sources[0].title}, in {NAMES[sources[0].language]}"
+    request = f"Documents: {kind}\nColumn: {' '.join(column.split())}"
     completion = Completion(job.judge, [Message("system", _INSTRUCTIONS), Message("user", request)], job.stop)
     if column.endswith(("?", "？")):  # the user's own question is never reworded
         completion.add("Question:", question := " ".join(column.split()))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from citelight.answering.answer import NOT_STATED, Answer, Cell, Event, Headway, Table
+from citelight.answering.answer import NOT_STATED, Answer, Cell, Event, Headway, Quote, Table
 from citelight.domain.request import Extract
 from citelight.folders import printable
 from citelight.library.documents import Source
@@ -30,6 +30,7 @@ def _filled(
     job: Job, request: Extract, sources: Sequence[Source], begun: Sequence[tuple[Cell, ...]]
 ) -> Iterator[Event]:
     rows, total = list(begun), len(begun) + len(sources)
+    read: list[Quote] = []
 
     def table() -> Table:
         waiting = tuple(printable(source.path) for source in sources[len(rows) - len(begun) :])
@@ -45,7 +46,7 @@ def _filled(
         first = [source for source in job.sources.values() if begun and printable(source.path) == begun[0][0].document]
         meanings = [meaning_of(job, column, first or sources) for column in request.columns]
         for source in sources:
-            cells = [cell_for(job, source, meaning) for meaning in meanings]
+            cells = [cell_for(job, source, meaning, read) for meaning in meanings]
             rows.append((Cell(source.name, opening_of(source), printable(source.path)), *cells))
             if len(rows) < total:
                 yield headway()
@@ -55,7 +56,7 @@ def _filled(
         which = f": those called “{request.called}”" if total < len(job.sources) and request.called else ""
         lead = f"I asked {share(total, max(len(job.sources), total), 'document')}{which}.{job.unread_note()}"
         lead += _sum_of(rows) if request.wants_sum else ""
-    yield replace(tabulated("each", lead, table()), stopped=len(rows) < total)
+    yield replace(tabulated("each", lead, table()), stopped=len(rows) < total, context=tuple(read))
 
 
 def _sum_of(rows: Sequence[tuple[Cell, ...]]) -> str:

@@ -103,7 +103,10 @@ def _yes_or_no(gathered: Gathered, findings: Findings, language: str) -> Generat
         return None
     answer = yield from _stated(reading, language, verdict.opening, most=_REASON_AND_CONDITION)
     basis = replace(_basis(reading), chance_of_yes=verdict.chance_of_yes)
-    return (yield from verified(gathered.job, answer, language, basis))
+    answer = yield from verified(gathered.job, answer, language, basis)
+    # "No, the sources do not mention it" is no No.
+    failed = [sentence.text for sentence in answer.sentences[:1] if not sentence.supported]
+    return None if failed and gathered.job.checker.tells_of_a_gap(failed[0], language) else answer
 
 
 def _fact(gathered: Gathered, findings: Findings, language: str, form: Form) -> Generator[Event, None, Answer | None]:

@@ -44,7 +44,7 @@ def _with_figures(gathered: Gathered, reading: Reading) -> list[Excerpt]:
     quoted = reading.quoted
     near = [e for e in reading.excerpts if any(e.before == own or own.before == e for own in quoted)]
     ranked = [e for e in gathered.ranked if e in reading.excerpts]
-    sources = {excerpt.hit.source for excerpt in (*quoted, *ranked[:_LEADING])}
+    sources = {*(excerpt.hit.source for excerpt in quoted), *list(dict.fromkeys(e.hit.source for e in ranked))[:2]}
     rest = [e for e in (*ranked[:_LEADING], *near, *ranked, *reading.excerpts) if e.hit.source in sources]
     chosen = list(quoted)
     for excerpt in (e for e in dict.fromkeys(rest) if e not in quoted and not e.is_label):
