@@ -38,7 +38,7 @@ def offers(shared_app, tmp_path_factory):
 
 
 def understood(text, offer):
-    select = parsed(text.rstrip("`\n"), {name: column.name for name, column in offer.columns.items()})
+    select = parsed(text, {name: column.name for name, column in offer.columns.items()})
     grid = offer.table.grid
     assert described(select, grid)
     with suppress(QuestionError):
@@ -57,7 +57,7 @@ def test_whatever_the_grammar_allows_is_understood(real_models, offers, name, is
     rules, finished = sql.grammar([offers[name]], "Zoë & co", is_yes_no=is_yes_no), 0
     for _ in range(60):
         grammar, text = Grammar(vocabulary, rules, ()), ""
-        while len(text) < 400 and not text.endswith((";\n", "\n```")):
+        while len(text) < 400 and not text.endswith(";\n"):
             text += letters[grammar.likeliest((bias + rng.gumbel(size=_LETTERS)).astype(np.float32))[0][0]]
         if len(text) < 400:
             understood(text, offers[name])

@@ -17,7 +17,6 @@ from citelight.domain.query import (
 )
 from citelight.domain.request import Calculate
 from citelight.errors import QuestionError
-from citelight.models.completion import Completion
 from citelight.models.message import Message
 from citelight.planning import sql
 from citelight.planning.faithfulness import chance_of_right
@@ -71,13 +70,13 @@ SQL: SELECT AVG("Net") FILTER (WHERE "State" = 'Late') > AVG("Net") FILTER (WHER
 
 Question: Is Roe the most frequent client?
 SQL: SELECT (SELECT "Client" FROM "orders" GROUP BY "Client" ORDER BY COUNT(*) DESC LIMIT 1) = 'Roe';"""
-_OF_TIME, _MAYBE_OF_TIME = "Does the question mention a date, a month or a period of time (yes or no)?", 0.3
 _BEGUN = "```sql\n"
 _LONGEST = 140
 """Tokens of a query."""
 _LEAST_ODDS, _MOST_READINGS = 0.15, 4
 _MOST_OTHERS = 2
 _FAITHFUL = 0.5
+_WORTH_OFFERING = 0.3
 _CLOSE = 0.7
 """A reading with another result, and with this share of the likeliest's odds, makes it a question for the user."""
 _PER_VARIANT = 0.3
@@ -104,17 +103,12 @@ def calculation_over(
     """
     assert job.judge
     messages = _messages(offers, question)
-    # Given a column of dates, a model likes to limit them, whether or not it was asked to.
-    completion = Completion(job.judge, messages, job.stop)
-    tests_days = _has_days(offers) and completion.chance(_OF_TIME, "yes", rather_than="no") >= _MAYBE_OF_TIME
-    grammar = sql.grammar(offers, question, is_yes_no=is_yes_no, tests_days=tests_days)
+    grammar = sql.grammar(offers, question, is_yes_no=is_yes_no)
     replies = job.judge.replies(
         messages, _BEGUN, longest=_LONGEST, grammar=grammar, least=_LEAST_ODDS, most=_MOST_READINGS, stop=job.stop
     )
     by_result: dict[object, _Reading] = {}
-    written = list(
-        filter(None, (_reading(job, offers, question, text.rstrip("`\n"), odds) for text, odds in replies.items()))
-    )
+    written = list(filter(None, (_reading(job, offers, question, text, odds) for text, odds in replies.items())))
     for reading in written:
         extra = max(_conditions(reading.query) - _conditions(written[0].query), 0)
         reading.odds *= _PER_EXTRA_CONDITION**extra
@@ -126,6 +120,7 @@ def calculation_over(
     if not readings:
         return None
     best, *others = sorted(readings, key=lambda reading: -reading.odds)
+    others = [other for other in others if other.odds >= _WORTH_OFFERING * best.odds]
     is_close = any(other.odds >= _CLOSE * best.odds for other in others)
     is_faithful = not best.unused and chance_of_right(job, question, best.query, best.grid) >= _FAITHFUL
     if may_decline and not is_faithful:

@@ -16,7 +16,7 @@ _MOST_COLUMNS = 60
 _MOST_VALUES, _MOST_SHOWN, _EXAMPLES = 150, 14, 3
 _LONGEST_VALUE = 60
 _MOST_MONTHS = 600
-_END = r'(";" "\n"{0,2} | "\n```")'
+_END = r'";" "\n"{0,2}'
 _NARROW = 12
 """Columns. A wider table is described without the range of each."""
 _RULES = r"""
@@ -24,10 +24,9 @@ query: "SELECT " "DISTINCT "? $value (", " $value){0,3} $from? || "SELECT *" $fr
 question: "SELECT " $comparison $from?
 comparison: $sum $sign $sum || $day_total $sign $day || $inner (" = " | " != ") $any_text
 inner: "(SELECT " $value $from ")"
-from: $gap "FROM " $table ($gap "WHERE " $test)? $grouping? ($gap "ORDER BY " $value (" ASC" | " DESC")?)? $limit?
-grouping: $gap "GROUP BY " $key (", " $key)? ($gap "HAVING " $total $sign $sum)?
-limit: $gap "LIMIT " [1-9] [0-9]{0,2} (" OFFSET " [0-9]{1,3})?
-gap: " " || " "? "\n"
+from: " FROM " $table (" WHERE " $test)? $grouping? (" ORDER BY " $value (" ASC" | " DESC")?)? $limit?
+grouping: " GROUP BY " $key (", " $key)? (" HAVING " $total $sign $sum)?
+limit: " LIMIT " [1-9] [0-9]{0,2} (" OFFSET " [0-9]{1,3})?
 value: $sum || $text_column || $day_column || $day_total
 key: $text_column || $day_column || $figure
 sum: $term (" " [-+*/] " " $term){0,4}
@@ -39,7 +38,7 @@ amount: $figure (" " [-+*/] " " ($figure | $number)){0,6} || "ABS(" $figure ")"
 figure: $number_column || $part "(" $day_column ")" || "DAYS(" $day_column ", " $day_column ")"
 part: "YEAR" || "MONTH" || "WEEKDAY"
 day_total: ("MIN" | "MAX") "(" $day_column ")"
-test: $clause ($gap ("AND " | "OR ") $clause){0,5}
+test: $clause ((" AND " | " OR ") $clause){0,5}
 clause: "NOT "? "(" $test ")" || $key " IS " "NOT "? "NULL" || $amount $of_number || $day_column $of_day || $text_test
 of_number: $sign ($number | $figure | $inner) || " BETWEEN " $number " AND " $number || $in $number (", " $number)* ")"
 of_day: $sign ($day | $day_column | $inner) || " BETWEEN " $day " AND " $day
@@ -112,13 +111,13 @@ def _mentioned(column: Column, question: str) -> list[str]:
     return sorted(filter(shares.__getitem__, shares), key=lambda value: -shares[value])
 
 
-def grammar(offers: Sequence[Offer], question: str, *, is_yes_no: bool, tests_days: bool = True) -> str:
+def grammar(offers: Sequence[Offer], question: str, *, is_yes_no: bool) -> str:
     """Each table has rules of its own, so that a query cannot mix their columns."""
     start = "question" if is_yes_no else "query"
     starts = " | ".join(f"t{number}-{start}" for number in range(len(offers)))
     lines = [f"root ::= ({starts}) {_END}"]
     for number, offer in enumerate(offers):
-        rules = _possible(_rules(offer, question) | ({} if tests_days else {"of_day": []}))
+        rules = _possible(_rules(offer, question))
         names = {name: f"t{number}-{name.replace('_', '-')}" for name in rules}
         lines += (f"{names[name]} ::= {' | '.join(c.substitute(names) for c in own)}" for name, own in rules.items())
     return "\n".join(lines)

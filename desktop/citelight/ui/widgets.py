@@ -69,6 +69,22 @@ class ElidedButton(QPushButton):
         self.setText(literal(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, self.width() - 32)))
 
 
+class WrappingButton(QPushButton):
+    """A choice, every word of which matters."""
+
+    def __init__(self, text: str, clicked: Callable[[], object]) -> None:
+        super().__init__()
+        self.setProperty("role", "suggestion")
+        self.setAccessibleName(text)
+        self._words = row(label(text), margins=(12, 7, 12, 7))
+        self.setLayout(self._words)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.clicked.connect(lambda: clicked())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.setFixedHeight(self._words.heightForWidth(self.width()))
+
+
 class Picture(QWidget):
     def __init__(self, name: str, size: int, tone: str = "muted") -> None:
         super().__init__()

@@ -51,14 +51,14 @@ def in_prose(job: Job, source: Source, passages: Sequence[Passage], budget: int)
     is_whole = sampling.size_of(every) <= budget
     excerpts = every if is_whole else _chosen(job, source, passages, sought, budget)
     language = language_of(job.question.text, {source.language, "en"})
-    sentences = max(2, min(7, sampling.size_of(excerpts) // 500, budget // 700))
+    sentences = max(2, min(7, sampling.size_of(excerpts) // 280, budget // 700))
     request = (
         f"Summarise this in {NAMES[language]}, as one paragraph of up to {sentences} short, plain sentences. "
         f"First say what it is. Then give its main points, with their names and figures. {' '.join(sought)}"
     )
     completion = Completion(job.judge, prompt.summarising(excerpts, request), job.stop)
     yield Status(tr("Reading {name}…", name=source.name))
-    answer = yield from write(completion, language, most=sentences + 1)
+    answer = yield from write(completion, language, most=sentences + 2)
     answer = yield from verified(job, answer, language, Basis(excerpts), mends=False)
     kept = [sentence for sentence in answer.sentences if sentence.verdict == "supported"]
     return replace(_joined(answer, kept), context=context.quotes_of(excerpts), is_sampled=not is_whole)

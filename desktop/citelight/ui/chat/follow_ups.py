@@ -10,7 +10,7 @@ from citelight.answering.answer import Answer, Route
 from citelight.domain.request import Calculate, Extract, Request, Summarise
 from citelight.translation import tr
 from citelight.ui.chat.chart import MOST_BARS
-from citelight.ui.widgets import ElidedButton, button, column, label, row
+from citelight.ui.widgets import WrappingButton, button, column, label, row
 
 
 class FollowUps(QFrame):
@@ -24,7 +24,9 @@ class FollowUps(QFrame):
     def __init__(self, answer: Answer) -> None:
         super().__init__()
         choices = dict.fromkeys(answer.choices) | {other.text: other.request for other in answer.alternatives}
-        replies = [ElidedButton(text, functools.partial(self.replied.emit, text, how)) for text, how in choices.items()]
+        replies = [
+            WrappingButton(text, functools.partial(self.replied.emit, text, how)) for text, how in choices.items()
+        ]
         lead = [label(tr("Or did you mean"), "section")] if replies and not answer.choices else []
         request = answer.request
         again: dict[str, Request | Route] = {}
