@@ -15,7 +15,7 @@ from citelight.domain.query import (
     is_of_a_row,
     walk,
 )
-from citelight.domain.request import Calculate
+from citelight.domain.request import Calculate, Form
 from citelight.errors import QuestionError
 from citelight.models.message import Message
 from citelight.planning import sql
@@ -79,6 +79,7 @@ _FAITHFUL = 0.5
 _WORTH_OFFERING = 0.3
 _CLOSE = 0.7
 """A reading with another result, and with this share of the likeliest's odds, makes it a question for the user."""
+_LIST_FOR_A_FIGURE = 0.4
 _PER_VARIANT = 0.3
 """Another spelling of a reading adds only a little to its odds, since only some of them are ever tried."""
 _PER_EXTRA_CONDITION = 0.4
@@ -95,7 +96,7 @@ class _Reading:
 
 
 def calculation_over(
-    job: Job, offers: Sequence[Offer], question: str, *, is_yes_no: bool, may_decline: bool
+    job: Job, offers: Sequence[Offer], question: str, form: Form, *, may_decline: bool
 ) -> Calculate | None:
     """Return None if no query runs or, with `may_decline`, if none is true to the question.
 
@@ -103,7 +104,7 @@ def calculation_over(
     """
     assert job.judge
     messages = _messages(offers, question)
-    grammar = sql.grammar(offers, question, is_yes_no=is_yes_no)
+    grammar = sql.grammar(offers, question, is_yes_no=form == "yes_no")
     replies = job.judge.replies(
         messages, _BEGUN, longest=_LONGEST, grammar=grammar, least=_LEAST_ODDS, most=_MOST_READINGS, stop=job.stop
     )
@@ -112,6 +113,8 @@ def calculation_over(
     for reading in written:
         extra = max(_conditions(reading.query) - _conditions(written[0].query), 0)
         reading.odds *= _PER_EXTRA_CONDITION**extra
+        if form == "quantity" and reading.result[1:] and not any(map(is_aggregate, reading.query.select.terms)):
+            reading.odds *= _LIST_FOR_A_FIGURE
         values = tuple(line.values[:1] or line.rows for line in reading.result)
         if (known := by_result.setdefault((values, bool(reading.unused)), reading)) is not reading:
             known.odds = max(known.odds, reading.odds) + _PER_VARIANT * min(known.odds, reading.odds)

@@ -48,7 +48,7 @@ def calculation(job: Job, lookup: Lookup, *, is_wanted: bool) -> Calculate | Non
     offers = _offers(job, _likeliest(job, question, fitting or found), sheets)
     # What the table cannot account for may stand in another document.
     may_decline = not is_wanted and any(hit.source not in {grid.source for grid in found} for hit in hits)
-    request = calculation_over(job, offers, question, is_yes_no=lookup.form == "yes_no", may_decline=may_decline)
+    request = calculation_over(job, offers, question, lookup.form, may_decline=may_decline)
     if request is None and is_wanted:
         raise QuestionError(tr("I could not turn that into a calculation. Ask in other words."))
     return request

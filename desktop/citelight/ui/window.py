@@ -306,7 +306,7 @@ class Window(QMainWindow):
         listed = [*self.chat.work.unsaved_chats(self.collection), *contents.chats]
         chats = [chat.id for chat in listed]
         for work in list(self.chat.work.pending):
-            is_deleted = work.collection == self.collection and work.chat not in chats
+            is_deleted = not is_another and work.chat in {chat.id for chat in self.sidebar.all_chats}.difference(chats)
             if is_deleted or all(collection.id != work.collection for collection in contents.collections):
                 self.chat.work.stop(work)
         if is_another:

@@ -312,6 +312,14 @@ def test_a_table_in_running_text_counts_too(shelf, script, name):
     assert len(shelf.app.viewer.at_quote(answer.citations[0]).others) == 6
 
 
+def test_a_sum_that_lacks_a_row_which_could_not_be_read_is_marked(shelf, script):
+    rows = [*STATEMENT[:20], ["5 March 2025", "Grocer", "2.50", "", "x", "1"], *STATEMENT[20:]]
+    page = f"<table>{''.join('<tr><td>' + '<td>'.join(row) for row in rows)}</table>"
+    script({"SQL:": GROCER, "Answered from:": "many rows"})
+    answer = shelf.put({"bank.html": page}).ask("what did I spend at the grocer")
+    assert answer.warning and answer.sentences[0].doubt == "1 row of the table could not be read."
+
+
 def test_a_query_for_another_question_gives_way_to_a_search_or_a_question_back(shelf, script):
     script({"Answered from:": "many rows", "SQL:": 'SELECT MIN("Sum") FROM "bills";', "This is": "wrong"})
     answer = shelf.put({"bills.csv": BILLS}).ask(question := "What does the cleaning of a bill cost?")

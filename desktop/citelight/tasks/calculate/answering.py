@@ -12,7 +12,7 @@ from citelight.language.detect import language_of
 from citelight.tasks.calculate.currencies import by_currency, units_of
 from citelight.tasks.calculate.doubts import doubt_about, readings_of
 from citelight.tasks.calculate.engine import Line, run
-from citelight.tasks.calculate.grids import UNALIGNED, Grid
+from citelight.tasks.calculate.grids import Grid
 from citelight.tasks.calculate.tables import grid_for
 from citelight.tasks.calculate.wording import column_of, described, shown, title_of
 from citelight.tasks.job import Job
@@ -50,6 +50,11 @@ def calculate(job: Job, request: Calculate) -> Answer:
     reading = reading.format(reading=described(select, grid))
     text = " ".join([reading, *facts, *_notes(request, grid, select, rows, len(lines))])
     sentence = Sentence(said, 0, "calculated", (grid.quote(rows),))
+    if grid.unaligned:
+        doubt = trn(
+            "{n:,} row of the table could not be read.", "{n:,} rows of the table could not be read.", grid.unaligned
+        )
+        sentence, text = replace(sentence, verdict="unsupported", doubt=doubt), f"{text} {doubt}"
     answer = Answer(f"{said}\n\n{text}", "library", (sentence,), route="table")
     if table:
         answer = tabulated("table", answer.text, table, [sentence])
@@ -151,8 +156,6 @@ def _notes(request: Calculate, grid: Grid, select: Select, rows: Sequence[int], 
         yield tr("I matched them to {table} by {key}.", table=join.table.name, key=join.key)
     if grid.totals:
         yield trn("I left out {n:,} row of totals.", "I left out {n:,} rows of totals.", grid.totals)
-    if unaligned := sum(row.level == UNALIGNED for row in grid.rows):
-        yield tr("Rows that I could not read into its columns: {count:,}.", count=unaligned)
     for column in dict.fromkeys(column_of(term, grid) for term in select.terms if is_aggregate(term)):
         numbers = column.quantities.numbers if column and column.kind == "number" else None
         if column and numbers and (missing := sum(numbers[row] is None and bool(column.cells[row][0]) for row in rows)):

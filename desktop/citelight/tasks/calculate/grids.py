@@ -79,6 +79,11 @@ class Grid:
     def is_sheet(self) -> bool:
         return self.header.kind is Kind.NAMES
 
+    @property
+    def unaligned(self) -> int:
+        """How many rows have more or fewer cells than there are columns, and so could not be read."""
+        return sum(not _is_aligned(row, self.header) for row in self.rows)
+
     def column(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)
 
@@ -130,25 +135,21 @@ def _in_sheet(blocks: Sequence[Block]) -> Iterator[tuple[Block, list[Block]]]:
 
 
 def _in_text(blocks: Sequence[Block]) -> Iterator[tuple[Block, list[Block]]]:
-    """A table goes on past a page's end or a line of text, under the same header or under none."""
+    """A table goes on past a line of text, and on a later page under the same header or under none."""
     tables: list[tuple[Block, list[Block]]] = []
     was_row = False
     for block in blocks:
-        is_row = block.kind in ROWS and CELL in block.text
-        is_named = block.kind is Kind.HEADER_ROW or (not was_row and not any(map(str.isdigit, block.text)))
-        if is_row and is_named:
-            tables += [] if tables and tables[-1][0].text == block.text else [(block, [])]
-        elif is_row and tables and block.text.count(CELL) == tables[-1][0].text.count(CELL):
-            tables[-1][1].append(block)
-        elif is_row and tables and was_row and tables[-1][1]:
-            # Its cells cannot be put under their names, and a sum without it would be wrong.
-            tables[-1][1].append(replace(block, level=UNALIGNED))
-        was_row = is_row
-    yield from tables
-
-
-UNALIGNED = -1
-"""The level of a row that has more or fewer cells than its table has columns."""
+        cells = block.text.count(CELL) + 1 if block.kind in ROWS else 1
+        has_figures = any(map(str.isdigit, block.text))
+        if cells > 1 and (block.kind is Kind.HEADER_ROW or not (was_row or has_figures)):
+            same = [table for table in tables if table[0].text == block.text and table[0].page != block.page][-1:]
+            tables = [*(table for table in tables if table not in same), *(same or [(block, [])])]
+        elif cells > 1 and tables:
+            header, rows = tables[-1]
+            if cells == header.text.count(CELL) + 1 or (has_figures and rows and (was_row or cells > 2)):
+                rows.append(block)
+        was_row = cells > 1
+    yield from sorted(tables, key=lambda table: table[0].start)
 
 
 def _grid(source: Source, part: str, header: Block, rows: list[Block]) -> Grid:
@@ -166,8 +167,12 @@ def _grid(source: Source, part: str, header: Block, rows: list[Block]) -> Grid:
     return Grid(source, part, header, rows, list(columns.values()))
 
 
+def _is_aligned(row: Block, header: Block) -> bool:
+    return bool(row.row) or row.text.count(CELL) == header.text.count(CELL)
+
+
 def _cells(row: Block, header: Block) -> list[tuple[int, str, str, Value]]:
     if row.row:
         return row.cells()
-    cells = () if row.level == UNALIGNED else zip(header.text.split(CELL), row.text.split(CELL), strict=True)
+    cells = zip(header.text.split(CELL), row.text.split(CELL), strict=True) if _is_aligned(row, header) else ()
     return [(number, name.strip(), text.strip(), None) for number, (name, text) in enumerate(cells)]
