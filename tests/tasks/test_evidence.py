@@ -3,6 +3,7 @@
 import pytest
 
 from citelight.answering.answer import Status, Token
+from citelight.generation import yes_no
 from making import Shelf, filler
 
 MAIL = "From: Ida <ida@example.org>\nTo: Tom <tom@example.org>\nDate: {}\nSubject: Opening\n\n{}\n"
@@ -134,6 +135,14 @@ def test_an_unknown_verdict_is_a_refusal(shelf, script):
     assert not shelf.put(RENT).ask("Is the rent paid by cheque?").found
 
 
+def test_a_no_that_fails_its_check_gives_way_to_a_yes_that_passes(shelf, script, monkeypatch):
+    monkeypatch.setattr(yes_no, "yes_or_no", lambda *_, **__: yes_no.YesOrNo("No,", 0.3))
+    lines = {"The user asks": "whether", "Answer: No,": "you may keep 9 cats.", "Answer: Yes,": "One cat is permitted."}
+    script(lines | {"Verdict:": "unknown"})
+    answer = shelf.put({"pets.txt": "One cat is permitted."}).ask("May I get a cat?")
+    assert (answer.text, answer.warning) == ("Yes, One cat is permitted.", "")
+
+
 def test_a_no_that_rests_on_silence_is_no_answer(shelf, script):
     lines = {"The user asks": "whether", "Answer (yes, no or unknown):": "no", "Verdict:": "unknown"}
     script(lines | {"Answer: No,": "the lease does not mention a garage.", "This line is a": "gap"})
@@ -157,7 +166,7 @@ def test_code_does_the_arithmetic_and_cites_the_figures_that_went_in(shelf, scri
     assert len(sentence.citations) == (2 if "140" in formula else 1)
 
 
-@pytest.mark.parametrize("said", ["It is £1,180.90.", "It is £1,179.90, or £40 more."])
+@pytest.mark.parametrize("said", ["It is £1,180.90.", "It is £1,179.90, or £40 more.", "In Leeds it is £1,179.90."])
 def test_a_sentence_with_another_figure_gives_way_to_the_result(shelf, script, said):
     script(SUM | {"Formula:": "1140 + 3.5%", "Answer in English:": said})
     assert shelf.put(RENT).ask("What is the new rent?").text == "The result is £1,179.90."

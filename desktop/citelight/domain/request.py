@@ -6,7 +6,7 @@ from typing import Literal
 
 from citelight.domain.query import Query
 
-Form = Literal["fact", "quantity", "yes_no", "explanation"]
+Form = Literal["fact", "name", "quantity", "yes_no", "explanation"]
 Order = Literal["name", "newest", "oldest", "longest", "shortest", "largest", "smallest"]
 
 LONGEST_CHECKED = 20_000

@@ -32,7 +32,8 @@ def traced(formula: Formula, question: str, language: str, excerpts: Sequence[Ex
         elif not holders:
             return None
         cited += holders[:1]
-    if not cited or _is_over_some_rows(cited):
+    is_mostly_sourced = 2 * sum(operand in CONVERSIONS for operand in formula.operands) <= len(formula.operands)
+    if not (cited and is_mostly_sourced) or _is_over_some_rows(cited):
         return None
     quotes = tuple(dict.fromkeys(excerpt.quote for excerpt in cited))
     return Calculation(_shown(formula, cited, language), str(formula), quotes, language)

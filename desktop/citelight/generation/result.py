@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import regex
 
 from citelight.language.detect import NAMES
+from citelight.language.terms import squeezed
 from citelight.language.yes_no import word_for
 from citelight.models.chat import ChatModel
 from citelight.models.completion import Completion
@@ -38,6 +39,8 @@ Question: List the three oldest members.
 Result: Ana, Bo, Cy
 Answer in English: The three oldest members are Ana, Bo, Cy."""
 _DIGITS = regex.compile(r"\d+(?:[.,]\d+)*")
+_NAME = regex.compile(r"(?<= )\p{Lu}\p{Ll}+")
+"""Except in German, which gives every noun a capital."""
 _LONGEST_RESULT = 120
 _TOKENS = 80
 
@@ -65,4 +68,5 @@ def stating(
     )
     figures = set(_DIGITS.findall(sentence))
     has_figures = set(_DIGITS.findall(result)) <= figures <= set(_DIGITS.findall(request))
-    return sentence[0].upper() + sentence[1:] if rest and has_values and has_figures else plain
+    has_own_names = all(squeezed(name) in squeezed(request) for name in _NAME.findall(rest) if language != "de")
+    return sentence[0].upper() + sentence[1:] if rest and has_values and has_figures and has_own_names else plain

@@ -15,6 +15,10 @@ class YesOrNo:
     chance_of_yes: float
 
     @property
+    def is_yes(self) -> bool:
+        return self.chance_of_yes > 0.5
+
+    @property
     def is_sure(self) -> bool:
         return max(self.chance_of_yes, 1 - self.chance_of_yes) >= _SURE
 

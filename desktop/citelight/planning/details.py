@@ -18,7 +18,8 @@ MOST_COLUMNS = 12
 _MOST_NAMES = 4
 _FORMS: dict[str, Form] = {
     "whether": "yes_no",
-    **dict.fromkeys(("what", "which", "who", "where"), "fact"),
+    "what": "fact",
+    **dict.fromkeys(("which", "who", "where"), "name"),
     **dict.fromkeys(("how much", "how many", "how long", "when"), "quantity"),
     **dict.fromkeys(("why", "how"), "explanation"),
 }

@@ -51,10 +51,10 @@ def calculate(job: Job, request: Calculate) -> Answer:
     text = " ".join([reading, *facts, *_notes(request, grid, select, rows, len(lines))])
     sentence = Sentence(said, 0, "calculated", (grid.quote(rows),))
     if grid.unaligned:
-        doubt = trn(
+        unread = trn(
             "{n:,} row of the table could not be read.", "{n:,} rows of the table could not be read.", grid.unaligned
         )
-        sentence, text = replace(sentence, verdict="unsupported", doubt=doubt), f"{text} {doubt}"
+        sentence, text = replace(sentence, verdict="unsupported", doubt=unread), f"{text} {unread}"
     answer = Answer(f"{said}\n\n{text}", "library", (sentence,), route="table")
     if table:
         answer = tabulated("table", answer.text, table, [sentence])

@@ -10,8 +10,9 @@ from citelight.domain.request import Form, Lookup
 from citelight.generation import context, prompt, yes_no
 from citelight.generation.balance import balance_at
 from citelight.generation.reading import Reading
-from citelight.generation.writing import write
+from citelight.generation.writing import outcome, write
 from citelight.language.detect import NAMES, language_of
+from citelight.language.yes_no import word_for
 from citelight.models.chat import ChatModel
 from citelight.process import Stopped
 from citelight.search.hit import Hit
@@ -31,6 +32,8 @@ _MAYBE_ARITHMETIC, _HALF_SETTLED = 0.35, 0.2
 """Quotes that hold only the figures for a sum do not quite answer the question."""
 _REASON_AND_CONDITION = 2
 """Sentences after Yes or No. Whatever a model adds to those is seldom in the sources."""
+_PAST_RECONSIDERING = 0.43
+"""How far from even the odds of a Yes may be for the opposite to be tried, once it has failed its check."""
 _NOT_FOUND = Answer("", "not_found")
 
 
@@ -104,14 +107,24 @@ def _yes_or_no(gathered: Gathered, findings: Findings, language: str) -> Generat
     answer = yield from _stated(reading, language, verdict.opening, most=_REASON_AND_CONDITION)
     basis = replace(_basis(reading), chance_of_yes=verdict.chance_of_yes)
     answer = yield from verified(gathered.job, answer, language, basis)
+    if answer.warning and not answer.stopped and abs(verdict.chance_of_yes - 0.5) < _PAST_RECONSIDERING:
+        answer = _reconsidered(gathered, reading, language, verdict.is_yes) or answer
     # "No, the sources do not mention it" is no No.
     failed = [sentence.text for sentence in answer.sentences[:1] if not sentence.supported]
     return None if failed and gathered.job.checker.tells_of_a_gap(failed[0], language) else answer
 
 
+def _reconsidered(gathered: Gathered, reading: Reading, language: str, was_yes: bool) -> Answer | None:
+    """Return the opposite answer, if the check bears that out and the judge is sure of it without the writer's help."""
+    answer = outcome(_stated(reading, language, f"{word_for(not was_yes, language)},", most=1))
+    basis = replace(_basis(reading), chance_of_yes=0.5)
+    answer = outcome(verified(gathered.job, answer, language, basis, mends=False))
+    return answer if answer.sentences and answer.sentences[0].verdict == "supported" and not answer.stopped else None
+
+
 def _fact(gathered: Gathered, findings: Findings, language: str, form: Form) -> Generator[Event, None, Answer | None]:
     reading = findings.reading
-    may_calculate = form != "explanation" and findings.odds >= _HALF_SETTLED and reading.has_figures
+    may_calculate = form in ("fact", "quantity") and findings.odds >= _HALF_SETTLED and reading.has_figures
     may_calculate = may_calculate and not findings.is_of_several
     is_candidate = may_calculate and (form == "quantity" or reading.wants_a_number())
     # The sum that a gross figure calls for is on the page already.

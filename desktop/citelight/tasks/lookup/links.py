@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import regex
 
 from citelight.answering.choosing import Excerpt
+from citelight.language.dates import month_number
 from citelight.language.terms import content_terms
 from citelight.library.documents import Source
 from citelight.search.hit import Hit
@@ -42,10 +43,15 @@ def link_from(gathered: Gathered, quote: Excerpt, question: str, odds: float) ->
     return next((Link(name, hit) for hit in hits for name in names if hit.source.document in names[name]), None)
 
 
+def _names_in(text: str) -> list[str]:
+    """A month has a capital too, and many a file is called by one."""
+    return [name for name in dict.fromkeys(_PROPER_NAME.findall(text)) if not month_number(name)][:_MOST_NAMES]
+
+
 def _documents_named(gathered: Gathered, text: str, own: Source, *, in_full: bool) -> dict[str, set[int]]:
     library, sources = gathered.job.library, gathered.job.sources
     found = {}
-    for name in list(dict.fromkeys(_PROPER_NAME.findall(text)))[:_MOST_NAMES]:
+    for name in _names_in(text):
         terms = content_terms(name, "en")
         if not terms or _is_called(own, name):
             continue
@@ -61,7 +67,7 @@ def _documents_named(gathered: Gathered, text: str, own: Source, *, in_full: boo
 
 def _documents_mentioning(gathered: Gathered, quote: Excerpt, question: str) -> dict[str, set[int]]:
     found = {}
-    for name in list(dict.fromkeys(_PROPER_NAME.findall(quote.text)))[:_MOST_NAMES]:
+    for name in _names_in(quote.text):
         others = set(documents_about(gathered.job.library, gathered.job.sources, name)) - {quote.hit.source.document}
         if 0 < len(others) <= _MOST_CALLED and name.casefold() not in question.casefold():
             found[name] = others
