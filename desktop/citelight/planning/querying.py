@@ -1,7 +1,7 @@
 """Have the chat model write the query for a question, and weigh the other queries that it might have written."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from citelight.domain.query import (
@@ -86,7 +86,7 @@ _PER_EXTRA_CONDITION = 0.4
 """A model is always tempted to go on with a condition that no one asked for."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Reading:
     query: Query
     grid: Grid
@@ -98,28 +98,15 @@ class _Reading:
 def calculation_over(
     job: Job, offers: Sequence[Offer], question: str, form: Form, *, may_decline: bool
 ) -> Calculate | None:
-    """Return None if no query runs or, with `may_decline`, if none is true to the question.
-
-    Readings with the same result count as one.
-    """
+    """Return None if no query runs or, with `may_decline`, if none is true to the question."""
     assert job.judge
     messages = _messages(offers, question)
     grammar = sql.grammar(offers, question, is_yes_no=form == "yes_no")
     replies = job.judge.replies(
         messages, _BEGUN, longest=_LONGEST, grammar=grammar, least=_LEAST_ODDS, most=_MOST_READINGS, stop=job.stop
     )
-    by_result: dict[object, _Reading] = {}
     written = list(filter(None, (_reading(job, offers, question, text, odds) for text, odds in replies.items())))
-    for reading in written:
-        extra = max(_conditions(reading.query) - _conditions(written[0].query), 0)
-        reading.odds *= _PER_EXTRA_CONDITION**extra
-        if form == "quantity" and reading.result[1:] and not any(map(is_aggregate, reading.query.select.terms)):
-            reading.odds *= _LIST_FOR_A_FIGURE
-        values = tuple(line.values[:1] or line.rows for line in reading.result)
-        if (known := by_result.setdefault((values, bool(reading.unused)), reading)) is not reading:
-            known.odds = max(known.odds, reading.odds) + _PER_VARIANT * min(known.odds, reading.odds)
-            known.query = min(known.query, reading.query, key=_conditions)
-    readings = [reading for reading in by_result.values() if not reading.unused] or list(by_result.values())
+    readings = _distinct(written, form)
     if not readings:
         return None
     best, *others = sorted(readings, key=lambda reading: -reading.odds)
@@ -135,6 +122,22 @@ def calculation_over(
         is_close or not is_faithful,
         best.unused,
     )
+
+
+def _distinct(written: Sequence[_Reading], form: Form) -> list[_Reading]:
+    """Count readings with the same result as one, the simplest. Those that use all of the question oust the rest."""
+    by_result: dict[object, _Reading] = {}
+    for reading in written:
+        extra = max(_conditions(reading.query) - _conditions(written[0].query), 0)
+        odds = reading.odds * _PER_EXTRA_CONDITION**extra
+        if form == "quantity" and reading.result[1:] and not any(map(is_aggregate, reading.query.select.terms)):
+            odds *= _LIST_FOR_A_FIGURE
+        key = tuple(line.values[:1] or line.rows for line in reading.result), bool(reading.unused)
+        if known := by_result.get(key):
+            odds = max(known.odds, odds) + _PER_VARIANT * min(known.odds, odds)
+        simplest = min(known or reading, reading, key=lambda one: _conditions(one.query))
+        by_result[key] = replace(simplest, odds=odds)
+    return [reading for reading in by_result.values() if not reading.unused] or list(by_result.values())
 
 
 def _conditions(query: Query) -> int:

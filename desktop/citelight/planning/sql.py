@@ -16,6 +16,8 @@ _MOST_COLUMNS = 60
 _MOST_VALUES, _MOST_SHOWN, _EXAMPLES = 150, 14, 3
 _LONGEST_VALUE = 60
 _MOST_MONTHS = 600
+_LONGEST_SCHEMA = 3000
+"""Bytes. Past that, the values are left out, or there would be no room for the question."""
 _END = r'";" "\n"{0,2}'
 _NARROW = 12
 """Columns. A wider table is described without the range of each."""
@@ -76,7 +78,10 @@ def schema(offer: Offer) -> str:
     """Describe the table. This does not depend on the question, so the model reads it only once."""
     is_narrow = len(offer.columns) <= _NARROW
     lines = (f'"{name}" {_contents(column, is_narrow)}' for name, column in offer.columns.items())
-    return "\n".join([f'Table "{offer.name}":', *lines])
+    text = "\n".join([f'Table "{offer.name}":', *lines])
+    if len(text.encode()) <= _LONGEST_SCHEMA:
+        return text
+    return "\n".join([f'Table "{offer.name}":', *(f'"{name}" {column.kind}' for name, column in offer.columns.items())])
 
 
 def _contents(column: Column, with_range: bool) -> str:
@@ -99,7 +104,7 @@ def hints(offers: Sequence[Offer], question: str) -> str:
         if column.kind == "text" and len(column.counts) > _MOST_SHOWN
         for value in _mentioned(column, question)[:_EXAMPLES]
     }
-    return "; ".join(found)
+    return "; ".join(list(found)[:_MOST_SHOWN])
 
 
 def _mentioned(column: Column, question: str) -> list[str]:
