@@ -58,10 +58,10 @@ def test_every_document_that_mentions_a_term_is_found(office):
 
 def test_35_invoices_give_35_rows_of_quotes_with_no_chat_model(office, script):
     script(None)
-    answer = office.ask("the number of every invoice", Extract(("Invoice number",), "invoice"))
-    assert (answer.route, answer.table.columns) == ("each", ("Document", "Invoice number"))
+    answer = office.ask("the due date of every invoice", Extract(("Payment due",), "invoice"))
+    assert (answer.route, answer.table.columns) == ("each", ("Document", "Payment due"))
     assert answer.text.startswith("I asked 35 of 38 documents")
-    assert sum(FACTS[name.text]["number"] in cell.text for name, cell in answer.table.rows) > 20
+    assert [name.text for name, cell in answer.table.rows if FACTS[name.text]["due"] not in cell.text] == []
     assert all(answer.text[s.start :].startswith(s.text) for s in answer.sentences)
 
 

@@ -146,4 +146,4 @@ def test_the_window_has_no_words_that_a_translator_cannot_reach():
 
     files = (Path(citelight.__file__).parent / "ui").rglob("*.py")
     found = {text for path in files for text in bare(ast.parse(path.read_bytes())) if "<" not in text}
-    assert found == {"not stated"}  # which is the engine's word
+    assert found == {"calendar month", "count distinct"}  # which are a query's operators

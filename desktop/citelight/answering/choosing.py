@@ -80,9 +80,13 @@ class Excerpt:
 
     @property
     def is_label(self) -> bool:
-        """A heading or a table's header, which the sentences under it carry anyway."""
-        passage = self.hit.passage
-        return self.text in passage.heading.split(" > ") or self.text in passage.columns.split("\n")
+        """A heading or a table's header, which the sentences under it carry anyway.
+
+        A line with figures above the columns' names, such as an invoice's date, says something of its own.
+        """
+        *above, names = self.hit.passage.columns.split("\n")
+        is_header = self.text == names or (self.text in above and not any(map(str.isdigit, self.text)))
+        return is_header or self.text in self.hit.passage.heading.split(" > ")
 
     @property
     def is_title(self) -> bool:

@@ -27,12 +27,14 @@ def traced(formula: Formula, question: str, language: str, excerpts: Sequence[Ex
     for operand in formula.operands:
         holders = [e for e in (*cited, *excerpts) if _gives(e.text, e.hit.source.language, operand)]
         holders += [e for e in excerpts if isinstance(operand, date) and _gives(label_of(e.hit.source), "en", operand)]
-        if _gives(question, language, operand) or operand in CONVERSIONS:
+        is_one_period = operand == 1 and isinstance(formula.result, date)  # "a month" has no figure
+        if _gives(question, language, operand) or operand in CONVERSIONS or is_one_period:
             holders = [excerpt for excerpt in holders if excerpt in (*cited, excerpts[0])]
         elif not holders:
             return None
         cited += holders[:1]
-    is_mostly_sourced = 2 * sum(operand in CONVERSIONS for operand in formula.operands) <= len(formula.operands)
+    unsourced = [o for o in formula.operands if not any(_gives(e.text, e.hit.source.language, o) for e in cited)]
+    is_mostly_sourced = 2 * len(CONVERSIONS.intersection(unsourced)) <= len(formula.operands)
     if not (cited and is_mostly_sourced) or _is_over_some_rows(cited):
         return None
     quotes = tuple(dict.fromkeys(excerpt.quote for excerpt in cited))

@@ -49,7 +49,7 @@ def total(test):
 @pytest.fixture
 def calculate(script):
     def ask(shelf, sql, question="and so?", lines=None, **options):
-        script({"SQL:": sql, "Answered from:": "many rows", **(lines or {})})
+        script({"SQL:": sql, "Answered from:": "many rows", "Best sheet:": "bills", **(lines or {})})
         return shelf.ask(question, "table", **options)
 
     return ask

@@ -13,6 +13,7 @@ from citelight.generation.balance import balance_at
 from citelight.generation.reading import Reading
 from citelight.generation.yes_no import yes_or_no
 from citelight.language.figures import figures
+from citelight.language.terms import content_terms, terms
 from citelight.library.documents import Source
 from citelight.models.chat import ChatModel
 from citelight.models.completion import Completion
@@ -48,7 +49,7 @@ Value: not stated"""
 _SHORT_PASSAGES, _SHORT_BYTES = 16, 1800
 _SENTENCES, _BYTES = 6, 1600
 _SETTLED = 0.5
-_LEAST_LOG_ODDS, _LEAST_COVERAGE = -6, 0.6
+_LEAST_LOG_ODDS = -6
 """With no chat model to say that a document lacks the answer, its quote must be relevant, or have the words."""
 _PIECE = regex.compile(r" ?(?:[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|\d+(?:[.,/-]\d+)*|\w+|\S)")
 _DAYS = {"day": 1, "week": 7, "month": 30.4, "year": 365}
@@ -59,8 +60,8 @@ def cell_for(job: Job, source: Source, meaning: Meaning, read: list[Quote]) -> C
     if job.stop.is_set():
         raise Stopped
     if not job.judge:
-        best = next(iter(_ranked(job, source, meaning.question)), None)
-        is_good = best and ((best.relevance or 0) >= _LEAST_LOG_ODDS or best.coverage >= _LEAST_COVERAGE)
+        best = max(_ranked(job, source, meaning.question), key=lambda e: _has_words(e, meaning), default=None)
+        is_good = best and ((best.relevance or 0) >= _LEAST_LOG_ODDS or _has_words(best, meaning))
         return _quoted(best) if best and is_good else Cell(NOT_STATED)
     excerpts = _whole(job, source) or _likeliest(job, source, meaning)
     read += (quote for quote in context.quotes_of(excerpts) if quote not in read[-_SHORT_PASSAGES:])
@@ -87,6 +88,11 @@ def _value(model: ChatModel, meaning: Meaning, quote: Excerpt, stop: threading.E
     completion = Completion(model, [Message("system", _COPYING), Message("user", request)], stop)
     value = completion.line("Value:", longest=32, grammar=copying(quote.readable)).strip(" ,;:.")
     return "" if value == "not stated" else value
+
+
+def _has_words(excerpt: Excerpt, meaning: Meaning) -> bool:
+    language = excerpt.hit.source.language
+    return set(terms(excerpt.readable, language)).issuperset(content_terms(meaning.question, language))
 
 
 def _whole(job: Job, source: Source) -> list[Excerpt]:

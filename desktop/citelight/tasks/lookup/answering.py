@@ -28,7 +28,7 @@ from citelight.verification.claims import claim_of
 _QUOTED = 3
 _QUOTED_WITHIN = 7.0
 """How far below the best a sentence may score and still be quoted."""
-_MAYBE_ARITHMETIC, _HALF_SETTLED = 0.35, 0.2
+_SURELY_ARITHMETIC, _HALF_SETTLED = 0.7, 0.2
 """Quotes that hold only the figures for a sum do not quite answer the question."""
 _REASON_AND_CONDITION = 2
 """Sentences after Yes or No. Whatever a model adds to those is seldom in the sources."""
@@ -129,7 +129,7 @@ def _fact(gathered: Gathered, findings: Findings, language: str, form: Form) -> 
     is_candidate = may_calculate and (form == "quantity" or reading.wants_a_number())
     # The sum that a gross figure calls for is on the page already.
     is_candidate = is_candidate and not balance_at(reading.quoted[0], reading.excerpts)
-    is_arithmetic = is_candidate and reading.needs_arithmetic() >= _MAYBE_ARITHMETIC
+    is_arithmetic = is_candidate and reading.needs_arithmetic() >= _SURELY_ARITHMETIC
     if is_arithmetic and (answer := (yield from calculated(gathered, reading, language))):
         return answer
     if findings.odds < LIKELY:
