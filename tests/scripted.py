@@ -5,11 +5,18 @@ from pathlib import Path
 from citelight.models.chat import ChatModel
 
 
+def _lead(method, request, begun):
+    if request.startswith("Text: "):
+        return "Words:" if method == "write" else "Any words:"
+    return "SQL:" if method == "replies" else begun.rpartition("\n")[2]
+
+
 class Scripted(ChatModel):
     """The script maps the start of a line to what follows: a text, or a list of texts for one time after another.
 
     Of several options, it takes the shortest that holds the text. With no text, it takes the first.
-    A dictionary gives several replies, each with its odds.
+    A dictionary gives several replies, each with its odds. Where the model is to copy an answer out of a text,
+    "Any words:" says whether there are none, and "Words:" gives them.
     """
 
     def __init__(self, script):
@@ -24,7 +31,7 @@ class Scripted(ChatModel):
         elif method != "warm_up":
             self.prompts.append(messages[-1].content)
             yield 1
-            said = self._next("SQL:" if method == "replies" else arguments[0].rpartition("\n")[2])
+            said = self._next(_lead(method, messages[-1].content, arguments[0]))
             if method == "write":
                 yield from (f" {word}" for word in said.split(" "))
             elif method == "replies":

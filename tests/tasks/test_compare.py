@@ -94,7 +94,7 @@ def test_no_edit_is_missed(steps):
 
 
 def test_other_documents_are_compared_topic_by_topic(shelf, script):
-    script({"Topics in English:": "Price; Colour", "Value:": ["£640", "£599", "not stated"]})
+    script({"Topics in English:": "Price; Colour", "Words:": ["£640", "£599"], "Any words:": ["", "", "none"]})
     shelf.put({"Alder offer.txt": "Our oven costs £640.", "Birch offer.txt": "For £599 we deliver a cooker."})
     table = shelf.ask("compare Alder and Birch", Compare(("Alder", "Birch"))).table
     assert table.columns == ("Topic", "Alder offer.txt", "Birch offer.txt")

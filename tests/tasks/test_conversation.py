@@ -57,6 +57,17 @@ def test_a_reply_to_the_last_mail_cites_its_facts_and_leaves_its_courtesies_alon
     assert answer.sentences[1].citations[0].text == "The plumber comes on 12 June."
 
 
+def test_a_reply_looks_up_the_senders_questions_and_leaves_out_what_the_mail_quotes(shared_app, tmp_path, script):
+    asked = "When was invoice 104 due?"
+    mail = MAIL.format(9, f"We open on 24 July. {asked}\n\n> Agreed. We open on 10 July.")
+    shelf = Shelf(shared_app, tmp_path).put({"a.eml": mail, "bills.txt": "Invoice 104 was due on 2 May."})
+    letter = f"Invoice 104 was due on 2 May.\n{asked}"
+    script({"Kind:": "draft", "Search:": "last mail", "": letter, "Verdict:": "unknown"})
+    answer = shelf.ask("Draft a reply to the last mail")
+    assert "10 July" not in answer.trace.prompt
+    assert [[quote.name for quote in s.citations] for s in answer.sentences] == [["bills.txt"], []]
+
+
 def test_thanks_get_a_line_and_no_search_and_do_not_become_the_last_answer(shelf, script, earlier):
     script({"Kind:": "chat", "Sort:": "thanks", "Language:": "en"})
     thanks = shelf.ask("thanks")

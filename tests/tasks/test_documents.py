@@ -10,9 +10,9 @@ from citelight.answering.answer import Cell, Headway, Table
 from citelight.api.exporting import save_table
 from citelight.domain.request import Extract, ListDocuments, Summarise
 from citelight.errors import CitelightError, QuestionError
+from citelight.generation.extraction import copying
 from citelight.models.message import Message
 from citelight.reading.formats import read
-from citelight.tasks.extract.cells import copying
 from invoices import invoices
 from making import Shelf, filler, write_pdf
 
@@ -67,7 +67,9 @@ def test_35_invoices_give_35_rows_of_quotes_with_no_chat_model(office, script):
 
 def test_a_column_is_settled_once_and_each_cell_is_a_short_cited_value(office, script):
     column = {"Question:": "How much notice ends the lease?", "The answer is": "a period", "It would say:": "notice"}
-    model = script(column | {"The sources say:": ["", "two months"], "Value:": ["not stated", "two months"]})
+    model = script(
+        column | {"The sources say:": ["", "two months"], "Words:": "two months", "Any words:": ["none", "none", ""]}
+    )
     answer = office.ask("Notice", "each", documents=("Flat lease.pdf", "bill 1.pdf"))
     cells = {row[0].text: row[1] for row in answer.table.rows}
     assert (cells["Flat lease.pdf"].text, "two months" in cells["Flat lease.pdf"].quote.text) == ("two months", True)
@@ -79,8 +81,16 @@ def test_a_column_is_settled_once_and_each_cell_is_a_short_cited_value(office, s
 @pytest.mark.parametrize("text", ["Total due: €1,204.50 (net).", 'It is "Zoë\\Ida" & Co.', "合同期限为两年。"])
 def test_a_real_model_can_only_copy_a_value_from_the_sentence_that_is_cited(office, text):
     pieces = office.app.models.chat(None).write([Message("user", "Say anything.")], longest=30, grammar=copying(text))
-    value = "".join(pieces).strip(" .\n")
-    assert value and (value in text or value == "not stated")
+    value = "".join(pieces).strip(' "\n')
+    assert value and value in text
+
+
+def test_a_date_is_taken_only_from_a_sentence_that_has_one(shared_app, tmp_path, script):
+    script({"Question:": "When does it start?", "The answer is": "a date", "Words:": "3rd day of May, 2021"})
+    term = "It starts on signature and lasts for one year."
+    papers = {"a.txt": f"{term} Made this 3rd day of May, 2021.", "b.txt": term}
+    dated, undated = (row[1] for row in Shelf(shared_app, tmp_path).put(papers).ask("Start", "each").table.rows)
+    assert (dated.quote.text, undated) == ("Made this 3rd day of May, 2021.", Cell("not stated"))
 
 
 def test_a_stopped_table_says_what_is_missing_and_goes_on_where_it_was(office, script, tmp_path):

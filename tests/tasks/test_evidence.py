@@ -203,10 +203,10 @@ def test_a_gross_figure_is_read_with_the_net_one_that_its_arithmetic_points_to(s
 
 
 def test_a_mended_spelling_is_only_a_further_search(shelf, script):
-    model = script({"Answer:": "The deposit is held by the bank."})
+    script({"Answer:": "The deposit is held by the bank."})
     answer = shelf.put({"a.txt": "The deposit is held by the bank."}).ask("any depsoit?")
     assert answer.trace.queries == ("any depsoit?", "any deposit?")
-    assert "Question: any depsoit?\n" in model.prompts[-1]
+    assert "Question: any depsoit?\n" in answer.trace.prompt
 
 
 def test_the_sentence_with_the_new_date_is_cited_though_the_old_one_shares_more_words(shelf, script):
@@ -226,3 +226,31 @@ def test_a_note_asked_for_by_its_date_is_not_overridden_by_a_later_one(shelf, sc
     shelf.put({"2026-03-14.md": "The builder spoke of the roof.", "2026-03-20.md": "The builder spoke of the wall."})
     answer = shelf.ask("What did the builder speak of on 14 March?")
     assert (answer.older, "A later file" in answer.trace.prompt) == ((), False)
+
+
+@pytest.mark.parametrize("said", ["The hirer must be insured.", "The hirer is insured with Orlan Mutual."])
+def test_a_sentence_that_is_beside_the_point_or_invented_is_no_answer(shelf, script, said):
+    model = script({"Answer:": said, "Any words:": "none", "Verdict:": "unknown"})
+    answer = shelf.put({"hire.txt": "The hirer must be insured."}).ask("Who is the hirer's insurer?")
+    assert (answer.found, answer.sentences) == (False, ())
+    assert "Text: The hirer must be insured.\nQuestion: Who is the hirer's insurer?" in model.prompts
+
+
+def test_an_answer_that_misses_the_point_leads_to_another_search(shelf, script):
+    papers = {"hire.txt": "The hirer must have an insurer.", "cover.txt": "Orlan Mutual underwrites the policy."}
+    said = list(papers.values())
+    script(
+        {"Answer:": said, "The sources say:": said, "Any words:": ["none", ""]}
+        | {"Next search:": "who underwrites the policy"}
+    )
+    answer = shelf.put(papers).ask("Must-have insurer of the hirer?")
+    assert (answer.text, [quote.name for quote in answer.citations]) == (said[1], ["cover.txt"])
+
+
+def test_the_last_reply_to_a_mail_is_read_although_no_search_finds_it(shelf, script):
+    script({"Answer:": "The hire fee is £340."})
+    reply = MAIL.format("Tue, 9 Jun 2026 09:00:00 +0100", "Make that three hundred.").replace("Opening", "AW: Opening")
+    other = reply.replace("Opening", "Opening hours").replace("9 Jun", "16 Jun")
+    first = MAIL.format("Mon, 1 Jun 2026 09:00:00 +0100", "The hire fee for the hall is £340.")
+    answer = shelf.put({"a.eml": first, "b.eml": reply, "c.eml": other}).ask("What is the hire fee for the hall?")
+    assert read(answer) == {"a.eml", "b.eml"}

@@ -57,6 +57,12 @@ class Excerpt:
         return self.hit.passage.text[slice(*self.span)]
 
     @property
+    def line(self) -> str:
+        """The whole line of the passage that it stands in."""
+        text, (start, end) = self.hit.passage.text, self.span
+        return text[text.rfind("\n", 0, start) + 1 : end] + text[end:].partition("\n")[0]
+
+    @property
     def quote(self) -> Quote:
         return Quote.of(self.hit.source, self.hit.passage, self.span)
 

@@ -113,7 +113,7 @@ def hits_of(library: Library, sources: Sources, quotes: Sequence[Quote]) -> list
     """Return the passages that hold these quotes, where that version of their document is still among the sources."""
     by_digest = {source.digest: source for source in sources.values()}
     return [
-        Hit(source, passage, 0, None, 0)
+        Hit(source, passage)
         for digest in dict.fromkeys(quote.digest for quote in quotes)
         if (source := by_digest.get(digest))
         for passage in library.passages.of(source.document)

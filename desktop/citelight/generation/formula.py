@@ -13,7 +13,6 @@ from citelight.language.dates import days_in, without_days
 from citelight.language.figures import figures
 from citelight.models.chat import ChatModel
 from citelight.models.completion import Completion
-from citelight.models.message import Message
 from citelight.search.versions import label_of
 
 _INSTRUCTIONS = """Say whether the answer has to be calculated, and if so write its formula. Examples:
@@ -97,7 +96,7 @@ def formula_for(
         for line in (label_of(source), *(f"> {e.readable}" for e in excerpts if e.hit.source == source))
     ]
     request = "\n".join([*lines, f"Question: {question}"])
-    completion = Completion(model, [Message("system", _INSTRUCTIONS), Message("user", request)], stop)
+    completion = Completion.instructed(model, _INSTRUCTIONS, request, stop)
     if not is_needed and completion.chance("The answer is", "calculated", rather_than="stated") < _CALCULATED:
         return None
     completion.add("The answer is", "calculated")

@@ -5,7 +5,7 @@ real sentences, and writes only as much of one as tells it from the others.
 """
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from citelight.answering.choosing import Excerpt
 from citelight.generation import prompt
@@ -13,6 +13,7 @@ from citelight.generation.balance import balance_at
 from citelight.language.figures import figures
 from citelight.models.chat import ChatModel
 from citelight.models.completion import Completion
+from citelight.reading.lines import LIST_MARKER
 from citelight.search.file_names import date_in_words
 from citelight.search.versions import date_of
 
@@ -36,7 +37,7 @@ class Reading(Completion):
         said = {excerpt.readable for excerpt in self.quoted}
         # A heading answers nothing, although a document's title may.
         body = (e for e in among if not e.is_label or e.is_title)
-        options = {f'"{excerpt.readable}"': excerpt for excerpt in body if excerpt.readable not in said}
+        options = {f'"{text}"': e for e in body if e.readable not in said for text in _ways_to_quote(e.readable)}
         if not options:
             return None
         self.quoted.append(chosen := self.choose(lead, options))
@@ -46,6 +47,14 @@ class Reading(Completion):
         """Add a quote from one of these documents, unless there is one already."""
         if documents.isdisjoint(excerpt.hit.source.document for excerpt in self.quoted):
             self.quote(lead, [excerpt for excerpt in self.excerpts if excerpt.hit.source.document in documents])
+
+    def quote_if(self, lead: str, among: Sequence[Excerpt], is_kept: Callable[[], bool]) -> Excerpt | None:
+        """Add the one of these that the model chooses, and take it back unless the notes then pass the test."""
+        before, quoted = self.text, list(self.quoted)
+        if (chosen := self.quote(lead, among)) and is_kept():
+            return chosen
+        self.text, self.quoted = before, quoted
+        return None
 
     def end_with(self, last: Excerpt) -> None:
         """A small model heeds most what it has read last."""
@@ -57,6 +66,9 @@ class Reading(Completion):
         """Return the model's odds that its quotes answer the question."""
         if self.quoted[1:]:
             return self.chance("Together, these sentences", "answer", rather_than="do not")
+        return self.last_answers()
+
+    def last_answers(self) -> float:
         return self.chance("This sentence", "answers", rather_than="does not")
 
     @property
@@ -85,3 +97,9 @@ class Reading(Completion):
     def repeat_question(self) -> None:
         """With the quotes in between, a small model loses sight of what was asked."""
         self.add("Question:", self.question)
+
+
+def _ways_to_quote(text: str) -> list[str]:
+    """A model leaves out a clause's number, and would be led into another sentence that starts with the same words."""
+    marker = LIST_MARKER.match(text)
+    return [text, text[marker.end() :].lstrip()] if marker and text[marker.end() :].strip() else [text]

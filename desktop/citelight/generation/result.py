@@ -10,7 +10,6 @@ from citelight.language.terms import squeezed
 from citelight.language.yes_no import word_for
 from citelight.models.chat import ChatModel
 from citelight.models.completion import Completion
-from citelight.models.message import Message
 from citelight.translation import tr
 
 _INSTRUCTIONS = """Answer each question in one short sentence, in its own words. Copy the result exactly.
@@ -59,7 +58,7 @@ def stating(
     if not (model and question) or len(result) > _LONGEST_RESULT:
         return plain
     request = f"Question: {' '.join(question.split())}\nResult: {result}"
-    completion = Completion(model, [Message("system", _INSTRUCTIONS), Message("user", request)], stop)
+    completion = Completion.instructed(model, _INSTRUCTIONS, request, stop)
     opening = "" if verdict is None else f"{result},"
     rest = completion.line(f"Answer in {NAMES[language]}: {opening}".strip(), longest=_TOKENS)
     sentence = f"{opening} {rest}".strip()

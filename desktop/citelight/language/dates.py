@@ -19,7 +19,7 @@ _MONTHS = [
 MONTH_NAMES = "|".join(_MONTHS)
 _MONTH = rf"(?P<month>{MONTH_NAMES})\b"
 _DAY = r"(?<![\d.,])(?P<day>[0-3]?\d)(?:st|nd|rd|th)?(?!\d)"
-_IN_WORDS = regex.compile(rf"(?i){_DAY}\.? (?:of |de )?{_MONTH}|\b{_MONTH}\.? {_DAY}")
+_IN_WORDS = regex.compile(rf"(?i){_DAY}\.? (?:(?:day )?of |de )?{_MONTH}|\b{_MONTH}\.? {_DAY}")
 _IN_FIGURES = regex.compile(
     r"\b\d{4}-(?P<month>\d\d)-(?P<day>\d\d)\b|\b(?P<day>\d\d?)(?P<mark>[./])(?P<month>\d\d?)[./]\d{2,4}\b"
 )

@@ -19,6 +19,11 @@ class Completion:
     stop: threading.Event
     text: str = ""
 
+    @classmethod
+    def instructed(cls, model: ChatModel, instructions: str, request: str, stop: threading.Event) -> "Completion":
+        """Start a reply to one request. The model keeps what it has read of the instructions for the next."""
+        return cls(model, [Message("system", instructions), Message("user", request)], stop)
+
     def weigh(self, lead: str, words: Sequence[str], end: str = "") -> dict[str, float]:
         """Return how likely each is to come next in a line that starts with the lead. Nothing is added to the text."""
         options = [f" {option}{end}" if lead else f"{option}{end}" for option in words]

@@ -10,11 +10,11 @@ from citelight.library.passages import Passage
 class Hit:
     source: Source
     passage: Passage
-    score: float
+    score: float = 0
     """What the hits are ordered by."""
-    relevance: float | None
+    relevance: float | None = None
     """The reranker's log-odds that it answers the question; None where that model cannot judge."""
-    likeness: float
+    likeness: float = 0
     older: tuple["Hit", ...] = ()
     """The same place in earlier versions of the document."""
     is_superseded: bool = False

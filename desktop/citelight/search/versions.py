@@ -2,7 +2,7 @@
 
 import email.utils
 import functools
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import regex
@@ -13,19 +13,35 @@ from citelight.reading.kinds import reader_of
 from citelight.search.file_names import date_in_words, parsed
 from citelight.search.hit import Hit
 
+_REPLY_PREFIX = regex.compile(r"^(?:\p{L}{1,4} ?[:：] ?)+")
 _NO_WORSE = 4
 _SAME_PLACE = 0.5
 """The share of the shorter passage's words that two versions of it have in common."""
 
 
+def is_mail(source: Source) -> bool:
+    return reader_of(source.name).startswith("mail.")
+
+
 def date_of(source: Source) -> tuple[int, ...]:
     """Return when a mail was sent, or else the date in the file's name."""
-    if reader_of(source.name).startswith("mail."):
+    if is_mail(source):
         for line in source.opening.splitlines():
             name, _, value = line.partition(": ")
             if name == "Date" and (sent := email.utils.parsedate(value.partition(", ")[2].replace(",", ""))):
                 return sent[:5]
     return parsed(source.title).date
+
+
+def last_reply(mail: Source, sources: Iterable[Source]) -> Source | None:
+    """Return the latest mail whose subject is this one's after a prefix such as "Re:"."""
+    if not is_mail(mail):
+        return None
+    subject = _REPLY_PREFIX.sub("", mail.opening.partition("\n")[0])
+    firsts = ((source, source.opening.partition("\n")[0]) for source in sources if subject in source.opening)
+    replies = [source for source, first in firsts if subject == _REPLY_PREFIX.sub("", first) != first]
+    latest = max(filter(is_mail, replies), key=date_of, default=None)
+    return latest if latest and date_of(latest) > date_of(mail) else None
 
 
 def _date(source: Source) -> tuple[int, ...]:

@@ -3,17 +3,19 @@
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 
+from citelight.answering import choosing
 from citelight.answering.answer import Answer, Event
+from citelight.answering.choosing import Excerpt
 from citelight.domain.request import Compose
 from citelight.generation import context, prompt
 from citelight.generation.writing import write
 from citelight.language.detect import language_of
+from citelight.library.documents import Source
 from citelight.models.chat import ChatModel
 from citelight.models.completion import Completion
 from citelight.models.message import Message
-from citelight.reading.kinds import reader_of
 from citelight.search.hit import Hit
-from citelight.search.versions import date_of
+from citelight.search.versions import date_of, is_mail
 from citelight.tasks.job import Job
 from citelight.tasks.lookup.answering import finished
 from citelight.tasks.lookup.gathering import Gathered, gather, related
@@ -22,6 +24,7 @@ from citelight.verification.checker import Basis
 from citelight.verification.exact import Calculation
 
 _MAIL_PASSAGES = 3
+_QUESTIONS_LOOKED_UP, _FACTS_PER_QUESTION = 4, 2
 _FOUND_AGAIN = 8
 _LONGEST_REWRITTEN = 3000
 _DRAFTING = (
@@ -56,22 +59,34 @@ def _rewritten(job: Job, writer: ChatModel) -> Generator[Event, None, Answer]:
 
 def _drafted(job: Job, writer: ChatModel, request: Compose) -> Generator[Event, None, Answer]:
     gathered = gather(job, request.search, request.names)
-    mail = _latest_mail(gathered) if request.answers_latest_mail else []
-    if not gathered.add([mail] if mail else related(gathered), context.BUDGET):
+    if request.answers_latest_mail and (mail := _latest_mail(gathered)):
+        return finished((yield from _reply(gathered, writer, mail)), gathered)
+    if not gathered.add(related(gathered), context.BUDGET):
         return finished(Answer("", "not_found"), gathered)
     messages = prompt.messages(gathered.excerpts, f"Request: {job.question.text}", _DRAFTING)
-    answer = yield from _written(job, writer, messages, Basis(gathered.excerpts))
-    return finished(answer, gathered)
+    return finished((yield from _written(job, writer, messages, Basis(gathered.excerpts))), gathered)
 
 
-def _latest_mail(gathered: Gathered) -> list[Hit]:
+def _latest_mail(gathered: Gathered) -> Source | None:
+    sources = gathered.job.sources.only(gathered.named) or gathered.job.sources
+    return max(filter(is_mail, sources.values()), key=date_of, default=None)
+
+
+def _reply(gathered: Gathered, writer: ChatModel, mail: Source) -> Generator[Event, None, Answer]:
+    """Each question in the mail is looked up in the other documents. What it quotes of earlier mails is left out."""
     job = gathered.job
-    sources = (job.sources.only(gathered.named) or job.sources).values()
-    mails = [source for source in sources if reader_of(source.name).startswith("mail.")]
-    if not mails:
-        return []
-    latest = max(mails, key=date_of)
-    return [Hit(latest, passage, 0, None, 0) for passage in job.library.passages.of(latest.document, 0, _MAIL_PASSAGES)]
+    gathered.add([[Hit(mail, p)] for p in job.library.passages.of(mail.document, limit=_MAIL_PASSAGES)], 0)
+    own = [excerpt for excerpt in gathered.excerpts if not excerpt.line.startswith(">")]
+    questions = [excerpt for excerpt in own if excerpt.text.endswith(("?", "？"))]
+    others = {"": set(job.sources) - {mail.document}}
+    facts: list[Excerpt] = []
+    for question in questions[:_QUESTIONS_LOOKED_UP] if others[""] else ():
+        facts += choosing.scored(Gathered(job).search(question.readable, others), job.models)[:_FACTS_PER_QUESTION]
+    facts = sorted(set(facts), key=lambda excerpt: excerpt.place)
+    messages = prompt.replying(own, facts, job.question.text)
+    answer = yield from _written(job, writer, messages, Basis([e for e in (*own, *facts) if e not in questions]))
+    gathered.to_read += dict.fromkeys(excerpt.hit for excerpt in facts)
+    return answer
 
 
 def _written(job: Job, writer: ChatModel, messages: Sequence[Message], basis: Basis) -> Generator[Event, None, Answer]:

@@ -96,6 +96,11 @@ class Checker:
             return Finding("no_claim")
         return finding
 
+    def closest(self, text: str, language: str, basis: Basis) -> Excerpt:
+        """Return the source sentence that is most like the text."""
+        claim = claim_of(text, language, basis.question)
+        return self._best(claim, Candidates(claim, basis.excerpts, basis.quoted, self._models), basis.quoted)
+
     def tells_of_a_gap(self, text: str, language: str) -> bool:
         """Return whether all that follows its Yes or No is that the documents do not say."""
         return (self._asking(lambda judge: judge.kinds(claim_of(text, language, ""))["gap"]) or 0) > 0.5

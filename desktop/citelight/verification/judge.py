@@ -100,8 +100,8 @@ class Judge:
 
     def kinds(self, claim: Claim) -> dict[str, float]:
         """Return the odds that it is a fact, a gap or a courtesy."""
-        messages = [Message("system", _KINDS), Message("user", f"Line: {claim.text[:_LONGEST_LINE]}")]
-        return Completion(self._model, messages, self._stop).weigh("This line is a", ("fact", "gap", "courtesy"))
+        completion = Completion.instructed(self._model, _KINDS, f"Line: {claim.text[:_LONGEST_LINE]}", self._stop)
+        return completion.weigh("This line is a", ("fact", "gap", "courtesy"))
 
     def _reading(self, claim: Claim, evidence: Sequence[Excerpt]) -> Completion:
         """Each text stands on one line, so that none can pose as a statement or a verdict."""

@@ -38,7 +38,7 @@ def compared(job: Job, request: Compare) -> list[Source]:
 def compare(job: Job, sources: Sequence[Source], request: Compare) -> Iterator[Event]:
     yield Status(tr("Comparing…"))
     if len(sources) == 2 and not request.topics:
-        hits = ([Hit(source, p, 0, None, 0) for p in job.library.passages.of(source.document)] for source in sources)
+        hits = ([Hit(source, p) for p in job.library.passages.of(source.document)] for source in sources)
         old, new = map(excerpts_of, hits)
         if are_versions([excerpt.text for excerpt in old], [excerpt.text for excerpt in new]):
             yield difference(job, old, new)

@@ -8,7 +8,6 @@ from citelight.folders import distinct_names
 from citelight.language.detect import NAMES, language_of
 from citelight.library.documents import Source
 from citelight.models.completion import Completion
-from citelight.models.message import Message
 from citelight.process import Stopped
 from citelight.tasks.extract.cells import cell_for
 from citelight.tasks.extract.columns import meaning_of
@@ -58,6 +57,6 @@ def _topics(job: Job, sources: Sequence[Source]) -> list[str]:
         first, *others = ([h.text for h in job.library.layout.headings(source.document)] for source in sources)
         return [heading for heading in dict.fromkeys(first) if all(heading in own for own in others)][:_MOST_TOPICS]
     lines = (f"Document: {' '.join(source.opening.split())[:_OPENING]}" for source in sources)
-    completion = Completion(job.judge, [Message("system", _INSTRUCTIONS), Message("user", "\n".join(lines))], job.stop)
+    completion = Completion.instructed(job.judge, _INSTRUCTIONS, "\n".join(lines), job.stop)
     line = completion.line(f"Topics in {NAMES[language_of(job.question.text, {*job.sources.languages, 'en'})]}:")
     return list(dict.fromkeys(filter(None, (topic.strip(" .") for topic in line.split(";")))))[:_MOST_TOPICS]

@@ -1,7 +1,6 @@
 """Find one document's value for one column. The model can only copy it out of the sentence that it cites."""
 
-import json
-import threading
+import itertools
 
 import regex
 
@@ -10,14 +9,13 @@ from citelight.answering.answer import NOT_STATED, Cell, Quote
 from citelight.answering.choosing import Excerpt
 from citelight.generation import context
 from citelight.generation.balance import balance_at
+from citelight.generation.extraction import Extraction
 from citelight.generation.reading import Reading
 from citelight.generation.yes_no import yes_or_no
+from citelight.language.dates import days_in
 from citelight.language.figures import figures
 from citelight.language.terms import content_terms, terms
 from citelight.library.documents import Source
-from citelight.models.chat import ChatModel
-from citelight.models.completion import Completion
-from citelight.models.message import Message
 from citelight.process import Stopped
 from citelight.search.hit import Hit
 from citelight.tasks.calculate.values import Days, Quantities
@@ -25,33 +23,12 @@ from citelight.tasks.extract.columns import Meaning
 from citelight.tasks.job import Job
 from citelight.tasks.lookup.gathering import Gathered
 
-_COPYING = """Copy the fewest words of the sentence that answer the question, or write "not stated". Examples:
-
-Sentence: The Tenant may end this Lease by giving the Landlord two (2) months' notice in writing.
-Question: How much notice ends the lease? (a period)
-Value: two (2) months
-
-Sentence: Disputes shall be heard by the courts of the State of Ohio.
-Question: Where are disputes heard? (a name)
-Value: Ohio
-
-Sentence: Signed on this ____ day of ________, 2021.
-Question: When was it signed? (a date)
-Value: not stated
-
-Sentence: Total including VAT | £1,204.50.
-Question: What is the total? (an amount)
-Value: £1,204.50
-
-Sentence: This Lease may be changed only in writing.
-Question: Who is the guarantor? (a name)
-Value: not stated"""
 _SHORT_PASSAGES, _SHORT_BYTES = 16, 1800
-_SENTENCES, _BYTES = 6, 1600
-_SETTLED = 0.5
+_SENTENCES, _FOR_A_VERDICT = 3, 2
+_SETTLED, _STATED = 0.5, 0.95
+_OPENING_PASSAGES = 2
 _LEAST_LOG_ODDS = -6
 """With no chat model to say that a document lacks the answer, its quote must be relevant, or have the words."""
-_PIECE = regex.compile(r" ?(?:[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]|\d+(?:[.,/-]\d+)*|\w+|\S)")
 _DAYS = {"day": 1, "week": 7, "month": 30.4, "year": 365}
 
 
@@ -63,31 +40,52 @@ def cell_for(job: Job, source: Source, meaning: Meaning, read: list[Quote]) -> C
         best = max(_ranked(job, source, meaning.question), key=lambda e: _has_words(e, meaning), default=None)
         is_good = best and ((best.relevance or 0) >= _LEAST_LOG_ODDS or _has_words(best, meaning))
         return _quoted(best) if best and is_good else Cell(NOT_STATED)
-    excerpts = _whole(job, source) or _likeliest(job, source, meaning)
+    whole = _whole(job, source)
+    excerpts = whole or _likeliest(job, source, meaning)
     read += (quote for quote in context.quotes_of(excerpts) if quote not in read[-_SHORT_PASSAGES:])
-    reading = Reading(job.judge, excerpts, meaning.question, "", job.stop)
-    if not (quote := reading.quote("The sources say:", excerpts)):
-        return Cell(NOT_STATED)
-    odds = reading.settles()
+    reading = Reading(job.judge, whole or excerpts[:_FOR_A_VERDICT], meaning.question, "", job.stop)
     if meaning.kind == "yes or no":
-        verdict = yes_or_no(reading, "en", is_settled=odds >= _SETTLED)
-        if verdict and verdict.is_sure:
-            return Cell(verdict.opening.rstrip(","), quote.quote)
-        return _quoted(quote) if verdict else Cell(NOT_STATED)
-    if meaning.kind == "an amount" and (balance := balance_at(quote, excerpts)):
+        return _verdict(reading)
+    candidates = [excerpt for excerpt in excerpts if _could_hold(excerpt.readable, meaning)]
+    # A line of a form means little without those around it. A clause stands alone, and the reranker has ordered those.
+    leads = ("The sources say:", "They also say:")
+    quotes = filter(None, (reading.quote(lead, candidates) for lead in leads)) if whole else candidates
+    return next(filter(None, (_copied(reading, quote, meaning) for quote in quotes)), Cell(NOT_STATED))
+
+
+def _verdict(reading: Reading) -> Cell:
+    """A No needs a sentence that says so: silence is not stated."""
+    if not (quote := reading.quote("The sources say:", reading.excerpts)) or reading.settles() < _SETTLED:
+        return Cell(NOT_STATED)
+    verdict = yes_or_no(reading, "en", is_settled=True)
+    if verdict and verdict.is_sure:
+        return Cell(verdict.opening.rstrip(","), quote.quote)
+    return _quoted(quote) if verdict else Cell(NOT_STATED)
+
+
+def _copied(reading: Reading, quote: Excerpt, meaning: Meaning) -> Cell | None:
+    if meaning.kind == "an amount" and (balance := balance_at(quote, reading.excerpts)):
         quote = balance.net
     # A sentence that ends in a colon goes on in the next.
     following = (e for e in context.excerpts_of([quote.hit]) if e.before == quote and quote.text.endswith(":"))
-    quote = next(following, quote) if odds >= _SETTLED else quote
-    value = _value(job.judge, meaning, quote, job.stop) if odds >= _SETTLED / 2 else ""
-    return Cell(value, quote.quote, number=_number(value, meaning, source.language)) if value else Cell(NOT_STATED)
+    quote = next(following, quote)
+    extraction = Extraction(reading.model, _filled_in(quote.readable), meaning.question, reading.stop)
+    if extraction.chance() < _STATED or not _could_hold(value := extraction.words(), meaning):
+        return None
+    return Cell(value, quote.quote, number=_number(value, meaning, quote.hit.source.language))
 
 
-def _value(model: ChatModel, meaning: Meaning, quote: Excerpt, stop: threading.Event) -> str:
-    request = f"Sentence: {quote.readable}\nQuestion: {meaning.question} ({meaning.kind})"
-    completion = Completion(model, [Message("system", _COPYING), Message("user", request)], stop)
-    value = completion.line("Value:", longest=32, grammar=copying(quote.readable)).strip(" ,;:.")
-    return "" if value == "not stated" else value
+def _filled_in(text: str) -> str:
+    """Take the line away from under what was typed into a blank. An empty blank stays."""
+    return regex.sub(r"_+([^\W_][^_]{0,20}?)_+", r"\1", text)
+
+
+def _could_hold(text: str, meaning: Meaning) -> bool:
+    """A date has a day of the year in it, or a year with no blank beside it."""
+    if meaning.kind != "a date":
+        return bool(text)
+    text = _filled_in(text)
+    return bool(days_in(text)) or ("__" not in text and any(figure.is_year for figure in figures(text, "")))
 
 
 def _has_words(excerpt: Excerpt, meaning: Meaning) -> bool:
@@ -99,7 +97,7 @@ def _whole(job: Job, source: Source) -> list[Excerpt]:
     """A short document is read once for all the columns."""
     passages = job.library.passages.of(source.document) if source.passages <= _SHORT_PASSAGES else []
     is_short = sum(len(passage.text.encode()) for passage in passages) <= _SHORT_BYTES
-    return context.excerpts_of([Hit(source, passage, 0, None, 0) for passage in passages]) if is_short else []
+    return context.excerpts_of([Hit(source, passage) for passage in passages]) if is_short else []
 
 
 def _ranked(job: Job, source: Source, query: str) -> list[Excerpt]:
@@ -107,24 +105,14 @@ def _ranked(job: Job, source: Source, query: str) -> list[Excerpt]:
 
 
 def _likeliest(job: Job, source: Source, meaning: Meaning) -> list[Excerpt]:
-    """Return the best sentences for the question and for its likely wording, in the document's order."""
+    """Return the best sentences for the question and for its likely wording, best first."""
     lists = [_ranked(job, source, query) for query in (meaning.question, meaning.wording) if query]
-    chosen: list[Excerpt] = []
-    for excerpt in (own[place] for place in range(_SENTENCES) for own in lists if own[place:]):
-        has_room = len(chosen) < len(lists) or sum(len(e.text.encode()) for e in (*chosen, excerpt)) <= _BYTES
-        if excerpt not in chosen and has_room and len(chosen) < _SENTENCES:
-            chosen.append(excerpt)
-    return sorted(chosen, key=lambda excerpt: excerpt.quote.start)
-
-
-def copying(text: str) -> str:
-    """Return a grammar of "not stated" and of every run of the text's words."""
-    pieces = _PIECE.findall(text)
-    spelt = [json.dumps(piece, ensure_ascii=False) for piece in pieces]
-    rules = [f"from{i} ::= ({piece} from{i + 1})?" for i, piece in enumerate(spelt)]
-    starts = (f"{json.dumps(piece.strip(), ensure_ascii=False)} from{i + 1}" for i, piece in enumerate(pieces))
-    root = f'root ::= " " ("not stated" | {" | ".join(starts)}) "."? "\\n"{{0,2}}'
-    return "\n".join([root, *rules, f'from{len(pieces)} ::= ""'])
+    if meaning.kind == "a date":  # which mostly stands at the top, in other words than the question's
+        opening = job.library.passages.of(source.document, limit=_OPENING_PASSAGES)
+        lists.insert(1, context.excerpts_of([Hit(source, passage) for passage in opening]))
+    lists = [[excerpt for excerpt in own if _could_hold(excerpt.readable, meaning)] for own in lists]
+    in_turn = filter(None, itertools.chain.from_iterable(itertools.zip_longest(*lists)))
+    return list(dict.fromkeys(in_turn))[:_SENTENCES]
 
 
 def _quoted(excerpt: Excerpt) -> Cell:

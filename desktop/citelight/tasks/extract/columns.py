@@ -7,7 +7,6 @@ from typing import Literal, get_args
 from citelight.language.detect import NAMES
 from citelight.library.documents import Source
 from citelight.models.completion import Completion
-from citelight.models.message import Message
 from citelight.tasks.job import Job
 
 ValueKind = Literal["a name", "a date", "an amount", "a period", "a code", "yes or no", "a phrase"]
@@ -53,7 +52,7 @@ def meaning_of(job: Job, column: str, sources: Sequence[Source]) -> Meaning:
         return Meaning(column)
     kind = f"{sources[0].title}, in {NAMES[sources[0].language]}"
     request = f"Documents: {kind}\nColumn: {' '.join(column.split())}"
-    completion = Completion(job.judge, [Message("system", _INSTRUCTIONS), Message("user", request)], job.stop)
+    completion = Completion.instructed(job.judge, _INSTRUCTIONS, request, job.stop)
     if column.endswith(("?", "？")):  # the user's own question is never reworded
         completion.add("Question:", question := " ".join(column.split()))
     else:

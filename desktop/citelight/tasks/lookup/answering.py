@@ -9,6 +9,7 @@ from citelight.answering.differing import older_versions
 from citelight.domain.request import Form, Lookup
 from citelight.generation import context, prompt, yes_no
 from citelight.generation.balance import balance_at
+from citelight.generation.extraction import Extraction
 from citelight.generation.reading import Reading
 from citelight.generation.writing import outcome, write
 from citelight.language.detect import NAMES, language_of
@@ -16,8 +17,9 @@ from citelight.language.yes_no import word_for
 from citelight.models.chat import ChatModel
 from citelight.process import Stopped
 from citelight.search.hit import Hit
+from citelight.search.versions import last_reply
 from citelight.tasks.job import Job, counted
-from citelight.tasks.lookup.evidence import LIKELY, Findings, find_evidence
+from citelight.tasks.lookup.evidence import LIKELY, Findings, find_evidence, find_more
 from citelight.tasks.lookup.gathering import Gathered, gather, related
 from citelight.tasks.lookup.sums import calculated
 from citelight.tasks.verifying import verified
@@ -26,6 +28,7 @@ from citelight.verification.checker import Basis
 from citelight.verification.claims import claim_of
 
 _QUOTED = 3
+_REPLY_PASSAGES = 2
 _QUOTED_WITHIN = 7.0
 """How far below the best a sentence may score and still be quoted."""
 _SURELY_ARITHMETIC, _HALF_SETTLED = 0.7, 0.2
@@ -34,6 +37,8 @@ _REASON_AND_CONDITION = 2
 """Sentences after Yes or No. Whatever a model adds to those is seldom in the sources."""
 _PAST_RECONSIDERING = 0.43
 """How far from even the odds of a Yes may be for the opposite to be tried, once it has failed its check."""
+_RESPONSIVE = 0.8
+"""The model gives a real answer odds of nearly 1, so any doubt tells."""
 _NOT_FOUND = Answer("", "not_found")
 
 
@@ -56,6 +61,7 @@ def _answer(gathered: Gathered, searches: list[list[Hit]], request: Lookup) -> G
         cited = job.earlier.citations if job.earlier and request.in_full and not gathered.limit else []
         searches = [*searches, *(_best_of_others(gathered) if request.is_of_several else [])]
         gathered.add([*searches, context.hits_of(job.library, job.sources, cited)], context.BUDGET)
+        gathered.add([[hit] for hit in _last_reply(gathered)], 0)
         return (yield from _written(job.judge, gathered, request))
     if not (searches and gathered.ranked):
         return _NOT_FOUND
@@ -66,6 +72,14 @@ def _best_of_others(gathered: Gathered) -> list[list[Hit]]:
     """Return the best passage of the second document, as if a search of its own had found it."""
     others = [e.hit for e in gathered.ranked if e.hit.source != gathered.ranked[0].hit.source]
     return [others[:1]] if len(gathered.sides) < 2 else []
+
+
+def _last_reply(gathered: Gathered) -> list[Hit]:
+    """Return the start of the last reply to the best mail, which may change it in words that no search finds."""
+    job = gathered.job
+    reply = last_reply(gathered.ranked[0].hit.source, job.sources.values()) if gathered.ranked else None
+    passages = job.library.passages.of(reply.document, limit=_REPLY_PASSAGES) if reply else []
+    return [Hit(reply, passage) for passage in passages if reply]
 
 
 def finished(answer: Answer, gathered: Gathered) -> Answer:
@@ -86,18 +100,28 @@ def finished(answer: Answer, gathered: Gathered) -> Answer:
 
 
 def _written(writer: ChatModel, gathered: Gathered, request: Lookup) -> Generator[Event, None, Answer]:
-    findings = yield from find_evidence(writer, gathered, request)
-    reading = findings.reading
-    language = language_of(reading.question, {*gathered.job.sources.languages, "en"})
-    if not reading.quoted:
-        answer = None
-    elif request.form == "yes_no":
+    """Writing may show that the quotes did not hold the answer after all, and then the search goes on."""
+    findings: Findings | None = yield from find_evidence(writer, gathered, request)
+    while findings:
+        reading = findings.reading
+        if answer := (yield from _from_quotes(gathered, findings, request.form)):
+            return replace(answer, older=findings.older)
+        findings = yield from find_more(gathered, request, findings)
+        if findings and set(findings.reading.quoted[:1]) <= set(reading.quoted):
+            break
+    return replace(_NOT_FOUND, trace=Trace(prompt=prompt.transcript(reading.messages, reading.text)))
+
+
+def _from_quotes(gathered: Gathered, findings: Findings, form: Form) -> Generator[Event, None, Answer | None]:
+    if not findings.reading.quoted:
+        return None
+    language = language_of(findings.reading.question, {*gathered.job.sources.languages, "en"})
+    if form == "yes_no":
         answer = yield from _yes_or_no(gathered, findings, language)
     else:
-        answer = yield from _fact(gathered, findings, language, request.form)
-    if answer and (answer.stopped or any(sentence.verdict != "no_claim" for sentence in answer.sentences)):
-        return replace(answer, older=findings.older)
-    return replace(_NOT_FOUND, trace=Trace(prompt=prompt.transcript(reading.messages, reading.text)))
+        answer = yield from _fact(gathered, findings, language, form)
+    says_something = answer and (answer.stopped or any(s.verdict != "no_claim" for s in answer.sentences))
+    return answer if says_something else None
 
 
 def _yes_or_no(gathered: Gathered, findings: Findings, language: str) -> Generator[Event, None, Answer | None]:
@@ -144,7 +168,19 @@ def _fact(gathered: Gathered, findings: Findings, language: str, form: Form) -> 
     if has_new_figure and (answer := (yield from calculated(gathered, reading, language, is_needed=True))):
         return answer
     is_sum = has_new_figure and reading.needs_arithmetic() >= LIKELY
-    return (yield from verified(gathered.job, stated, language, _basis(reading), mends=not is_sum))
+    answer = yield from verified(gathered.job, stated, language, _basis(reading), mends=not is_sum)
+    return (
+        answer if answer.stopped or is_sum or _gives_what_was_asked(gathered.job, answer, reading, language) else None
+    )
+
+
+def _gives_what_was_asked(job: Job, answer: Answer, reading: Reading, language: str) -> bool:
+    """A true sentence may be beside the point. One that fails its check counts only if a source holds an answer."""
+    text = answer.text
+    if not any(sentence.verdict in ("supported", "calculated") for sentence in answer.sentences):
+        closest = job.checker.closest(text, language, _basis(reading))
+        text = " ".join(excerpt.readable for excerpt in dict.fromkeys([closest, *reading.quoted]))
+    return Extraction(reading.model, text, reading.question, reading.stop).chance() >= _RESPONSIVE
 
 
 def _basis(reading: Reading) -> Basis:

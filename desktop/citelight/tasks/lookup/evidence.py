@@ -37,15 +37,20 @@ class Findings:
 
 def find_evidence(writer: ChatModel, gathered: Gathered, request: Lookup) -> Generator[Event, None, Findings]:
     findings = _read(writer, gathered, request)
-    for number in range(_FURTHER_SEARCHES):
-        if findings.odds >= LIKELY:
-            break
-        yield Status(tr("Searching further…"))
-        hits = further_hits(gathered, findings.reading, translates=not number)
-        if not gathered.add([[hit] for hit in hits], _FURTHER_BYTES):
-            break
-        findings = _read(writer, gathered, request)
+    while findings.odds < LIKELY and (further := (yield from find_more(gathered, request, findings))):
+        findings = further
     return findings
+
+
+def find_more(gathered: Gathered, request: Lookup, findings: Findings) -> Generator[Event, None, Findings | None]:
+    """Search in other words, and read again. Return None if that finds nothing new, or has been tried enough."""
+    if gathered.further_searches >= _FURTHER_SEARCHES:
+        return None
+    yield Status(tr("Searching further…"))
+    hits = further_hits(gathered, findings.reading, translates=not gathered.further_searches)
+    is_new = gathered.add([[hit] for hit in hits], _FURTHER_BYTES)
+    gathered.further_searches = gathered.further_searches + 1 if is_new else _FURTHER_SEARCHES
+    return _read(findings.reading.model, gathered, request) if is_new else None
 
 
 def _read(writer: ChatModel, gathered: Gathered, request: Lookup) -> Findings:
@@ -81,19 +86,14 @@ def _read(writer: ChatModel, gathered: Gathered, request: Lookup) -> Findings:
         if is_one_sided and not link:
             reading.end_with(first)
         return Findings(reading, odds)
-    if not reading.quoted[1:]:
+    if not reading.quoted[1:] or (link and len(reading.quoted) == 2):
         reading.quote("They also say:", reading.excerpts)
     return Findings(reading, reading.settles() if reading.quoted[1:] else odds)
 
 
 def _has_second_answer(reading: Reading, first: Excerpt) -> bool:
-    """Quote another document, and keep that quote if it answers the question too."""
-    before, quoted = reading.text, list(reading.quoted)
-    second = reading.quote("Another file says:", [e for e in reading.excerpts if e.hit.source != first.hit.source])
-    if second and reading.chance("This sentence", "answers", rather_than="does not") >= LIKELY:
-        return True
-    reading.text, reading.quoted = before, quoted
-    return False
+    others = [excerpt for excerpt in reading.excerpts if excerpt.hit.source != first.hit.source]
+    return bool(reading.quote_if("Another file says:", others, lambda: reading.last_answers() >= LIKELY))
 
 
 def _unheard(gathered: Gathered, first: Excerpt, *, is_linked: bool) -> list[set[int]]:
@@ -118,12 +118,12 @@ def _overridden(gathered: Gathered, reading: Reading, first: Excerpt) -> Older |
     own = dates[first.hit.source]
     later = [e for e in rivals if own and dates[e.hit.source] > own]
     earlier = [e for e in rivals if () < dates[e.hit.source] < own]
-    before, quoted = reading.text, list(reading.quoted)
-    other = reading.quote("A later file says:" if later else "An earlier file says:", later or earlier)
+    other = reading.quote_if(
+        "A later file says:" if later else "An earlier file says:",
+        later or earlier,
+        lambda: reading.chance("The later one", "changes the answer", rather_than="does not") >= LIKELY,
+    )
     if not other:
-        return None
-    if reading.chance("The later one", "changes the answer", rather_than="does not") < LIKELY:
-        reading.text, reading.quoted = before, quoted
         return None
     reading.add("The later one", "changes the answer, so I state the new answer first, and then what it was before.")
     old, new = (first, other) if later else (other, first)

@@ -32,8 +32,9 @@ def _in_other_words(gathered: Gathered, reading: Reading, translates: bool) -> I
         if squeezed(query) and squeezed(query) not in tried:
             tried.add(squeezed(query))
             found = gathered.search(query, gathered.sides if gathered.limit else {})
-            strong = filter(found.is_strong, found.hits[:2])
-            yield from [hit for hit in strong if not context.is_among(hit, gathered.to_read)][:1]
+            # The first search could not see into another language at all, so its best is read even if it is weak.
+            worthy = filter(found.is_strong if lead == leads[0] else found.is_related, found.hits[:2])
+            yield from [hit for hit in worthy if not context.is_among(hit, gathered.to_read)][:1]
 
 
 def other_languages(gathered: Gathered) -> list[str]:

@@ -34,6 +34,7 @@ class Gathered:
     ranked: list[Excerpt] = field(default_factory=list)
     """The sentences of the hits, best first."""
     steps: list[str] = field(default_factory=list)
+    further_searches: int = 0
 
     @property
     def excerpts(self) -> list[Excerpt]:

@@ -1,11 +1,12 @@
 """Tell a document's body from the references, appendices and exhibits after it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+
+import regex
 
 from citelight.library.documents import Source
 from citelight.library.passages import Passage
 from citelight.models.completion import Completion
-from citelight.models.message import Message
 from citelight.tasks.job import Job
 
 _INSTRUCTIONS = """Here are the headings of a document. Name the first one that is only back matter: references, \
@@ -21,7 +22,7 @@ Headings: Ausblick; Fazit; Anhang 1; Quellen
 Back matter begins at: Anhang 1"""
 _MOST_HEADINGS, _LONGEST_HEADING = 50, 40
 _LEAST_BODY = 0.15
-_SURE = 0.5
+_LIKELY, _NONE = 0.15, 0.5
 
 
 def body_of(job: Job, source: Source, passages: Sequence[Passage]) -> list[Passage]:
@@ -29,14 +30,22 @@ def body_of(job: Job, source: Source, passages: Sequence[Passage]) -> list[Passa
     while len(headings) > _MOST_HEADINGS and len({heading.level for heading in headings}) > 1:
         deepest = max(heading.level for heading in headings)
         headings = [heading for heading in headings if heading.level < deepest]
-    starts = {
-        " ".join(h.text.split())[:_LONGEST_HEADING].strip(): h.start for h in reversed(headings[-_MOST_HEADINGS:])
-    }
+    found = sorted([*((h.start, h.text) for h in headings), *_lines_in_capitals(passages)])[-_MOST_HEADINGS:]
+    starts = {" ".join(text.split())[:_LONGEST_HEADING].strip(): start for start, text in reversed(found)}
     if not (job.judge and starts):
         return list(passages)
     request = f"Headings: {'; '.join(sorted(starts, key=starts.__getitem__))}"
-    completion = Completion(job.judge, [Message("system", _INSTRUCTIONS), Message("user", request)], job.stop)
+    completion = Completion.instructed(job.judge, _INSTRUCTIONS, request, job.stop)
     odds = completion.weigh("Back matter begins at:", list({**starts, "none": 0}), end="\n")
-    first = max(odds, key=odds.__getitem__)
-    end = starts.get(first, passages[-1].end) if odds[first] > _SURE else passages[-1].end
+    # The model may be torn between the references and an appendix after them. Both are back matter.
+    likely = [start for heading, start in starts.items() if odds[heading] > _LIKELY]
+    end = min(likely) if likely and odds["none"] < _NONE else passages[-1].end
     return [part for passage in passages if (part := passage.within(0, end))]
+
+
+def _lines_in_capitals(passages: Sequence[Passage]) -> Iterator[tuple[int, str]]:
+    """A heading in small capitals is no larger than the text, so the reader does not know it for one."""
+    for passage in passages:
+        for line in regex.finditer(r"(?m)^\p{Lu}[\p{Lu} ]{4,40}$", passage.text):
+            if passage.start > _LEAST_BODY * passages[-1].end:
+                yield passage.start + line.start(), line[0]

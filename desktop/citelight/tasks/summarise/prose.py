@@ -13,7 +13,6 @@ from citelight.language.detect import NAMES, language_of
 from citelight.library.documents import Source
 from citelight.library.passages import Passage
 from citelight.models.completion import Completion
-from citelight.models.message import Message
 from citelight.search.hit import Hit
 from citelight.tasks.job import Job
 from citelight.tasks.lookup.gathering import Gathered
@@ -65,14 +64,16 @@ def in_prose(job: Job, source: Source, passages: Sequence[Passage], budget: int)
 
 
 def _excerpts(source: Source, passages: Sequence[Passage]) -> list[Excerpt]:
-    return context.excerpts_of([Hit(source, passage, 0, None, 0) for passage in passages])
+    return context.excerpts_of([Hit(source, passage) for passage in passages])
 
 
 def _kind(job: Job, excerpts: Sequence[Excerpt]) -> str:
     assert job.judge
     opening = " ".join(excerpt.readable for excerpt in excerpts[:12])[:400]
-    messages = [Message("system", f"Say what a document is: {', '.join(_SOUGHT)}."), Message("user", opening)]
-    return Completion(job.judge, messages, job.stop).choose("This is", {kind: kind for kind in _SOUGHT})
+    instructions = f"Say what a document is: {', '.join(_SOUGHT)}."
+    return Completion.instructed(job.judge, instructions, opening, job.stop).choose(
+        "This is", {kind: kind for kind in _SOUGHT}
+    )
 
 
 def _chosen(job: Job, source: Source, passages: Sequence[Passage], sought: Sequence[str], budget: int) -> list[Excerpt]:

@@ -25,7 +25,7 @@ _APPARATUS = regex.compile(
 
 
 def excerpts_of(source: Source, passages: Sequence[Passage]) -> list[Excerpt]:
-    hits = (Hit(source, passage, 0, None, 0) for passage in passages)
+    hits = (Hit(source, passage) for passage in passages)
     every = [Excerpt(hit, number, 0) for hit in hits for number in range(len(hit.passage.sentences))]
     return [excerpt for excerpt in every if not excerpt.is_label] or every
 
