@@ -88,9 +88,9 @@ def test_a_real_model_can_only_copy_a_value_from_the_sentence_that_is_cited(offi
 def test_a_date_is_taken_only_from_a_sentence_that_has_one(shared_app, tmp_path, script):
     script({"Question:": "When does it start?", "The answer is": "a date", "Words:": "3rd day of May, 2021"})
     term = "It starts on signature and lasts for one year."
-    papers = {"a.txt": f"{term} Made this 3rd day of May, 2021.", "b.txt": term}
+    papers = {"a.txt": f"{term} Made this _3rd__ day of __May__, 2021.", "b.txt": f"{term} Made on ____, 2021."}
     dated, undated = (row[1] for row in Shelf(shared_app, tmp_path).put(papers).ask("Start", "each").table.rows)
-    assert (dated.quote.text, undated) == ("Made this 3rd day of May, 2021.", Cell("not stated"))
+    assert (dated.text, dated.quote.text[:4], undated) == ("3rd day of May, 2021", "Made", Cell("not stated"))
 
 
 def test_a_stopped_table_says_what_is_missing_and_goes_on_where_it_was(office, script, tmp_path):

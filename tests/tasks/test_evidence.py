@@ -254,3 +254,8 @@ def test_the_last_reply_to_a_mail_is_read_although_no_search_finds_it(shelf, scr
     first = MAIL.format("Mon, 1 Jun 2026 09:00:00 +0100", "The hire fee for the hall is £340.")
     answer = shelf.put({"a.eml": first, "b.eml": reply, "c.eml": other}).ask("What is the hire fee for the hall?")
     assert read(answer) == {"a.eml", "b.eml"}
+
+
+def test_an_unsupported_sentence_about_someone_whom_no_document_names_is_no_answer(shelf, script):
+    script({"Names:": "Orlan", "Answer:": "Orlan delivers on Fridays.", "Verdict:": "unknown"})
+    assert not shelf.put({"a.txt": "Brisk delivers on Fridays."}).ask("When does Orlan deliver?").found

@@ -30,6 +30,11 @@ def documents_about(library: Library, sources: Sources, name: str) -> Sources:
     return sources.only(sorted(found))
 
 
+def is_mentioned(library: Library, sources: Sources, name: str) -> bool:
+    """Return whether any word of the name is in any document's path or text."""
+    return any(_holding(library, sources, word) for word in name.split())
+
+
 def _spellings(sources: Sources, word: str) -> set[tuple[str, ...]]:
     return {tuple(content_terms(word, language)) for language in sources.languages} - {()}
 

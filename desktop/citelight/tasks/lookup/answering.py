@@ -169,16 +169,16 @@ def _fact(gathered: Gathered, findings: Findings, language: str, form: Form) -> 
         return answer
     is_sum = has_new_figure and reading.needs_arithmetic() >= LIKELY
     answer = yield from verified(gathered.job, stated, language, _basis(reading), mends=not is_sum)
-    return (
-        answer if answer.stopped or is_sum or _gives_what_was_asked(gathered.job, answer, reading, language) else None
-    )
+    return answer if answer.stopped or is_sum or _gives_what_was_asked(gathered, answer, reading, language) else None
 
 
-def _gives_what_was_asked(job: Job, answer: Answer, reading: Reading, language: str) -> bool:
+def _gives_what_was_asked(gathered: Gathered, answer: Answer, reading: Reading, language: str) -> bool:
     """A true sentence may be beside the point. One that fails its check counts only if a source holds an answer."""
     text = answer.text
     if not any(sentence.verdict in ("supported", "calculated") for sentence in answer.sentences):
-        closest = job.checker.closest(text, language, _basis(reading))
+        if gathered.unknown_names:  # so its source is about someone else
+            return False
+        closest = gathered.job.checker.closest(text, language, _basis(reading))
         text = " ".join(excerpt.readable for excerpt in dict.fromkeys([closest, *reading.quoted]))
     return Extraction(reading.model, text, reading.question, reading.stop).chance() >= _RESPONSIVE
 

@@ -9,7 +9,7 @@ from citelight.answering.choosing import Excerpt
 from citelight.generation import context, prompt
 from citelight.search.finder import Results, search
 from citelight.search.hit import Hit
-from citelight.search.parties import documents_about
+from citelight.search.parties import documents_about, is_mentioned
 from citelight.search.question import LONGEST_QUESTION, Question
 from citelight.tasks.job import Job
 from citelight.translation import tr
@@ -35,6 +35,8 @@ class Gathered:
     """The sentences of the hits, best first."""
     steps: list[str] = field(default_factory=list)
     further_searches: int = 0
+    unknown_names: tuple[str, ...] = ()
+    """The proper names in the question that no document has."""
 
     @property
     def excerpts(self) -> list[Excerpt]:
@@ -99,6 +101,8 @@ def searched(job: Job, text: str, names: Sequence[str]) -> Gathered:
     """Search each named side by itself. The rest is searched too unless every name has documents."""
     sides = {name: set(found) for name in names if (found := documents_about(job.library, job.sources, name))}
     gathered = Gathered(job, tuple(sides) if len(sides) == len(names) else (), sides=sides)
+    proper = (name for name in names if name.istitle())
+    gathered.unknown_names = tuple(name for name in proper if not is_mentioned(job.library, job.sources, name))
     # A chat model has restated a follow-up. Without one, the search keeps the chat in mind.
     history = () if job.judge else job.question.history
     if not gathered.limit:
