@@ -4,8 +4,8 @@ import argparse
 import importlib
 import sys
 
-from citelight.errors import CitelightError
 from citelight.models.catalogue import CHAT
+from citelight.system.errors import CitelightError
 from environment import say
 from frozen import app, llama, models
 from project import DIST, require

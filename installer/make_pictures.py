@@ -15,9 +15,9 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication, QDialog
 
-from citelight import folders
-from citelight.api.app import Citelight
+from citelight.app.facade import Citelight
 from citelight.models import catalogue, install
+from citelight.system import paths
 from citelight.ui import theme
 from citelight.ui.window import Window
 from frozen.models import CACHE
@@ -89,7 +89,7 @@ def states(folder: Path) -> Iterator[tuple[str, Window]]:
         until(lambda: not window.sidebar.files)
         yield "empty", window
         with window.app.background.held():
-            window.edit.add(sorted((folders.resources() / "samples").iterdir()))
+            window.edit.add(sorted((paths.resources() / "samples").iterdir()))
             until(lambda: window.sidebar.files)
         until(window.status.bar.isVisible)
         with window.app.background.held():

@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from citelight import folders
-from citelight.api.app import Citelight
-from citelight.api.models import Models
+from citelight.app.facade import Citelight
+from citelight.app.models import Models
 from citelight.models import catalogue, install
-from citelight.models.searchers import SearchModels
+from citelight.models.search_models import SearchModels
+from citelight.system import paths
 from hub import Hub
 from making import Shelf
 from scripted import Scripted
@@ -72,7 +72,7 @@ def shipped(encoders_only, monkeypatch):
     folder = encoders_only.rename(encoders_only.with_name("shipped"))
     for name in ("reranker", "english", "checker"):
         shutil.copy(MODELS / f"{name}.sha256", folder)
-    monkeypatch.setattr(folders, "shipped_models", lambda: folder)
+    monkeypatch.setattr(paths, "shipped_models", lambda: folder)
     return folder
 
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
-from citelight.api.app import Citelight
+from citelight.app.facade import Citelight
 from citelight.ui.window import Window
 
 PATIENCE = 120_000

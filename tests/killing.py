@@ -19,7 +19,7 @@ import psutil
 
 def work(folder, seed):
     """Change the folder, index it, and save chats, for ever."""
-    from citelight.api.app import Citelight
+    from citelight.app.facade import Citelight
 
     rng, app = random.Random(seed), Citelight()
     library = app.library
@@ -63,8 +63,8 @@ def kill_once(folder, rng, longest):
 
 def survive(folder, kills, seed, longest=4.0):
     """Returns how many kills came after each stage. The library is the one in CITELIGHT_HOME."""
-    from citelight.api.app import Citelight
-    from citelight.library.store import Library
+    from citelight.app.facade import Citelight
+    from citelight.storage.library import Library
     from making import Shelf, assert_consistent, contents
 
     rng, turns, stages = random.Random(seed), set(), Counter()

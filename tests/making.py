@@ -10,11 +10,11 @@ import pypdfium2
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph
 
-from citelight import folders
-from citelight.answering.answer import Answer
-from citelight.search.question import Question, Scope
+from citelight.domain.answer import Answer
+from citelight.domain.question import Question, Scope
+from citelight.system import paths
 
-SAMPLES = folders.resources() / "samples"
+SAMPLES = paths.resources() / "samples"
 LEASE = SAMPLES / "Flat lease.pdf"
 
 _THINGS = ["orchard", "harbour", "library", "bakery", "railway", "museum", "vineyard", "foundry", "theatre", "garden"]

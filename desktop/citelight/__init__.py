@@ -2,7 +2,7 @@
 
 import os
 
-from citelight.filesystem import allow_long_paths
+from citelight.system.filesystem import allow_long_paths
 
 # These libraries report home unless told otherwise before they are imported. Child processes
 # import this package first, so they are covered too.

@@ -14,8 +14,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from citelight import folders
-from citelight.models.searchers import SearchModels
+from citelight.models.search_models import SearchModels
+from citelight.system import paths as folders
 
 
 def pdf(path, count):
@@ -54,11 +54,11 @@ def csv(path, count):
 
 def measured(path, small, tokenizer):
     """Seconds, and megabytes beyond those that the same reader needs for a tiny file."""
-    from citelight.indexing import parsing
+    from citelight.indexing import reader_process
 
     def read(file):
-        parsing.begin(file, (), {})
-        parsing.finish("en", tokenizer)
+        reader_process.begin(file, (), {})
+        reader_process.finish("en", tokenizer)
         return time.perf_counter(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
     before, after = read(small), read(path)

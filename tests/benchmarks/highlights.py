@@ -10,12 +10,12 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from citelight.errors import UnreadableError
-from citelight.language.sentences import sentence_spans
-from citelight.language.terms import squeezed
-from citelight.reading import formats, pages
-from citelight.reading.original import Address
-from citelight.reading.page import characters_of
+from citelight.readers import formats, page_process
+from citelight.readers.geometry import characters_of
+from citelight.readers.original import Address
+from citelight.system.errors import UnreadableError
+from citelight.text.sentences import sentence_spans
+from citelight.text.terms import squeezed
 from making import text_under
 
 
@@ -40,7 +40,7 @@ def main():
     right = 0
     for path, block, (start, end) in random.Random(0).sample(sentences, options.sentences):
         characters = characters_of([block], block.start + start, block.start + end)
-        under = text_under(path, block.page, pages.boxes_of(Address(path), block.page, [characters])[0])
+        under = text_under(path, block.page, page_process.boxes_of(Address(path), block.page, [characters])[0])
         if sorted(squeezed(under)) == sorted(squeezed(block.text[start:end])):
             right += 1
         else:

@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from citelight.api.samples import QUESTIONS
+from citelight.app.samples import QUESTIONS
 
 
 def speeds(command):

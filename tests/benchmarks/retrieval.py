@@ -13,11 +13,11 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from citelight.answering.answer import Quote
-from citelight.api.app import Citelight
-from citelight.api.evaluation import read_cases
-from citelight.search.candidates import matches
-from citelight.search.sources import sources_in
+from citelight.app.facade import Citelight
+from citelight.domain.answer import Quote
+from citelight.evaluation.scoring import read_cases
+from citelight.retrieval.hybrid import matches
+from citelight.retrieval.sources import sources_in
 
 FIRST = 4
 

@@ -14,9 +14,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from PIL import Image, ImageDraw, ImageFont
 
-from citelight.reading import formats, pages
-from citelight.reading.blocks import PageId
-from citelight.reading.original import Address
+from citelight.domain.blocks import PageId
+from citelight.readers import formats, page_process
+from citelight.readers.original import Address
 from printing import holiday_photo, photographed, recall, worn
 
 A4 = (1654, 2339)
@@ -43,7 +43,7 @@ def drawn(words, font):
 def read(picture, path):
     picture.save(path, quality=80)
     started = time.perf_counter()
-    scan = pages.scan(Address(path), 1)
+    scan = page_process.scan(Address(path), 1)
     seconds = time.perf_counter() - started
     return formats.read(path, scans={PageId((), 1): scan}).text if scan.lines else "", seconds
 

@@ -13,10 +13,10 @@ import threading
 from contextlib import closing
 from pathlib import Path
 
-from citelight.api.app import Citelight
+from citelight.app.facade import Citelight
+from citelight.domain.question import Question, Scope
 from citelight.domain.request import Lookup, Summarise
 from citelight.planning.planner import plan
-from citelight.search.question import Question, Scope
 from citelight.tasks.job import Job
 
 

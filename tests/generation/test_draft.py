@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from citelight.generation.draft import Draft
+from citelight.generation.sentence_stream import Draft
 from citelight.verification.claims import claim_spans
 
 

@@ -4,10 +4,10 @@ from contextlib import closing
 
 import pytest
 
-from citelight.api.app import Citelight
-from citelight.errors import CitelightError
+from citelight.app.facade import Citelight
 from citelight.indexing import reader
-from citelight.process import Limits
+from citelight.system.errors import CitelightError
+from citelight.system.process import Limits
 from making import LEASE, Shelf, filler, until
 
 NOTE = "The spare key is under the blue flowerpot."

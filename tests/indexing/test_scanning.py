@@ -4,10 +4,10 @@ from contextlib import closing
 import pypdf
 import pytest
 
-from citelight.answering.answer import Quote
-from citelight.api.app import Citelight
-from citelight.errors import LockedError
+from citelight.app.facade import Citelight
+from citelight.domain.answer import Quote
 from citelight.indexing import pictures, reader
+from citelight.system.errors import LockedError
 from making import Shelf, filler, write_pdf
 from packing import mail
 from printing import as_pdf, holiday_photo, strip

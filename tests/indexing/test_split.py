@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from citelight.indexing.parsing import token_counter
-from citelight.indexing.split import split
-from citelight.library.passages import LONGEST
+from citelight.domain.blocks import Block, Kind, assemble
+from citelight.indexing.chunking import split
+from citelight.indexing.reader_process import token_counter
 from citelight.models.catalogue import RERANKER
 from citelight.models.encoders import WINDOW
-from citelight.reading.blocks import Block, Kind, assemble
-from citelight.reading.formats import read
+from citelight.readers.formats import read
+from citelight.storage.passages import LONGEST
 from making import SAMPLES, filler
 
 pieces = st.sampled_from(

@@ -7,14 +7,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from citelight.answering.answer import Quote
-from citelight.api.app import Citelight
-from citelight.api.viewer import SourceGoneError
-from citelight.errors import CitelightError
-from citelight.indexing import reader, sync, temporary
-from citelight.library.files import Ground
-from citelight.process import Limits
-from citelight.reading import cloud
+from citelight.app.facade import Citelight
+from citelight.app.viewer import SourceGoneError
+from citelight.domain.answer import Quote
+from citelight.domain.files import Ground
+from citelight.indexing import reader, sync, temporary_files
+from citelight.system import cloud
+from citelight.system.errors import CitelightError
+from citelight.system.process import Limits
 from making import LEASE, Shelf, assert_consistent, filler, write_pdf
 
 NOTE = "The spare key is under the blue flowerpot."
@@ -171,7 +171,7 @@ def test_a_placeholder_is_never_opened(shelf, monkeypatch):
     (shelf.folder / "new.txt").write_text(CELLAR)
     (shelf.folder / "note.txt").rename(shelf.folder / ".note.txt.icloud")
     with monkeypatch.context() as online:
-        for module in ("indexing.walk", "indexing.missing", "reading.formats", "api.viewer"):
+        for module in ("indexing.walk", "indexing.missing_files", "readers.formats", "app.viewer"):
             online.setattr(f"citelight.{module}.is_placeholder", lambda about: not about.st_mode & 0o40000)
         online.setattr(reader, "digest", lambda path: pytest.fail(f"{path} was opened"))
         assert list(shelf.sync().values()) == ["unavailable"] * 3
@@ -227,7 +227,7 @@ def test_a_file_that_hung_the_reader_is_left_alone_until_it_changes_or_the_user_
 )
 def test_temporary_places(path, expected):
     folder = Path(tempfile.gettempdir()).resolve()
-    assert temporary.is_temporary(Path(path.format(temporary=folder)), dropped=False) == expected
+    assert temporary_files.is_temporary(Path(path.format(temporary=folder)), dropped=False) == expected
 
 
 def test_an_attachment_outlives_its_temporary_file_until_it_is_removed(shelf):

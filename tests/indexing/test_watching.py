@@ -8,8 +8,8 @@ import pytest
 from watchdog.events import EventsLostEvent
 from watchdog.observers.api import BaseObserver
 
-from citelight.api.app import Citelight
-from citelight.indexing import watches
+from citelight.app.facade import Citelight
+from citelight.indexing import file_events
 from making import LEASE, Shelf, until
 
 NOTE = "The spare key is under the blue flowerpot."
@@ -36,9 +36,9 @@ def test_changes_are_followed(shelf, monkeypatch, tmp_path, notices):
     if notices == "past the limit":
         monkeypatch.setattr(BaseObserver, "schedule", refuse)
     elif notices == "on a share":
-        drive = watches.psutil.disk_partitions(all=True)[0]._replace(mountpoint=str(shelf.folder), fstype="cifs")
-        monkeypatch.setattr(watches.psutil, "disk_partitions", lambda all: [drive])
-        monkeypatch.setattr(watches._Handler, "dispatch", lambda *_: None)
+        drive = file_events.psutil.disk_partitions(all=True)[0]._replace(mountpoint=str(shelf.folder), fstype="cifs")
+        monkeypatch.setattr(file_events.psutil, "disk_partitions", lambda all: [drive])
+        monkeypatch.setattr(file_events._Handler, "dispatch", lambda *_: None)
     shows = started(shelf.put({"note.txt": NOTE, "gone.txt": "The cellar floods."}))
     (shelf.folder / "deep" / "er").mkdir(parents=True)
     (shelf.folder / "deep" / "er" / "new.txt").write_text("Bins go out on Monday.")
@@ -91,12 +91,12 @@ def test_a_file_is_left_alone_while_it_is_being_copied(shelf, monkeypatch):
 
 def test_a_burst_of_changes_whose_events_are_lost(shelf, monkeypatch):
     shows = started(shelf.put())
-    real = watches._Handler.dispatch
+    real = file_events._Handler.dispatch
     for number in range(5000):
         if number == 2500:
-            monkeypatch.setattr(watches._Handler, "dispatch", lambda *_: None)
+            monkeypatch.setattr(file_events._Handler, "dispatch", lambda *_: None)
         (shelf.folder / f"{number}.txt").write_text(NOTE)
-    real(watches._Handler(shelf.app._watcher._touch), EventsLostEvent(str(shelf.folder)))
+    real(file_events._Handler(shelf.app._watcher._touch), EventsLostEvent(str(shelf.folder)))
     until(lambda: not shelf.app.library.files.count_unsearchable(shelf.id) and len(shelf.files()) == 5000)
     shows({f"{number}.txt": "ready" for number in range(5000)})
 

@@ -6,12 +6,12 @@ from datetime import date
 import numpy as np
 import pytest
 
-from citelight.errors import CitelightError, ModelError
 from citelight.models.catalogue import CHAT
 from citelight.models.chat import ChatModel
 from citelight.models.llama import Llama, placed
 from citelight.models.message import Message
 from citelight.models.template import Piece, render
+from citelight.system.errors import CitelightError, ModelError
 
 
 @pytest.fixture(scope="module")

@@ -1,25 +1,25 @@
 import pytest
 
-from citelight import folders
 from citelight.cli import main
-from citelight.errors import ModelError
 from citelight.models import install
 from citelight.models.catalogue import CHAT
+from citelight.system import paths
+from citelight.system.errors import ModelError
 from hub import WEIGHTS
 
 
 def get(name):
-    return list(install.install([CHAT[name]], folders.models()))
+    return list(install.install([CHAT[name]], paths.models()))
 
 
 def test_a_dropped_download_goes_on_where_it_stopped(hub):
     hub.faults.append(lambda data: data[: 2**21 + 5])
     with pytest.raises(ModelError, match="internet connection"):
         get("light")
-    assert not CHAT["light"].is_installed(folders.models())
+    assert not CHAT["light"].is_installed(paths.models())
     assert get("light")[-1].done == len(WEIGHTS)
     assert hub.starts[1] >= 2**21
-    assert CHAT["light"].path(folders.models()).read_bytes() == WEIGHTS
+    assert CHAT["light"].path(paths.models()).read_bytes() == WEIGHTS
 
 
 def test_a_corrupt_download_is_never_installed(hub):
@@ -27,7 +27,7 @@ def test_a_corrupt_download_is_never_installed(hub):
     with pytest.raises(ModelError, match="damaged"):
         get("light")
     get("light")
-    assert CHAT["light"].path(folders.models()).read_bytes() == WEIGHTS
+    assert CHAT["light"].path(paths.models()).read_bytes() == WEIGHTS
 
 
 def test_a_model_that_cannot_be_had_says_why_and_offers_one_that_can(hub, encoders_only, capsys):

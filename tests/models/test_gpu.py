@@ -9,12 +9,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from citelight.models import ggml, llama_gpu, searchers
+from citelight.models import ggml, llama_gpu, search_models
 from citelight.models.catalogue import CHAT, ENCODERS, RERANKER
 from citelight.models.chat import ChatModel
 from citelight.models.llama import Llama, placed
 from citelight.models.message import Message
-from citelight.process import Child
+from citelight.system.process import Child
 
 pytestmark = pytest.mark.skipif(
     sys.platform == "darwin" and "CI" in os.environ, reason="a hosted Mac reports a GPU that it cannot use"
@@ -98,11 +98,11 @@ def test_the_encoders_agree_through_torch_and_onnx(real_models):
     """torch uses a GPU if it sees one."""
     encoder, reranker = ENCODERS["english"].path(real_models), RERANKER.path(real_models)
     with closing(Child()) as child:
-        vectors = [child.call(searchers._embed, in_torch, encoder, TEXTS) for in_torch in (True, False)]
-        scores = [child.call(searchers._scores, t, reranker, "When is rent due?", TEXTS) for t in (True, False)]
-        folded = list(child.stream(searchers._passages, False, encoder, TEXTS[::2], 1))
-        assert not child.call(searchers._embed, True, encoder, []).size
-        assert not child.call(searchers._scores, True, reranker, "When is rent due?", []).size
+        vectors = [child.call(search_models._embed, in_torch, encoder, TEXTS) for in_torch in (True, False)]
+        scores = [child.call(search_models._scores, t, reranker, "When is rent due?", TEXTS) for t in (True, False)]
+        folded = list(child.stream(search_models._passages, False, encoder, TEXTS[::2], 1))
+        assert not child.call(search_models._embed, True, encoder, []).size
+        assert not child.call(search_models._scores, True, reranker, "When is rent due?", []).size
     assert (vectors[0] * vectors[1]).sum(axis=1).min() > 0.98
     assert (vectors[0][::2] * folded).sum(axis=1).min() > 0.95
     assert np.abs(scores[0] - scores[1]).max() < 0.5

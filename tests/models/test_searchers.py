@@ -3,7 +3,7 @@ from contextlib import closing
 
 import numpy as np
 
-from citelight.models.searchers import SearchModels
+from citelight.models.search_models import SearchModels
 from making import filler, until
 
 

@@ -5,10 +5,10 @@ from contextlib import closing
 
 import pytest
 
-from citelight import folders
-from citelight.api.app import Citelight
-from citelight.errors import ModelError
+from citelight.app.facade import Citelight
 from citelight.models.catalogue import CHAT, ENCODERS, RERANKER
+from citelight.system import paths
+from citelight.system.errors import ModelError
 from making import Shelf
 
 
@@ -17,7 +17,7 @@ def test_they_are_used_where_they_lie(shipped, tmp_path):
         assert app.models.missing(None) == app.models.damaged(None) == []
         shelf = Shelf(app, tmp_path).put({"note.txt": "The spare key is under the blue flowerpot."})
         assert "flowerpot" in shelf.ask("Where is the spare key?").text
-    assert not folders.models().exists()
+    assert not paths.models().exists()
 
 
 def test_a_shipped_chat_model_is_chosen_by_itself(shipped):

@@ -13,8 +13,8 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from citelight import folders
 from citelight.models.catalogue import CHAT
+from citelight.system import paths
 from citelight.ui.application import APP_ID
 from making import until
 from project import BUILD, VERSION
@@ -91,7 +91,7 @@ def newer(deb, folder):
 
 def pixels_of(picture, colour):
     """Their rows and columns."""
-    wanted = bytes.fromhex(tomllib.loads((folders.resources() / "theme.toml").read_text())["light"][colour][1:])
+    wanted = bytes.fromhex(tomllib.loads((paths.resources() / "theme.toml").read_text())["light"][colour][1:])
     return np.argwhere((np.asarray(picture.convert("RGB")) == list(wanted)).all(axis=2))
 
 

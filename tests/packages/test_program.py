@@ -12,9 +12,9 @@ import pptx
 import psutil
 import xlwt
 
-from citelight import folders
 from citelight.models.catalogue import CHAT
-from citelight.reading.kinds import READERS
+from citelight.readers.file_types import READERS
+from citelight.system import paths
 from hub import WEIGHTS
 from making import until
 from packing import compound_file, epub, mail, opendocument, outlook_storage
@@ -43,7 +43,7 @@ def test_the_first_run_answers_with_quotes_and_downloads_nothing(program, papers
     run(program, "sync")
     found = json.loads(run(program, "search", "Papers", "Wann ist das Büro geschlossen?", "--json"))
     assert found["passages"][0]["document"].endswith("Office rules.docx")
-    assert not folders.models().exists()
+    assert not paths.models().exists()
 
 
 def test_a_chat_model_writes_a_cited_answer(program, papers, real_models):
@@ -87,7 +87,7 @@ def test_every_reader_is_in_it(program, papers, tmp_path):
 
 def test_a_model_is_downloaded(program, hub):
     run(program, "models", "get", "light")
-    assert CHAT["light"].path(folders.models()).read_bytes() == WEIGHTS
+    assert CHAT["light"].path(paths.models()).read_bytes() == WEIGHTS
 
 
 def test_the_window_takes_a_file_and_leaves_no_process_behind(program, papers, request):
@@ -96,7 +96,7 @@ def test_the_window_takes_a_file_and_leaves_no_process_behind(program, papers, r
     with subprocess.Popen(command, env=os.environ | variables) as window:
         try:
             listing = [program, "list", "My documents", "--json"]
-            until(lambda: (folders.home() / "samples").exists())
+            until(lambda: (paths.home() / "samples").exists())
             until(lambda: b'"ready"' in subprocess.run(listing, capture_output=True).stdout)
             children = psutil.Process(window.pid).children(recursive=True)
         finally:

@@ -7,18 +7,18 @@ import llama_cpp
 import numpy as np
 import pytest
 
-from citelight.errors import QuestionError
+from citelight.domain.question import Scope
 from citelight.models.catalogue import CHAT
 from citelight.models.grammar import Grammar
 from citelight.models.message import Message
-from citelight.planning import sql
-from citelight.planning.parsing import parsed
-from citelight.search.question import Scope
-from citelight.search.sources import sources_in
+from citelight.planning import sql_grammar
+from citelight.planning.sql_parser import parsed
+from citelight.retrieval.sources import sources_in
+from citelight.system.errors import QuestionError
+from citelight.tasks.calculate.description import described, shown
 from citelight.tasks.calculate.engine import run
 from citelight.tasks.calculate.grids import grids_of
 from citelight.tasks.calculate.tables import Joinable
-from citelight.tasks.calculate.wording import described, shown
 from making import Shelf
 
 TABLES = {
@@ -34,7 +34,7 @@ _LETTERS = 260
 def offers(shared_app, tmp_path_factory):
     shelf = Shelf(shared_app, tmp_path_factory.mktemp("tables")).put(TABLES)
     sources = sources_in(shared_app.library, Scope((shelf.id,))).values()
-    return {s.name: sql.Offer(s.title, Joinable(grids_of(shared_app.library, s)[0])) for s in sources}
+    return {s.name: sql_grammar.Offer(s.title, Joinable(grids_of(shared_app.library, s)[0])) for s in sources}
 
 
 def understood(text, offer):
@@ -54,7 +54,7 @@ def test_whatever_the_grammar_allows_is_understood(real_models, offers, name, is
     letters = [model.detokenize([token]).decode(errors="replace") for token in range(_LETTERS)]
     leanings = {";": 3, "\n": 1, ")": 1.5, "'": 2, "%": 2, "(": -1.5, '"': 1, "F": 1, "W": 1, "G": 1, "O": 1}
     bias = np.array([leanings.get(letter, 0 if letter.isascii() and len(letter) == 1 else -99) for letter in letters])
-    rules, finished = sql.grammar([offers[name]], "Zoë & co", is_yes_no=is_yes_no), 0
+    rules, finished = sql_grammar.grammar([offers[name]], "Zoë & co", is_yes_no=is_yes_no), 0
     for _ in range(60):
         grammar, text = Grammar(vocabulary, rules, ()), ""
         while len(text) < 400 and not text.endswith(";\n"):
@@ -67,8 +67,8 @@ def test_whatever_the_grammar_allows_is_understood(real_models, offers, name, is
 
 def test_a_real_model_writes_several_queries_over_the_real_columns(shared_app, offers):
     offer = offers["all.csv"]
-    messages = [Message("user", f"{sql.schema(offer)}\nWrite SQL for the number of orders.")]
-    rules = sql.grammar([offer], "orders", is_yes_no=False)
+    messages = [Message("user", f"{sql_grammar.schema(offer)}\nWrite SQL for the number of orders.")]
+    rules = sql_grammar.grammar([offer], "orders", is_yes_no=False)
     replies = shared_app.models.chat(None).replies(messages, "SQL:", longest=80, grammar=rules, least=0.001, most=3)
     assert len(replies) > 1 and next(iter(replies.values())) >= 1
     for text in replies:

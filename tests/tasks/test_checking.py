@@ -4,10 +4,10 @@ import threading
 
 import pytest
 
-from citelight.answering.answer import Headway, Status, Token
+from citelight.domain.events import Status, TaskProgress, Token
 from citelight.domain.request import LONGEST_CHECKED, Check
-from citelight.errors import QuestionError
-from citelight.models.searchers import SearchModels
+from citelight.models.search_models import SearchModels
+from citelight.system.errors import QuestionError
 from making import Shelf
 
 LEASE = {"lease.txt": "The rent is £1,140 a month. Pets are not allowed in the flat. The garden is shared."}
@@ -121,7 +121,7 @@ def test_a_stopped_check_gives_no_verdict_to_what_it_did_not_reach(shelf, script
     script(None)
     stop, text = threading.Event(), "The garden is shared. The rent is £5. The flat has a sauna."
     for event in shelf.app.ask(shelf.put(LEASE).question("Check"), Check(text), stop=stop):
-        if isinstance(event, Headway) and event.done:
+        if isinstance(event, TaskProgress) and event.done:
             stop.set()
     assert (event.stopped, verdicts(event)) == (True, ["supported"])
 

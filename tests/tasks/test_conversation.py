@@ -1,7 +1,7 @@
 import pytest
 
-from citelight.api import turns
 from citelight.domain.request import Compose, Reply
+from citelight.storage import turns
 from making import Shelf
 
 ASKED = "What are the rent and the deposit?"

@@ -6,13 +6,14 @@ from dataclasses import replace
 import openpyxl
 import pytest
 
-from citelight.answering.answer import Cell, Headway, Table
-from citelight.api.exporting import save_table
+from citelight.app.table_export import save_table
+from citelight.domain.answer import Cell, Table
+from citelight.domain.events import TaskProgress
 from citelight.domain.request import Extract, ListDocuments, Summarise
-from citelight.errors import CitelightError, QuestionError
 from citelight.generation.extraction import copying
 from citelight.models.message import Message
-from citelight.reading.formats import read
+from citelight.readers.formats import read
+from citelight.system.errors import CitelightError, QuestionError
 from invoices import invoices
 from making import Shelf, filler, write_pdf
 
@@ -26,7 +27,7 @@ def names(answer):
 def stopped_after(shelf, steps, text, request):
     stop = threading.Event()
     for event in shelf.app.ask(shelf.question(text), request, stop=stop):
-        if isinstance(event, Headway) and event.done == steps:
+        if isinstance(event, TaskProgress) and event.done == steps:
             stop.set()
     return event
 

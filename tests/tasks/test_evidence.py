@@ -2,7 +2,7 @@
 
 import pytest
 
-from citelight.answering.answer import Status, Token
+from citelight.domain.events import Status, Token
 from citelight.generation import yes_no
 from making import Shelf, filler
 

@@ -5,12 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from citelight.answering.answer import Answer, Evidence, Token
-from citelight.api import samples as built_in
-from citelight.api.app import Citelight
+from citelight.app import samples as built_in
+from citelight.app.facade import Citelight
+from citelight.domain.answer import Answer
+from citelight.domain.events import Evidence, Token
 from citelight.domain.request import Lookup
 from citelight.models.chat import ChatModel
-from citelight.reading.formats import read
+from citelight.readers.formats import read
 from making import SAMPLES, Shelf, filler
 
 

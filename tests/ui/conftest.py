@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from citelight.models import advice
+from citelight.models import recommendation
 from citelight.ui import theme
 from driving import Driver
 
@@ -14,7 +14,7 @@ def styled(qapp):
 @pytest.fixture(autouse=True)
 def computer(monkeypatch):
     """An ordinary laptop, whatever the tests run on."""
-    monkeypatch.setattr(advice, "this_computer", lambda _: advice.Computer(8200, 4, 50_000))
+    monkeypatch.setattr(recommendation, "this_computer", lambda _: recommendation.Computer(8200, 4, 50_000))
 
 
 @pytest.fixture

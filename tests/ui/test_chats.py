@@ -5,8 +5,8 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QToolTip
 
-from citelight.answering.answer import Answer, Quote, Sentence
-from citelight.api import transcript
+from citelight.app import transcript
+from citelight.domain.answer import Answer, Quote, Sentence
 from making import SAMPLES
 
 RENT, LEAVE = "How much is the rent?", "How many days of annual leave do I get?"

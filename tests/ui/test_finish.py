@@ -10,8 +10,8 @@ from PySide6.QtGui import QAccessible, QAction
 from PySide6.QtWidgets import QApplication, QWidget
 
 import citelight
-from citelight import folders
-from citelight.library import backup
+from citelight.storage import backup
+from citelight.system import paths
 
 LONG = "עברית ארוכה مرحبا " + "W" * 120
 
@@ -24,7 +24,7 @@ def luminance(colour):
 
 @pytest.mark.parametrize("look", ["light", "dark"])
 def test_text_has_the_contrast_that_wcag_aa_asks_for(look):
-    colours = tomllib.loads((folders.resources() / "theme.toml").read_text("utf-8"))[look]
+    colours = tomllib.loads((paths.resources() / "theme.toml").read_text("utf-8"))[look]
     grounds = ("window", "sidebar", "card", "hover", "tint")
     pairs = [(ink, ground) for ink in ("text", "muted", "accent", "warning") for ground in grounds]
     for pair in [*pairs, ("on_accent", "accent"), ("warning", "warning_tint"), ("text", "warning_tint")]:

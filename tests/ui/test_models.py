@@ -4,7 +4,7 @@ import threading
 import pytest
 from PySide6.QtWidgets import QApplication, QLabel
 
-from citelight.models import advice, catalogue, install
+from citelight.models import catalogue, install, recommendation
 from citelight.models.catalogue import CHAT
 from hub import WEIGHTS, stall
 
@@ -23,7 +23,7 @@ from hub import WEIGHTS, stall
     ],
 )
 def test_the_recommendation_follows_memory_processor_and_disk(memory, cores, disk, name):
-    assert advice.recommended(advice.Computer(memory, cores, disk)) == CHAT.get(name)
+    assert recommendation.recommended(recommendation.Computer(memory, cores, disk)) == CHAT.get(name)
 
 
 @pytest.mark.parametrize("choice", ["download", "decline"])
@@ -110,7 +110,7 @@ def test_a_corrupt_download_is_told_and_a_model_is_deleted(hub, encoders_only, l
 def test_a_model_that_will_not_fit_is_not_loaded_unasked(encoders_only, launch, choose_path, tmp_path, monkeypatch):
     choose_path(tmp_path / "big.gguf").write_bytes(WEIGHTS)
     driver = launch()
-    monkeypatch.setattr(advice, "this_computer", lambda _: advice.Computer(2602, 4, 50_000))
+    monkeypatch.setattr(recommendation, "this_computer", lambda _: recommendation.Computer(2602, 4, 50_000))
     driver.menu("My own model file…")
     assert "big.gguf is too large" in driver.dialog().text()
     driver.press("Cancel")

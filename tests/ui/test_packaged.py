@@ -6,8 +6,8 @@ import sys
 
 from PySide6.QtWidgets import QAbstractButton
 
-from citelight import folders
 from citelight.models.catalogue import CHAT
+from citelight.system import paths
 
 OPENED_WITH = """
 from PySide6.QtGui import QFileOpenEvent
@@ -50,9 +50,9 @@ def test_about_shows_the_licences_as_text(launch, tmp_path, monkeypatch):
     driver.menu("About Citelight")
     assert "Licences" not in buttons(driver.dialog())
     driver.press("Close")
-    resources = shutil.copytree(folders.resources(), tmp_path / "resources")
+    resources = shutil.copytree(paths.resources(), tmp_path / "resources")
     (resources / "NOTICES.txt").write_text(notice := "<b>Zoë</b> <zoe@example.org>", "utf-8")
-    monkeypatch.setattr(folders, "resources", lambda: resources)
+    monkeypatch.setattr(paths, "resources", lambda: resources)
     driver.menu("About Citelight")
     driver.press("Licences")
     assert driver.dialog().text.toPlainText() == notice

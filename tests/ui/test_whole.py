@@ -3,7 +3,7 @@ import threading
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QPushButton
 
-from citelight.tasks.extract import table
+from citelight.tasks.extract import task
 from invoices import invoices
 
 
@@ -26,14 +26,14 @@ def test_a_table_fills_stops_resumes_is_saved_and_exports(encoders_only, launch,
         (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     driver = launch()
     driver.add(*folder.iterdir())
-    real = table.cell_for
+    real = task.cell_for
 
     def cell(job, source, *rest):
         if source.name == "bill 3.pdf" and not job.earlier:
             job.stop.wait(60)
         return real(job, source, *rest)
 
-    monkeypatch.setattr(table, "cell_for", cell)
+    monkeypatch.setattr(task, "cell_for", cell)
     driver.menu("Ask each document…")
     driver.dialog().questions.setPlainText("Amount due\nInvoice number")
     driver.press("Fill in the table")
@@ -107,14 +107,14 @@ def test_two_selected_versions_are_compared(encoders_only, launch, tmp_path):
 
 
 def test_long_work_goes_on_behind_another_chat_and_another_collection(encoders_only, launch, monkeypatch):
-    real, may_go_on = table.cell_for, threading.Event()
+    real, may_go_on = task.cell_for, threading.Event()
 
     def cell(job, source, *rest):
         while source.name != "Flat lease.pdf" and not (may_go_on.wait(0.02) or job.stop.is_set()):
             pass
         return real(job, source, *rest)
 
-    monkeypatch.setattr(table, "cell_for", cell)
+    monkeypatch.setattr(task, "cell_for", cell)
     driver = launch()
     driver.until(lambda: [file.status for file in driver.sidebar.files] == ["ready"] * 3)
     home = driver.window.collection

@@ -5,10 +5,11 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QDesktopServices, QTextCursor
 from PySide6.QtWidgets import QLabel, QLineEdit
 
-from citelight.answering.answer import Answer, Quote, Sentence, Status, Token
-from citelight.api import evaluation
-from citelight.language.terms import squeezed
-from citelight.process import ChildError
+from citelight.domain.answer import Answer, Quote, Sentence
+from citelight.domain.events import Status, Token
+from citelight.evaluation import scoring
+from citelight.system.process import ChildError
+from citelight.text.terms import squeezed
 from citelight.ui import theme
 from citelight.ui.chat.turn import TurnView
 from making import LEASE, SAMPLES, filler, text_under, write_pdf
@@ -224,13 +225,13 @@ def test_scope_trace_and_marks(models, launch):
     driver.click(view.right)
     driver.click(view.how)
     assert "27 days of annual leave" in driver.dialog().prompt.text()
-    driver.until(lambda: len(evaluation.marked_cases(driver.app.library, driver.window.collection)) == 2)
-    unanswerable, answerable = evaluation.marked_cases(driver.app.library, driver.window.collection)
+    driver.until(lambda: len(scoring.marked_cases(driver.app.library, driver.window.collection)) == 2)
+    unanswerable, answerable = scoring.marked_cases(driver.app.library, driver.window.collection)
     assert (unanswerable.is_answerable, unanswerable.scope.documents[0].endswith("Staff handbook.docx")) == (
         False,
         True,
     )
-    assert evaluation.judge(answerable, view.answer).miss is None
+    assert scoring.judge(answerable, view.answer).miss is None
 
 
 def test_markup_in_a_question_a_file_name_or_an_answer_stays_text(qtbot, styled):

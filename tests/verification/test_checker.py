@@ -8,14 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from citelight.answering.choosing import Excerpt
-from citelight.language.sentences import sentence_spans
-from citelight.library.documents import Source
-from citelight.library.files import Stamp
-from citelight.library.passages import Passage
-from citelight.models.searchers import SearchModels
-from citelight.search.hit import Hit
-from citelight.search.sources import Sources
+from citelight.domain.documents import Passage, Source
+from citelight.domain.files import Stamp
+from citelight.models.search_models import SearchModels
+from citelight.retrieval.excerpts import Excerpt
+from citelight.retrieval.hit import Hit
+from citelight.retrieval.sources import Sources
+from citelight.text.sentences import sentence_spans
 from citelight.verification.checker import Basis, Checker
 
 LEASE = (

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from citelight.cli.arguments import is_command, parser
-from citelight.errors import CitelightError
+from citelight.system.errors import CitelightError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -10,24 +10,26 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from citelight import folders
-from citelight.answering.answer import Answer, Headway, Quote, Route
-from citelight.api import evaluation, exporting
-from citelight.api.app import Citelight
-from citelight.api.models import Models
+from citelight.app import table_export
+from citelight.app.facade import Citelight
+from citelight.app.models import Models
 from citelight.cli import consent, output
 from citelight.cli.output import ProgressLine, say, say_json
+from citelight.domain.answer import Answer, Quote, Route
+from citelight.domain.events import TaskProgress
+from citelight.domain.files import File, Status
+from citelight.domain.question import Question, Scope
 from citelight.domain.request import Check
-from citelight.errors import CitelightError, LockedError, QuestionError, SkippedError, UnreadableError
-from citelight.folders import printable
+from citelight.evaluation import scoring
 from citelight.generation import prompt
 from citelight.indexing import linking, reader
 from citelight.indexing.walk import is_under
-from citelight.library.files import File, Status
 from citelight.models import catalogue
 from citelight.models.install import UnavailableError
-from citelight.process import Child
-from citelight.search.question import Question, Scope
+from citelight.system import paths as folders
+from citelight.system.errors import CitelightError, LockedError, QuestionError, SkippedError, UnreadableError
+from citelight.system.paths import printable
+from citelight.system.process import Child
 
 _STAGES = {
     "reading": ("Reading", "files"),
@@ -173,7 +175,7 @@ def _ask(app: Citelight, options: Namespace) -> None:
         else:
             say(output.answer_text(answer))
         if options.export:
-            exporting.save_table(app.library, answer.table, options.export)
+            table_export.save_table(app.library, answer.table, options.export)
 
     if options.export and options.export.exists():
         raise CitelightError(f"{printable(options.export)} is already there. Choose a new name.")
@@ -200,7 +202,7 @@ def _answer(
 ) -> Answer:
     with closing(ProgressLine()) as line:
         for event in app.ask(question, wanted, is_thorough=is_thorough, model=model):
-            if isinstance(event, Headway):
+            if isinstance(event, TaskProgress):
                 line.show("Checking:" if isinstance(wanted, Check) else "Answering:", f"{event.done} of {event.total}")
     assert isinstance(event, Answer)
     return event
@@ -209,9 +211,7 @@ def _answer(
 def _eval(app: Citelight, options: Namespace) -> None:
     collection = app.library.collections.named(options.collection)
     cases = (
-        evaluation.read_cases(options.questions)
-        if options.questions
-        else evaluation.marked_cases(app.library, collection)
+        scoring.read_cases(options.questions) if options.questions else scoring.marked_cases(app.library, collection)
     )
     if not cases:
         raise CitelightError(
@@ -223,10 +223,10 @@ def _eval(app: Citelight, options: Namespace) -> None:
         for number, case in enumerate(cases, 1):
             line.show("Asking", f"{number} of {len(cases)}")
             try:
-                outcomes.append(evaluation.judge(case, _answer(app, case.asked_of(collection), options.model)))
+                outcomes.append(scoring.judge(case, _answer(app, case.asked_of(collection), options.model)))
             except QuestionError:
-                outcomes.append(evaluation.Outcome(case, None, None, False, "asking"))
-    report = evaluation.report(outcomes)
+                outcomes.append(scoring.Outcome(case, None, None, False, "asking"))
+    report = scoring.report(outcomes)
     if options.json:
         say_json(report)
     else:

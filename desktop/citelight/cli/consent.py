@@ -7,11 +7,11 @@ from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from citelight.api.app import Citelight
+from citelight.app.facade import Citelight
 from citelight.cli.output import say
-from citelight.errors import UnreadableError
-from citelight.folders import printable
-from citelight.library.files import File
+from citelight.domain.files import File
+from citelight.system.errors import UnreadableError
+from citelight.system.paths import printable
 
 
 def settle(app: Citelight, files: Sequence[File], options: Namespace) -> bool:

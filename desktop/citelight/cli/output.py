@@ -8,8 +8,8 @@ import time
 from dataclasses import asdict
 from typing import Any
 
-from citelight.answering.answer import DOUBTS, ROUTE_NAMES, Answer, Quote, Sentence
-from citelight.api.evaluation import STAGES
+from citelight.domain.answer import DOUBTS, ROUTE_NAMES, Answer, Quote, Sentence
+from citelight.evaluation.scoring import STAGES
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

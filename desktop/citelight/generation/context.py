@@ -4,13 +4,13 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from citelight.answering.answer import Quote
-from citelight.answering.choosing import Excerpt
-from citelight.library.store import Library
-from citelight.reading.blocks import CELL
-from citelight.search.hit import Hit
-from citelight.search.sources import Sources
-from citelight.search.versions import date_of, label_of
+from citelight.domain.answer import Quote
+from citelight.domain.blocks import CELL
+from citelight.retrieval.excerpts import Excerpt
+from citelight.retrieval.hit import Hit
+from citelight.retrieval.sources import Sources
+from citelight.retrieval.versions import date_of, label_of
+from citelight.storage.library import Library
 
 BUDGET = 3200
 """Bytes of source text for one question: about 750 tokens."""

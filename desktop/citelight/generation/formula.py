@@ -6,14 +6,14 @@ from decimal import Decimal
 
 import regex
 
-from citelight.answering.choosing import Excerpt
 from citelight.generation.arithmetic import Formula, evaluate
 from citelight.generation.operands import CONVERSIONS, spellings_of
-from citelight.language.dates import days_in, without_days
-from citelight.language.figures import figures
 from citelight.models.chat import ChatModel
 from citelight.models.completion import Completion
-from citelight.search.versions import label_of
+from citelight.retrieval.excerpts import Excerpt
+from citelight.retrieval.versions import label_of
+from citelight.text.dates import days_in, without_days
+from citelight.text.numbers import figures
 
 _INSTRUCTIONS = """Say whether the answer has to be calculated, and if so write its formula. Examples:
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 
-from citelight.answering.choosing import Excerpt
 from citelight.generation.arithmetic import Formula
-from citelight.language.dates import days_in
-from citelight.language.figures import Figure, figures, written
-from citelight.search.versions import label_of
+from citelight.retrieval.excerpts import Excerpt
+from citelight.retrieval.versions import label_of
+from citelight.text.dates import days_in
+from citelight.text.numbers import Figure, figures, written
 from citelight.verification.exact import Calculation
 
 CONVERSIONS = set(map(Decimal, (2, 7, 12, 24, 52, 60, 100, 365, 1000)))

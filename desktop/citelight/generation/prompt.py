@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from citelight.answering.choosing import Excerpt
 from citelight.generation.context import laid_out
-from citelight.language.detect import NAMES
 from citelight.models.message import Message
+from citelight.retrieval.excerpts import Excerpt
+from citelight.text.language import NAMES
 
 _SYSTEM = Message(
     "system",

@@ -7,15 +7,15 @@ real sentences, and writes only as much of one as tells it from the others.
 import threading
 from collections.abc import Callable, Sequence
 
-from citelight.answering.choosing import Excerpt
 from citelight.generation import prompt
-from citelight.generation.balance import balance_at
-from citelight.language.figures import figures
+from citelight.generation.net_amounts import balance_at
 from citelight.models.chat import ChatModel
 from citelight.models.completion import Completion
-from citelight.reading.lines import LIST_MARKER
-from citelight.search.file_names import date_in_words
-from citelight.search.versions import date_of
+from citelight.readers.lines import LIST_MARKER
+from citelight.retrieval.excerpts import Excerpt
+from citelight.retrieval.file_names import date_in_words
+from citelight.retrieval.versions import date_of
+from citelight.text.numbers import figures
 
 _INSTRUCTION = 'Quote the sentence that answers it, and then answer. Call the user "you".'
 

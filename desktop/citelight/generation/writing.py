@@ -2,12 +2,13 @@
 
 from collections.abc import Generator
 
-from citelight.answering.answer import Answer, Event, Token, Trace
+from citelight.domain.answer import Answer, Trace
+from citelight.domain.events import Event, Token
 from citelight.generation import prompt
-from citelight.generation.draft import Draft
+from citelight.generation.sentence_stream import Draft
 from citelight.models.completion import Completion
-from citelight.process import Stopped
-from citelight.translation import tr
+from citelight.system.process import Stopped
+from citelight.system.translation import tr
 
 _LONGEST = 400
 """Tokens of an answer."""

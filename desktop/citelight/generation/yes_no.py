@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from citelight.generation.reading import Reading
-from citelight.language.yes_no import word_for
+from citelight.text.yes_no import word_for
 
 _SURE, _UNKNOWN, _SURELY_UNKNOWN = 0.6, 0.6, 0.9
 

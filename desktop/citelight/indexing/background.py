@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
 
-from citelight.indexing.indexer import Progress
+from citelight.domain.events import Progress
 
 Report = Callable[[Progress | Exception | None], None]
 """Called on the indexing thread with each step, with a failure, and with None when all is done."""

@@ -3,11 +3,11 @@
 from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from citelight.library.chroma import IndexLostError
-from citelight.library.passages import Passage
-from citelight.library.store import Library
-from citelight.library.vectors import Unindexed
-from citelight.models.searchers import SearchModels
+from citelight.domain.documents import Passage
+from citelight.models.search_models import SearchModels
+from citelight.storage.chroma import IndexLostError
+from citelight.storage.library import Library
+from citelight.storage.vectors import Unindexed
 
 _FOR_EACH_CORE = 24
 _INDEXED_AT_ONCE = 400

@@ -8,26 +8,17 @@ import time
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
-from dataclasses import dataclass
-from typing import Literal
 
+from citelight.domain.events import Progress
 from citelight.indexing.embedding import Embedding
-from citelight.indexing.intake import Intake
-from citelight.indexing.scanning import Scanning
-from citelight.library.erasure import erase, is_removal_due
-from citelight.library.store import Library
-from citelight.models.searchers import SearchModels
-from citelight.processor import cores
+from citelight.indexing.ingestion import Intake
+from citelight.indexing.ocr import Scanning
+from citelight.models.search_models import SearchModels
+from citelight.storage.erasure import erase, is_removal_due
+from citelight.storage.library import Library
+from citelight.system.processor import cores
 
 _REPORT_SECONDS = 0.2
-
-
-@dataclass(frozen=True)
-class Progress:
-    stage: Literal["reading", "embedding", "scanning"]
-    done: int
-    total: int
-    """Files while reading, passages while embedding, and pages while scanning."""
 
 
 def index(library: Library, models: SearchModels, collection: int | None = None) -> Generator[Progress, None, None]:

@@ -3,15 +3,15 @@
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
-from citelight.errors import CitelightError
-from citelight.filesystem import resolved
-from citelight.folders import printable
-from citelight.indexing.missing import sighting
+from citelight.domain.files import File, Ground, Status
+from citelight.indexing.missing_files import sighting
 from citelight.indexing.pictures import to_hold
 from citelight.indexing.walk import is_under
-from citelight.library.files import File, Ground, Status
-from citelight.library.store import Library
-from citelight.translation import tr
+from citelight.storage.library import Library
+from citelight.system.errors import CitelightError
+from citelight.system.filesystem import resolved
+from citelight.system.paths import printable
+from citelight.system.translation import tr
 
 
 def existing(paths: Iterable[Path]) -> list[Path]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from citelight.library.files import File, Status
-from citelight.reading.kinds import is_picture
+from citelight.domain.files import File, Status
+from citelight.readers.file_types import is_picture
 
 MOST_UNASKED = 100
 

@@ -6,22 +6,22 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar, cast
 
-from citelight.errors import InaccessibleError, LockedError, UnreadableError
-from citelight.filesystem import open_shared
-from citelight.language.detect import language_of
-from citelight.library.documents import Content
-from citelight.process import Child, ChildError, LimitError, Limits, Remote
-from citelight.reading.blocks import PageId
-from citelight.reading.kinds import READERS
-from citelight.reading.original import Address
-from citelight.reading.scans.scan import Scan
-from citelight.translation import tr
+from citelight.domain.blocks import PageId
+from citelight.readers.file_types import READERS
+from citelight.readers.original import Address
+from citelight.readers.scans.scan import Scan
+from citelight.storage.documents import Content
+from citelight.system.errors import InaccessibleError, LockedError, UnreadableError
+from citelight.system.filesystem import open_shared
+from citelight.system.process import Child, ChildError, LimitError, Limits, Remote
+from citelight.system.translation import tr
+from citelight.text.language import language_of
 
 T = TypeVar("T")
 
 LIMITS = Limits(seconds=600, memory_bytes=3 * 2**30)
-PAGES = "citelight.reading.pages"
-_PARSING = "citelight.indexing.parsing"
+PAGES = "citelight.readers.page_process"
+_PARSING = "citelight.indexing.reader_process"
 
 
 def digest(path: Path) -> str:

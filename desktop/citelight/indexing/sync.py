@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
 
-from citelight.indexing.missing import Peers, fate_of, renamed_in
+from citelight.domain.files import Absence, File, Sighting, Stamp
+from citelight.indexing.missing_files import Peers, fate_of, renamed_in
 from citelight.indexing.pictures import to_hold
 from citelight.indexing.walk import Focus, Walk, is_under, lineage
-from citelight.library.files import Absence, File, Sighting, Stamp
-from citelight.library.store import Library
+from citelight.storage.library import Library
 
 
 @dataclass

@@ -8,9 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from threading import Event
 
-from citelight.library.files import Ground, Sighting, Stamp
-from citelight.process import Stopped
-from citelight.reading.cloud import is_placeholder
+from citelight.domain.files import Ground, Sighting, Stamp
+from citelight.system.cloud import is_placeholder
+from citelight.system.process import Stopped
 
 _CLUTTER = frozenset(
     {"thumbs.db", "desktop.ini", "icon\r", "__macosx", "__pycache__", "node_modules", "_darcs", "_svn"}

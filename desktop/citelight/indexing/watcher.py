@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from citelight.indexing.walk import Focus, is_clutter, is_under, lineage
-from citelight.library.store import Library
-from citelight.process import Stopped
+from citelight.storage.library import Library
+from citelight.system.process import Stopped
 
 if TYPE_CHECKING:
-    from citelight.indexing.watches import Folder, Watches
+    from citelight.indexing.file_events import Folder, Watches
 
 QUIET_SECONDS = 1.0
 """A path that has been left alone for so long is done being saved or copied."""
@@ -57,7 +57,7 @@ class Watcher:
             self._thread.join(5)
 
     def _run(self, report: Callable[[Exception | None], None]) -> None:
-        from citelight.indexing.watches import Watches
+        from citelight.indexing.file_events import Watches
 
         checked = 0.0
         with closing(Watches(self._touch)) as watches, suppress(Stopped):
@@ -86,7 +86,7 @@ class Watcher:
 
     def _plan(self) -> None:
         """A dropped file is watched through its folder, since saving may replace the file."""
-        from citelight.indexing.watches import Folder
+        from citelight.indexing.file_events import Folder
 
         self._folders, self._dropped = {}, {}
         for collection in (collection.id for collection in self._library.collections.all()):

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from citelight import folders
-from citelight.errors import ModelError
-from citelight.filesystem import resolved
-from citelight.translation import tr
+from citelight.system import paths
+from citelight.system.errors import ModelError
+from citelight.system.filesystem import resolved
+from citelight.system.translation import tr
 
 Role = Literal["chat", "encoder", "reranker", "checker"]
 
@@ -55,17 +55,17 @@ class Model:
 
     @property
     def is_shipped(self) -> bool:
-        return self.path(folders.shipped_models()).exists()
+        return self.path(paths.shipped_models()).exists()
 
     def in_use(self, folder: Path) -> Path:
         """The package's own copy, if there is one, and otherwise the one in the user's folder."""
-        return self.path(folders.shipped_models() if self.is_shipped else folder)
+        return self.path(paths.shipped_models() if self.is_shipped else folder)
 
     def is_installed(self, folder: Path) -> bool:
         return self.in_use(folder).exists()
 
 
-_DATA = tomllib.loads((folders.resources() / "models.toml").read_text("utf-8"))
+_DATA = tomllib.loads((paths.resources() / "models.toml").read_text("utf-8"))
 _SUMMARIES = {
     "standard": tr("Good answers at a steady pace."),
     "medium": tr("Sound answers in six European languages. A long download that shrinks to 1.9 GB."),

@@ -7,11 +7,11 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from citelight.errors import LoadError, ModelError
 from citelight.models.message import Message
 from citelight.models.placement import Placement
-from citelight.process import Child, ChildError, Stopped, waited_for
-from citelight.translation import tr
+from citelight.system.errors import LoadError, ModelError
+from citelight.system.process import Child, ChildError, Stopped, waited_for
+from citelight.system.translation import tr
 
 # llama.cpp starts every driver that it finds even for no layers, and the driver may be what crashed.
 _NO_GPU = {

@@ -11,9 +11,9 @@ from pathlib import Path
 import httpx2
 from huggingface_hub import get_hf_file_metadata, get_session, hf_hub_url
 
-from citelight.errors import ModelError, OfflineError
 from citelight.models.catalogue import Model
-from citelight.translation import tr
+from citelight.system.errors import ModelError, OfflineError
+from citelight.system.translation import tr
 
 _TIMEOUT_SECONDS = float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or 60)
 _PASSING = (429, 502, 503, 504)

@@ -15,7 +15,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from citelight.models.tokenizer import PAIR_WINDOW, WINDOW, damaged, load_tokenizer
-from citelight.processor import cores, lower_thread_priority
+from citelight.system.processor import cores, lower_thread_priority
 
 Array = NDArray[np.float32]
 

@@ -15,11 +15,11 @@ from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 from sentence_transformers import CrossEncoder, SentenceTransformer
 from tqdm import tqdm
 
-from citelight.errors import ModelError
 from citelight.models import bert
 from citelight.models.catalogue import ORIGINAL, Model
 from citelight.models.encoders import Checker, Embedder, Reranker
-from citelight.translation import tr
+from citelight.system.errors import ModelError
+from citelight.system.translation import tr
 
 _LEAST_AGREEMENT = 0.98
 _LEAST_AGREEMENT_FOLDED = 0.9

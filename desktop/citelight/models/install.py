@@ -9,11 +9,11 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from citelight import folders
-from citelight.errors import ModelError, OfflineError
 from citelight.models.catalogue import CHAT, Model
-from citelight.process import Child, ChildError
-from citelight.translation import tr
+from citelight.system import paths
+from citelight.system.errors import ModelError, OfflineError
+from citelight.system.process import Child, ChildError
+from citelight.system.translation import tr
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def install(models: list[Model], folder: Path, stop: threading.Event | None = No
     try:
         for model in models:
             if not model.is_installed(folder):
-                if model.role != "chat" and folders.shipped_models().exists():
+                if model.role != "chat" and paths.shipped_models().exists():
                     raise _reinstall(model)  # a package has no torch to prepare it with
                 yield from child.stream(_install, model, folder, stop=stop)
     except ChildError as error:

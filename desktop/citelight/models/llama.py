@@ -15,14 +15,14 @@ import psutil
 from jinja2 import TemplateError
 from numpy.typing import NDArray
 
-from citelight.errors import LoadError, ModelError, QuestionError
 from citelight.models import ggml, llama_gpu, thinking
 from citelight.models.grammar import Grammar
 from citelight.models.message import Message
 from citelight.models.placement import Placement, Shape, place
 from citelight.models.template import render
-from citelight.processor import cores
-from citelight.translation import tr
+from citelight.system.errors import LoadError, ModelError, QuestionError
+from citelight.system.processor import cores
+from citelight.system.translation import tr
 
 _SLICE = 256
 """Tokens read between two chances to stop."""

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from citelight.errors import ModelError
-from citelight.translation import tr
+from citelight.system.errors import ModelError
+from citelight.system.translation import tr
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer

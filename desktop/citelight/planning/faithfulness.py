@@ -3,8 +3,8 @@
 from citelight.domain.query import Query
 from citelight.models.completion import Completion
 from citelight.models.message import Message
+from citelight.tasks.calculate.description import described
 from citelight.tasks.calculate.grids import Grid
-from citelight.tasks.calculate.wording import described
 from citelight.tasks.job import Job
 
 _INSTRUCTIONS = """Say whether each calculation is right for its question. It is wrong if it works out something else, \

@@ -3,27 +3,27 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from citelight.answering.answer import Route
+from citelight.domain.answer import Route
 from citelight.domain.request import Calculate, Compare, Extract, ListDocuments, Lookup, Request, Summarise
-from citelight.errors import QuestionError
 from citelight.models.completion import Completion
-from citelight.planning import details, likeness, prompt, tables
-from citelight.tasks.calculate.doubts import doubt_about
+from citelight.planning import fallback_routing, prompt, request_fields, table_routing
+from citelight.system.errors import QuestionError
+from citelight.system.translation import tr
+from citelight.tasks.calculate.clarification import doubt_about
 from citelight.tasks.job import Job
 from citelight.tasks.selection import documents_called
-from citelight.translation import tr
 
 _SURE = 0.5
 """Most messages are questions, so any other kind must be likelier than all the rest together."""
 _OF_SEVERAL = 0.08
 _DETAILS: dict[str, Callable[[Job], Request]] = {
-    "summary": details.summary,
-    "files": details.files,
-    "each": details.each,
-    "compare": details.compare,
-    "draft": details.draft,
-    "rewrite": details.rewrite,
-    "chat": details.chat,
+    "summary": request_fields.summary,
+    "files": request_fields.files,
+    "each": request_fields.each,
+    "compare": request_fields.compare,
+    "draft": request_fields.draft,
+    "rewrite": request_fields.rewrite,
+    "chat": request_fields.chat,
 }
 _KINDS: dict[Route, str] = {"summary": "summary", "collection": "files", "compare": "compare"}
 _MAY_MEAN_ROWS = ("question", "each", "files")
@@ -37,7 +37,7 @@ def plan(job: Job, route: Route | None = None) -> Request:
     if route == "each":
         return _one_column_a_line(job.question.text)
     if not job.judge:
-        return _without_judge(job, route or likeness.route_of(job))
+        return _without_judge(job, route or fallback_routing.route_of(job))
     if route in _KINDS:
         return _DETAILS[_KINDS[route]](job)
     messages = prompt.messages(prompt.SORTING, job.question.text, job.question.history)
@@ -47,8 +47,8 @@ def plan(job: Job, route: Route | None = None) -> Request:
     if kind not in _MAY_MEAN_ROWS and _fits(job, request := _DETAILS[kind](job)):
         return request
     completion.add("Kind:", "question")
-    lookup = replace(details.lookup(job, completion), is_of_several=odds.get("each", 0) >= _OF_SEVERAL)
-    if route != "search" and (calculation := tables.calculation(job, lookup, is_wanted=route == "table")):
+    lookup = replace(request_fields.lookup(job, completion), is_of_several=odds.get("each", 0) >= _OF_SEVERAL)
+    if route != "search" and (calculation := table_routing.calculation(job, lookup, is_wanted=route == "table")):
         return calculation
     if kind in ("each", "files") and _fits(job, request := _DETAILS[kind](job)):
         return request
@@ -79,14 +79,14 @@ def _fits(job: Job, request: Request) -> bool:
 
 def _one_column_a_line(text: str) -> Extract:
     lines = tuple(line.strip() for line in text.splitlines() if line.strip())
-    if not 0 < len(lines) <= details.MOST_COLUMNS:
-        raise QuestionError(f"Give 1 to {details.MOST_COLUMNS} questions, one to a line.")
+    if not 0 < len(lines) <= request_fields.MOST_COLUMNS:
+        raise QuestionError(f"Give 1 to {request_fields.MOST_COLUMNS} questions, one to a line.")
     return Extract(lines)
 
 
 def _without_judge(job: Job, route: Route | None) -> Request:
     if route == "summary":
-        return Summarise(likeness.named(job), prefers_in_view=True)
+        return Summarise(fallback_routing.named(job), prefers_in_view=True)
     if route == "collection":
         return ListDocuments()
     if route == "compare":

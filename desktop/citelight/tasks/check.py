@@ -4,21 +4,22 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from citelight.answering.answer import Answer, Event, Headway, Sentence
-from citelight.answering.choosing import Excerpt
+from citelight.domain.answer import Answer, Sentence
+from citelight.domain.events import Event, TaskProgress
 from citelight.domain.request import LONGEST_CHECKED, Check
-from citelight.errors import QuestionError
-from citelight.folders import printable
 from citelight.generation import context
-from citelight.language.detect import NAMES, language_of
 from citelight.models.completion import Completion
 from citelight.models.message import Message
-from citelight.process import Stopped
-from citelight.search.hit import Hit
+from citelight.retrieval.excerpts import Excerpt
+from citelight.retrieval.hit import Hit
+from citelight.system.errors import QuestionError
+from citelight.system.paths import printable
+from citelight.system.process import Stopped
+from citelight.system.translation import tr
+from citelight.tasks.gather import Gathered
 from citelight.tasks.job import Job
-from citelight.tasks.lookup.further import other_languages
-from citelight.tasks.lookup.gathering import Gathered
-from citelight.translation import tr
+from citelight.tasks.lookup.query_rewriting import other_languages
+from citelight.text.language import NAMES, language_of
 from citelight.verification.checker import Basis
 from citelight.verification.claims import claim_spans
 
@@ -34,7 +35,7 @@ def check(job: Job, request: Check) -> Iterator[Event]:
     spans = claim_spans(text, language)
     answer = Answer(text, "library", route="check")
     for number, (start, end) in enumerate(spans):
-        yield Headway(tr("Checking each sentence…"), number, len(spans), answer)
+        yield TaskProgress(tr("Checking each sentence…"), number, len(spans), answer)
         if job.stop.is_set():
             break
         said, before = text[start:end], answer.sentences[-1].text if number else ""

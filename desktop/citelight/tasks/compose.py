@@ -3,23 +3,23 @@
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 
-from citelight.answering import choosing
-from citelight.answering.answer import Answer, Event
-from citelight.answering.choosing import Excerpt
+from citelight.domain.answer import Answer
+from citelight.domain.documents import Source
+from citelight.domain.events import Event
 from citelight.domain.request import Compose
 from citelight.generation import context, prompt
 from citelight.generation.writing import write
-from citelight.language.detect import language_of
-from citelight.library.documents import Source
 from citelight.models.chat import ChatModel
 from citelight.models.completion import Completion
 from citelight.models.message import Message
-from citelight.search.hit import Hit
-from citelight.search.versions import date_of, is_mail
+from citelight.retrieval.excerpts import Excerpt, scored
+from citelight.retrieval.hit import Hit
+from citelight.retrieval.versions import date_of, is_mail
+from citelight.tasks.gather import Gathered, gather, related
 from citelight.tasks.job import Job
-from citelight.tasks.lookup.answering import finished
-from citelight.tasks.lookup.gathering import Gathered, gather, related
-from citelight.tasks.verifying import verified
+from citelight.tasks.lookup.task import finished
+from citelight.tasks.verify import verified
+from citelight.text.language import language_of
 from citelight.verification.checker import Basis
 from citelight.verification.exact import Calculation
 
@@ -81,7 +81,7 @@ def _reply(gathered: Gathered, writer: ChatModel, mail: Source) -> Generator[Eve
     others = {"": set(job.sources) - {mail.document}}
     facts: list[Excerpt] = []
     for question in questions[:_QUESTIONS_LOOKED_UP] if others[""] else ():
-        facts += choosing.scored(Gathered(job).search(question.readable, others), job.models)[:_FACTS_PER_QUESTION]
+        facts += scored(Gathered(job).search(question.readable, others), job.models)[:_FACTS_PER_QUESTION]
     facts = sorted(set(facts), key=lambda excerpt: excerpt.place)
     messages = prompt.replying(own, facts, job.question.text)
     answer = yield from _written(job, writer, messages, Basis([e for e in (*own, *facts) if e not in questions]))

@@ -4,13 +4,13 @@ import functools
 import threading
 from dataclasses import dataclass
 
-from citelight.answering.answer import Answer
-from citelight.library.store import Library
+from citelight.domain.answer import Answer
+from citelight.domain.question import Question
 from citelight.models.chat import ChatModel
-from citelight.models.searchers import SearchModels
-from citelight.search.finder import Results
-from citelight.search.question import Question
-from citelight.search.sources import Sources, sources_in
+from citelight.models.search_models import SearchModels
+from citelight.retrieval.search import Results
+from citelight.retrieval.sources import Sources, sources_in
+from citelight.storage.library import Library
 from citelight.verification.checker import Checker
 
 

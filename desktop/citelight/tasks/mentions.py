@@ -3,10 +3,10 @@
 import itertools
 from collections.abc import Sequence
 
-from citelight.answering.answer import Quote
-from citelight.language.terms import squeezed, terms, words
-from citelight.library.documents import Source
-from citelight.library.store import Library
+from citelight.domain.answer import Quote
+from citelight.domain.documents import Source
+from citelight.storage.library import Library
+from citelight.text.terms import squeezed, terms, words
 
 
 def mentions(library: Library, phrase: str, sources: Sequence[Source]) -> dict[int, Quote]:

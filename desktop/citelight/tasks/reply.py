@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from citelight.answering.answer import Answer, Event
+from citelight.domain.answer import Answer
+from citelight.domain.events import Event
 from citelight.domain.request import Reply
 from citelight.generation import prompt
-from citelight.language.detect import NAMES
 from citelight.models.completion import Completion
 from citelight.tasks.job import Job
+from citelight.text.language import NAMES
 
 _LINES = {
     "thanks": "Glad to help.",

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from citelight.language.terms import content_terms, terms
-from citelight.language.typed import name_order
-from citelight.library.documents import Source
-from citelight.search.naming import named_in
-from citelight.search.sources import NAME_PART, Sources
+from citelight.domain.documents import Source
+from citelight.domain.filtering import name_order
+from citelight.retrieval.named_documents import named_in
+from citelight.retrieval.sources import NAME_PART, Sources
+from citelight.text.terms import content_terms, terms
 
 _TITLE = 200
 """Characters at the start of a document that say what it is."""

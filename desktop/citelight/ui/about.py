@@ -3,8 +3,8 @@
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from citelight import folders
-from citelight.translation import tr
+from citelight.system import paths
+from citelight.system.translation import tr
 from citelight.ui.dialog import Dialog
 from citelight.ui.trouble import version
 from citelight.ui.widgets import Picture, button, column, label, row
@@ -23,7 +23,7 @@ class AboutDialog(Dialog):
         heading = row(Picture("citelight", 48), words, spacing=14)
         heading.setStretch(1, 1)
         licences = button(tr("Licences"), self.closing(lambda: LicencesDialog(window).open()))
-        is_packaged = (folders.resources() / _NOTICES).exists()
+        is_packaged = (paths.resources() / _NOTICES).exists()
         self.fill(heading, verb=tr("Close"), otherwise="", aside=licences if is_packaged else 0)
         self.go.setFocus()
 
@@ -35,6 +35,6 @@ class LicencesDialog(Dialog):
         self.text.setProperty("role", "field")
         self.text.setAccessibleName(tr("Licences"))
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.text.setPlainText((folders.resources() / _NOTICES).read_text("utf-8"))
+        self.text.setPlainText((paths.resources() / _NOTICES).read_text("utf-8"))
         self.text.setFixedHeight(440)
         self.fill(self.text, verb=tr("Close"), otherwise="")

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 
-from citelight.errors import CitelightError
-from citelight.indexing.indexer import Progress
-from citelight.translation import tr
+from citelight.domain.events import Progress
+from citelight.system.errors import CitelightError
+from citelight.system.translation import tr
 from citelight.ui.worker import explain, report_if_unexpected
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
-from citelight import folders
+from citelight.system.paths import resources
 
 APP_ID = "org.citelight.Citelight"
 
@@ -23,7 +23,7 @@ class Application(QApplication):
         super().__init__(sys.argv if sys.platform == "darwin" else ["citelight"])
         self.setApplicationName("Citelight")
         self.setDesktopFileName(APP_ID)
-        self.setWindowIcon(QIcon(str(folders.resources() / "icons" / "citelight.svg")))
+        self.setWindowIcon(QIcon(str(resources() / "icons" / "citelight.svg")))
 
     def hand_files_to(self, take: Callable[[list[Path]], object] | None) -> None:
         self._take = take

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from PySide6 import QtWidgets
 
-from citelight.folders import printable
-from citelight.translation import tr
+from citelight.system.paths import printable
+from citelight.system.translation import tr
 from citelight.ui.prompts import confirm, save_as
 
 if TYPE_CHECKING:
@@ -30,14 +30,14 @@ class Backups:
         """The window has closed so that the library can be replaced."""
 
     def back_up(self) -> None:
-        from citelight.api import exporting
-        from citelight.library import backup
+        from citelight.app import table_export
+        from citelight.storage import backup
 
         kinds = {tr("Citelight backup (*.citelight)"): _SUFFIX}
         if path := save_as(self._window, tr("Back up the library"), tr("Library {today}", today=date.today()), kinds):
             self._window.status.show_idle(tr("Backing up…"))
             self._window.loading.run(
-                lambda: exporting.save_with(self._library, path, lambda draft: backup.write(self._library, draft)),
+                lambda: table_export.save_with(self._library, path, lambda draft: backup.write(self._library, draft)),
                 lambda _: self._window.show_saved(path),
             )
 
@@ -56,7 +56,7 @@ class Backups:
             )
 
     def _unpack(self, path: Path) -> None:
-        from citelight.library import backup
+        from citelight.storage import backup
 
         def close(_: None) -> None:
             self.is_restoring = True

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLayout, QWidget
 
-from citelight.translation import tr
+from citelight.system.translation import tr
 from citelight.ui.widgets import Part, button, column, label, row
 
 

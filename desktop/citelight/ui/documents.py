@@ -8,10 +8,10 @@ from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionMo
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QMenu, QTableView
 
-from citelight.folders import printable
-from citelight.language.typed import has_words
-from citelight.library.files import File, Status
-from citelight.translation import tr, trn
+from citelight.domain.files import File, Status
+from citelight.domain.filtering import has_words
+from citelight.system.paths import printable
+from citelight.system.translation import tr, trn
 from citelight.ui import theme
 from citelight.ui.sidebar.rows import Index, runs
 from citelight.ui.widgets import column, filter_field, label, menu_button, row, tip

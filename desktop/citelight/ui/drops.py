@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFrame, QMainWindow
 
-from citelight.translation import tr
+from citelight.system.translation import tr
 from citelight.ui.widgets import Picture, column, label, row
 
 

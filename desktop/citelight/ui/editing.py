@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from PySide6 import QtWidgets
 
-from citelight.api import samples
-from citelight.errors import CitelightError
-from citelight.folders import printable
+from citelight.app import samples
+from citelight.domain.files import File
 from citelight.indexing.linking import lost_folder
-from citelight.library.files import File
-from citelight.reading.kinds import READERS
-from citelight.translation import tr, trn
+from citelight.readers.file_types import READERS
+from citelight.system.errors import CitelightError
+from citelight.system.paths import printable
+from citelight.system.translation import tr, trn
 from citelight.ui.prompts import ask_name, confirm, message
 
 if TYPE_CHECKING:

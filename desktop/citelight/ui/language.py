@@ -4,7 +4,7 @@ import os
 
 from PySide6.QtCore import QLocale
 
-from citelight.translation import LANGUAGES
+from citelight.system.translation import LANGUAGES
 
 
 def follow_system() -> None:

@@ -8,13 +8,11 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 
-from citelight import folders
-from citelight.api.app import Citelight
-from citelight.errors import CitelightError
-from citelight.library.database import DamagedError
-from citelight.library.store import BusyError
-from citelight.processor import give_memory_back
-from citelight.translation import tr
+from citelight.app.facade import Citelight
+from citelight.system import paths as folders
+from citelight.system.errors import BusyError, CitelightError, DamagedError
+from citelight.system.processor import give_memory_back
+from citelight.system.translation import tr
 from citelight.ui import theme
 from citelight.ui.application import Application
 from citelight.ui.backups import choose_backup
@@ -49,7 +47,7 @@ def run(paths: list[Path]) -> int:
 
 def _restore(path: Path | None = None) -> None:
     """With no path, what the window has unpacked."""
-    from citelight.library import backup
+    from citelight.storage import backup
 
     try:
         if path:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from citelight.models import catalogue
-from citelight.translation import tr
+from citelight.system.translation import tr
 from citelight.ui.chat.setup import size_of
 from citelight.ui.models.choosing import name_of
 from citelight.ui.sidebar.pane import offer

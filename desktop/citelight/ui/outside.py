@@ -9,9 +9,9 @@ from pathlib import Path
 from PySide6.QtCore import QProcess, QUrl
 from PySide6.QtGui import QDesktopServices
 
-from citelight.errors import CitelightError
-from citelight.folders import printable
-from citelight.translation import tr
+from citelight.system.errors import CitelightError
+from citelight.system.paths import printable
+from citelight.system.translation import tr
 
 
 @contextmanager

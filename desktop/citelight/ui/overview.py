@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from citelight.library.chats import Chat
-from citelight.library.collections import Collection
-from citelight.library.files import File, Status
-from citelight.library.store import Library
-from citelight.translation import tr, trn
+from citelight.domain.files import File, Status
+from citelight.domain.library import Chat, Collection
+from citelight.storage.library import Library
+from citelight.system.translation import tr, trn
 from citelight.ui.editing import OWN_DOCUMENTS
 
 

@@ -2,7 +2,7 @@
 
 import time
 
-from citelight.translation import tr, trn
+from citelight.system.translation import tr, trn
 
 _ESTIMATE_AFTER_SECONDS = 3
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from citelight.translation import tr
+from citelight.system.translation import tr
 from citelight.ui.dialog import Dialog
 from citelight.ui.widgets import label
 from citelight.ui.worker import Worker, explain

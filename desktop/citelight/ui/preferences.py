@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from citelight.api.models import LEFT_GPU
-from citelight.translation import tr
+from citelight.app.models import LEFT_GPU
+from citelight.system.translation import tr
 from citelight.ui import theme
 from citelight.ui.dialog import Dialog, form
 from citelight.ui.models.choosing import name_of

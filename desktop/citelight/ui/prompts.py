@@ -8,7 +8,7 @@ from PySide6 import QtCore, QtWidgets
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from citelight.translation import tr
+from citelight.system.translation import tr
 
 
 def message(parent: QWidget | None, text: str, detail: str = "") -> "QtWidgets.QMessageBox":

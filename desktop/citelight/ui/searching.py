@@ -5,10 +5,10 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea
 
-from citelight.answering.answer import Quote
-from citelight.api.app import Citelight
-from citelight.search.question import LONGEST_QUESTION, Question, Scope
-from citelight.translation import tr, trn
+from citelight.app.facade import Citelight
+from citelight.domain.answer import Quote
+from citelight.domain.question import LONGEST_QUESTION, Question, Scope
+from citelight.system.translation import tr, trn
 from citelight.ui.chat.quote_card import QuoteCard
 from citelight.ui.widgets import clear, column, filter_field, frame, label, set_current
 from citelight.ui.worker import Worker, explain

@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from citelight.indexing.indexer import Progress
-from citelight.translation import tr
+from citelight.domain.events import Progress
+from citelight.system.translation import tr
 from citelight.ui import theme
 from citelight.ui.pace import Pace
 from citelight.ui.widgets import ElidedLabel, Picture, frame, label, row, tool

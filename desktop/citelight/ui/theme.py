@@ -9,9 +9,9 @@ from PySide6.QtGui import QColor, QFont, QIcon, QIconEngine, QPainter, QPalette,
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-from citelight import folders
+from citelight.system import paths
 
-_COLOURS: dict[str, dict[str, str]] = tomllib.loads((folders.resources() / "theme.toml").read_text("utf-8"))
+_COLOURS: dict[str, dict[str, str]] = tomllib.loads((paths.resources() / "theme.toml").read_text("utf-8"))
 TEXT_SIZES = (90, 100, 115, 130, 150)
 """Per cent."""
 _SCALE = {"small": 0.9, "reading": 1.1, "title": 1.2, "display": 1.7}
@@ -38,8 +38,8 @@ def apply(application: QApplication, *, dark: bool) -> None:
         palette.setColor(role, QColor(colours[name]))
     application.setPalette(palette)
     sizes = {name: f"{font(name).pointSizeF():.1f}" for name in _SCALE}
-    sheet = Template((folders.resources() / "theme.qss").read_text("utf-8"))
-    application.setStyleSheet(sheet.substitute(colours | sizes, icons=(folders.resources() / "icons").as_posix()))
+    sheet = Template((paths.resources() / "theme.qss").read_text("utf-8"))
+    application.setStyleSheet(sheet.substitute(colours | sizes, icons=(paths.resources() / "icons").as_posix()))
 
 
 def follow_system(application: QApplication) -> None:
@@ -86,7 +86,7 @@ def icon(name: str, tone: str = "muted") -> QIcon:
 
 @functools.cache
 def _drawing(name: str, ink: str) -> QSvgRenderer:
-    source = (folders.resources() / "icons" / f"{name}.svg").read_bytes()
+    source = (paths.resources() / "icons" / f"{name}.svg").read_bytes()
     return QSvgRenderer(source.replace(b"currentColor", ink.encode()))
 
 

@@ -9,8 +9,8 @@ from PySide6 import QtWidgets
 from PySide6.QtCore import qVersion
 from PySide6.QtWidgets import QApplication, QWidget
 
-from citelight.errors import CitelightError
-from citelight.translation import tr
+from citelight.system.errors import CitelightError
+from citelight.system.translation import tr
 from citelight.ui.dialog import Dialog
 from citelight.ui.prompts import message
 from citelight.ui.widgets import button, label

@@ -15,10 +15,10 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent
 from PySide6.QtWidgets import QMainWindow
 
-from citelight.api.app import Citelight
-from citelight.folders import printable
-from citelight.library.files import File
-from citelight.translation import tr
+from citelight.app.facade import Citelight
+from citelight.domain.files import File
+from citelight.system.paths import printable
+from citelight.system.translation import tr
 from citelight.ui import menus
 from citelight.ui.activity import Activity
 from citelight.ui.backups import Backups

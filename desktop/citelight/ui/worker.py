@@ -8,9 +8,9 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from citelight.errors import CitelightError
-from citelight.process import Stopped
-from citelight.translation import tr
+from citelight.system.errors import CitelightError
+from citelight.system.process import Stopped
+from citelight.system.translation import tr
 
 T = TypeVar("T")
 

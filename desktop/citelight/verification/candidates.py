@@ -5,10 +5,10 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from citelight.answering.choosing import Excerpt
-from citelight.language.figures import figures
-from citelight.language.terms import content_terms, terms
-from citelight.models.searchers import SearchModels
+from citelight.models.search_models import SearchModels
+from citelight.retrieval.excerpts import Excerpt
+from citelight.text.numbers import figures
+from citelight.text.terms import content_terms, terms
 from citelight.verification.claims import Claim
 
 _MOST = 3

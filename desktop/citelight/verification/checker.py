@@ -7,14 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from citelight.answering.answer import Quote, Sentence, Verdict
-from citelight.answering.choosing import Excerpt
-from citelight.language.terms import squeezed
+from citelight.domain.answer import Quote, Sentence, Verdict
 from citelight.models.chat import ChatModel
-from citelight.models.searchers import SearchModels
-from citelight.process import Stopped
-from citelight.search.sources import Sources
-from citelight.translation import tr
+from citelight.models.search_models import SearchModels
+from citelight.retrieval.excerpts import Excerpt
+from citelight.retrieval.sources import Sources
+from citelight.system.process import Stopped
+from citelight.system.translation import tr
+from citelight.text.terms import squeezed
 from citelight.verification import exact
 from citelight.verification.candidates import Candidates
 from citelight.verification.claims import Claim, claim_of

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import regex
 
-from citelight.language.sentences import Span, sentence_spans
-from citelight.language.yes_no import split_opening
+from citelight.domain.blocks import Span
+from citelight.text.sentences import sentence_spans
+from citelight.text.yes_no import split_opening
 
 _MARKUP = regex.compile(r"^\s*(?:\d{1,2}[.)]|[-*•]|#+)\s+|\s*\[\d{1,2}\]|\*\*")
 _HEADING = regex.compile(r"#+ .*|\*\*[^*]+\*\*:?|.*[:：]\**")

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 import regex
 
-from citelight.answering.answer import Quote
-from citelight.answering.choosing import Excerpt
-from citelight.language.terms import content_terms
-from citelight.models.searchers import SearchModels
-from citelight.reading.blocks import CELL
-from citelight.search.file_names import date_in_words
-from citelight.search.versions import date_of
+from citelight.domain.answer import Quote
+from citelight.domain.blocks import CELL
+from citelight.models.search_models import SearchModels
+from citelight.retrieval.excerpts import Excerpt
+from citelight.retrieval.file_names import date_in_words
+from citelight.retrieval.versions import date_of
+from citelight.text.terms import content_terms
 from citelight.verification import exact
 from citelight.verification.claims import Claim
 from citelight.verification.odds import Odds

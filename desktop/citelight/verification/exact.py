@@ -6,15 +6,15 @@ from decimal import Decimal
 
 import regex
 
-from citelight.answering.answer import Quote
-from citelight.answering.choosing import Excerpt
-from citelight.language.dates import days_in, without_days
-from citelight.language.figures import SPELLED_LANGUAGES, TABLE_SCALES, Figure, figures, scales_in
-from citelight.language.terms import content_terms, squeezed, terms
-from citelight.reading.blocks import CELL
-from citelight.search.file_names import date_in_words
-from citelight.search.versions import date_of
-from citelight.translation import tr
+from citelight.domain.answer import Quote
+from citelight.domain.blocks import CELL
+from citelight.retrieval.excerpts import Excerpt
+from citelight.retrieval.file_names import date_in_words
+from citelight.retrieval.versions import date_of
+from citelight.system.translation import tr
+from citelight.text.dates import days_in, without_days
+from citelight.text.numbers import SPELLED_LANGUAGES, TABLE_SCALES, Figure, figures, scales_in
+from citelight.text.terms import content_terms, squeezed, terms
 from citelight.verification.claims import Claim
 
 _CODE = regex.compile(r"\b(?=[A-Z-]{0,9}\d)[A-Z]+[\dA-Z]*(?:-[A-Z\d]+)+\b")

@@ -3,11 +3,11 @@
 import threading
 from collections.abc import Sequence
 
-from citelight.answering.choosing import Excerpt
 from citelight.models.chat import ChatModel
 from citelight.models.completion import Completion
 from citelight.models.message import Message
-from citelight.search.versions import label_of
+from citelight.retrieval.excerpts import Excerpt
+from citelight.retrieval.versions import label_of
 from citelight.verification.claims import Claim
 from citelight.verification.odds import Odds
 from citelight.verification.parties import owner_line

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import regex
 
-from citelight.answering.choosing import Excerpt
-from citelight.language.terms import terms
-from citelight.library.documents import Source
-from citelight.search.sources import Sources
+from citelight.domain.documents import Source
+from citelight.retrieval.excerpts import Excerpt
+from citelight.retrieval.sources import Sources
+from citelight.text.terms import terms
 from citelight.verification.claims import Claim
 
 _CAPITALISED = regex.compile(r"\b\p{Lu}\p{L}{2,}")

@@ -18,9 +18,9 @@ import venv
 from pathlib import Path
 
 import report
-from citelight import folders
 from citelight.models import catalogue
-from citelight.processor import cores
+from citelight.system import paths
+from citelight.system.processor import cores
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
@@ -57,8 +57,8 @@ def main():
     task = {
         "documents": str((options.set / "documents").resolve()),
         "questions": [json.loads(lines[i * len(lines) // count])["question"] for i in range(count)],
-        "model": str(catalogue.chat_file(folders.models(), options.model)),
-        "encoder": str(catalogue.ENCODERS["english"].path(folders.models()) / catalogue.ORIGINAL),
+        "model": str(catalogue.chat_file(paths.models(), options.model)),
+        "encoder": str(catalogue.ENCODERS["english"].path(paths.models()) / catalogue.ORIGINAL),
         "cores": cores(),
         "pages": options.pages,
     }

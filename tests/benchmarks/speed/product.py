@@ -12,9 +12,10 @@ from task import run
 
 def measure(task):
     # Every child process imports this file again, and must not pay for these.
-    from citelight.answering.answer import Answer, Evidence, Token
-    from citelight.api.app import Citelight
-    from citelight.search.question import Question, Scope
+    from citelight.app.facade import Citelight
+    from citelight.domain.answer import Answer
+    from citelight.domain.events import Evidence, Token
+    from citelight.domain.question import Question, Scope
 
     folder = shutil.copytree(task.documents, Path("documents").resolve(), copy_function=shutil.copyfile)
     folder.chmod(0o700)

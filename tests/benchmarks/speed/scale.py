@@ -18,8 +18,8 @@ _PAGES_A_FILE = 100
 
 
 def sentences_of(documents):
-    from citelight.language.sentences import sentence_spans
-    from citelight.reading import formats
+    from citelight.readers import formats
+    from citelight.text.sentences import sentence_spans
 
     blocks = [block for path in sorted(documents.iterdir()) for block in formats.read(path).blocks]
     return [b.text[start:end] for b in blocks if b.kind == "paragraph" for start, end in sentence_spans(b.text, "en")]
@@ -52,8 +52,8 @@ def generated_vectors():
 
 
 def measure(task):
-    from citelight.api.app import Citelight
-    from citelight.search.question import Question, Scope
+    from citelight.app.facade import Citelight
+    from citelight.domain.question import Question, Scope
 
     sentences, names = sentences_of(task.documents), [path.stem for path in sorted(task.documents.iterdir())]
     folder = Path("documents").resolve()

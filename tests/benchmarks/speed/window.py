@@ -71,7 +71,7 @@ class Watch:
 
 @contextmanager
 def opened(task, watch):
-    from citelight.api.app import Citelight
+    from citelight.app.facade import Citelight
     from citelight.ui.window import Window
 
     app = Citelight()
@@ -124,7 +124,7 @@ def launches():
 def long_pdf(task, watch):
     from reportlab.pdfgen.canvas import Canvas
 
-    from citelight.answering.answer import Quote
+    from citelight.domain.answer import Quote
 
     (folder := Path("long").resolve()).mkdir()
     for pages in (2, _PAGES):
@@ -167,7 +167,7 @@ def long_list(task, watch):
 def measure(task):
     from PySide6.QtWidgets import QApplication
 
-    from citelight.processor import give_memory_back
+    from citelight.system.processor import give_memory_back
     from citelight.ui import theme
 
     give_memory_back()

@@ -10,10 +10,10 @@ import docx
 import pytest
 from reportlab.platypus import SimpleDocTemplate, Table
 
-from citelight.api import turns
 from citelight.domain.query import Field, Operation, Query, Select, TableId
 from citelight.domain.request import Calculate
-from citelight.errors import QuestionError
+from citelight.storage import turns
+from citelight.system.errors import QuestionError
 from citelight.tasks.calculate import engine
 from making import Shelf, text_under
 

@@ -4,11 +4,11 @@ import threading
 from dataclasses import replace
 
 from citelight.domain.query import Field, Operation, Select, is_aggregate, is_condition, walk
-from citelight.errors import QuestionError
+from citelight.system.errors import QuestionError
+from citelight.system.translation import tr
 from citelight.tasks.calculate.engine import run
 from citelight.tasks.calculate.grids import Column, Grid
 from citelight.tasks.calculate.values import is_currency
-from citelight.translation import tr
 
 _ADDING = ("sum", "average", "median", "deviation")
 

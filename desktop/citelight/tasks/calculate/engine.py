@@ -22,11 +22,11 @@ from citelight.domain.query import (
     is_of_a_row,
     walk,
 )
-from citelight.errors import QuestionError
-from citelight.process import Stopped
+from citelight.system.errors import QuestionError
+from citelight.system.process import Stopped
+from citelight.system.translation import tr
 from citelight.tasks.calculate.decimals import Decimals
 from citelight.tasks.calculate.grids import Column, Grid
-from citelight.translation import tr
 
 Result = Decimal | str | None
 

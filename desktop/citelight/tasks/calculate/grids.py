@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from citelight.answering.answer import Quote
+from citelight.domain.answer import Quote
+from citelight.domain.blocks import CELL, ROWS, Block, Kind, Value
+from citelight.domain.documents import Source
 from citelight.domain.query import TableId
-from citelight.folders import printable
-from citelight.library.documents import Source
-from citelight.library.store import Library
-from citelight.reading.blocks import CELL, ROWS, Block, Kind, Value
-from citelight.reading.sheets.headers import NO_VALUE
+from citelight.readers.sheets.headers import NO_VALUE
+from citelight.storage.library import Library
+from citelight.system.paths import printable
+from citelight.system.translation import tr, trn
 from citelight.tasks.calculate.values import Days, Quantities
-from citelight.translation import tr, trn
 
 ColumnKind = Literal["number", "day", "text"]
 

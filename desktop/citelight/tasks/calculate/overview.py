@@ -1,8 +1,8 @@
 """The summary of a spreadsheet: what its tables hold, worked out over all of their rows."""
 
-from citelight.answering.answer import Sentence
-from citelight.library.documents import Source
-from citelight.reading.kinds import reader_of
+from citelight.domain.answer import Sentence
+from citelight.domain.documents import Source
+from citelight.readers.file_types import reader_of
 from citelight.tasks.calculate.grids import Column, Grid, grids_of
 from citelight.tasks.calculate.totals import without_totals
 from citelight.tasks.job import Job, counted

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from citelight.domain.blocks import Value
 from citelight.domain.query import Join, Query, Select, TableId
-from citelight.errors import QuestionError
-from citelight.folders import printable
-from citelight.reading.blocks import Value
+from citelight.system.errors import QuestionError
+from citelight.system.paths import printable
+from citelight.system.translation import tr
 from citelight.tasks.calculate.grids import Column, Grid, grids_of
 from citelight.tasks.calculate.totals import without_totals
 from citelight.tasks.job import Job
-from citelight.translation import tr
 
 _SHARED = 0.5
 """Of a column's values, the share that the other table must have as keys."""

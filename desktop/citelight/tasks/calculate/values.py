@@ -8,8 +8,8 @@ from decimal import ROUND_HALF_UP, Decimal
 
 import regex
 
-from citelight.language.dates import month_number
-from citelight.reading.blocks import Value
+from citelight.domain.blocks import Value
+from citelight.text.dates import month_number
 
 Cells = Sequence[tuple[str, Value]]
 

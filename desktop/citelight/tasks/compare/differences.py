@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import regex
 
-from citelight.language.sentences import Span
+from citelight.domain.blocks import Span
 
 _NUMBERING = regex.compile(r"^(?:\d{1,3}(?:\.\d{1,3})*[.)] |\d{1,3}(?:\.\d{1,3})+ (?=\p{Lu})|\(\w{1,4}\) )")
 _WORD = regex.compile(

@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from citelight.answering.answer import NOT_STATED, Answer, Cell, Event, Headway, Quote, Table
-from citelight.folders import distinct_names
-from citelight.language.detect import NAMES, language_of
-from citelight.library.documents import Source
+from citelight.domain.answer import NOT_STATED, Answer, Cell, Quote, Table
+from citelight.domain.documents import Source
+from citelight.domain.events import Event, TaskProgress
 from citelight.models.completion import Completion
-from citelight.process import Stopped
+from citelight.system.paths import distinct_names
+from citelight.system.process import Stopped
+from citelight.system.translation import tr
 from citelight.tasks.extract.cells import cell_for
 from citelight.tasks.extract.columns import meaning_of
 from citelight.tasks.job import Job
-from citelight.tasks.tabulating import tabulated
-from citelight.translation import tr
+from citelight.tasks.table_answer import tabulated
+from citelight.text.language import NAMES, language_of
 
 _INSTRUCTIONS = """Name the five things by which someone would compare these documents. Examples:
 
@@ -39,7 +40,7 @@ def by_topic(job: Job, sources: Sequence[Source], topics: Sequence[str]) -> Iter
     try:
         wanted = topics or _topics(job, sources)
         for done, topic in enumerate(wanted):
-            yield Headway(tr("Comparing {topic}…", topic=topic), done, len(wanted), answer(""))
+            yield TaskProgress(tr("Comparing {topic}…", topic=topic), done, len(wanted), answer(""))
             meaning = meaning_of(job, topic, sources)
             cells = [cell_for(job, source, meaning, read) for source in sources]
             if topics or any(cell.text != NOT_STATED for cell in cells):

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator, Sequence, Set
 
-from citelight.answering.answer import Answer, Cell, Table
-from citelight.answering.choosing import Excerpt
-from citelight.folders import distinct_names
-from citelight.language.detect import NAMES, language_of
-from citelight.language.sentences import Span
+from citelight.domain.answer import Answer, Cell, Table
+from citelight.domain.blocks import CELL, Block, Span
 from citelight.models.completion import Completion
 from citelight.models.message import Message
-from citelight.reading.blocks import CELL, Block
+from citelight.retrieval.excerpts import Excerpt
+from citelight.system.paths import distinct_names
+from citelight.system.translation import tr, trn
 from citelight.tasks.compare.differences import Change, changes, is_numbered_title
 from citelight.tasks.job import Job
-from citelight.tasks.tabulating import tabulated
-from citelight.translation import tr, trn
+from citelight.tasks.table_answer import tabulated
+from citelight.text.language import NAMES, language_of
 
 _NAMING = """Name what each sentence of a document is about, in one to three words.
 

@@ -4,24 +4,23 @@ import itertools
 
 import regex
 
-from citelight.answering import choosing
-from citelight.answering.answer import NOT_STATED, Cell, Quote
-from citelight.answering.choosing import Excerpt
+from citelight.domain.answer import NOT_STATED, Cell, Quote
+from citelight.domain.documents import Source
 from citelight.generation import context
-from citelight.generation.balance import balance_at
 from citelight.generation.extraction import Extraction
+from citelight.generation.net_amounts import balance_at
 from citelight.generation.reading import Reading
 from citelight.generation.yes_no import yes_or_no
-from citelight.language.dates import days_in
-from citelight.language.figures import figures
-from citelight.language.terms import content_terms, terms
-from citelight.library.documents import Source
-from citelight.process import Stopped
-from citelight.search.hit import Hit
+from citelight.retrieval.excerpts import Excerpt, scored
+from citelight.retrieval.hit import Hit
+from citelight.system.process import Stopped
 from citelight.tasks.calculate.values import Days, Quantities
 from citelight.tasks.extract.columns import Meaning
+from citelight.tasks.gather import Gathered
 from citelight.tasks.job import Job
-from citelight.tasks.lookup.gathering import Gathered
+from citelight.text.dates import days_in
+from citelight.text.numbers import figures
+from citelight.text.terms import content_terms, terms
 
 _SHORT_PASSAGES, _SHORT_BYTES = 16, 1800
 _SENTENCES, _FOR_A_VERDICT = 3, 2
@@ -101,7 +100,7 @@ def _whole(job: Job, source: Source) -> list[Excerpt]:
 
 
 def _ranked(job: Job, source: Source, query: str) -> list[Excerpt]:
-    return choosing.scored(Gathered(job).search(query, {source.name: {source.document}}), job.models)
+    return scored(Gathered(job).search(query, {source.name: {source.document}}), job.models)
 
 
 def _likeliest(job: Job, source: Source, meaning: Meaning) -> list[Excerpt]:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from citelight.language.detect import NAMES
-from citelight.library.documents import Source
+from citelight.domain.documents import Source
 from citelight.models.completion import Completion
 from citelight.tasks.job import Job
+from citelight.text.language import NAMES
 
 ValueKind = Literal["a name", "a date", "an amount", "a period", "a code", "yes or no", "a phrase"]
 

@@ -3,18 +3,19 @@
 from collections.abc import Generator
 from dataclasses import dataclass
 
-from citelight.answering.answer import Event, Older, Status
-from citelight.answering.choosing import Excerpt
+from citelight.domain.answer import Older
+from citelight.domain.events import Event, Status
 from citelight.domain.request import Lookup
 from citelight.generation.reading import Reading
 from citelight.models.chat import ChatModel
-from citelight.search.file_names import date_in_words
-from citelight.search.naming import named_in
-from citelight.search.versions import date_of
-from citelight.tasks.lookup.further import further_hits
-from citelight.tasks.lookup.gathering import Gathered
-from citelight.tasks.lookup.links import link_from
-from citelight.translation import tr
+from citelight.retrieval.excerpts import Excerpt
+from citelight.retrieval.file_names import date_in_words
+from citelight.retrieval.named_documents import named_in
+from citelight.retrieval.versions import date_of
+from citelight.system.translation import tr
+from citelight.tasks.gather import Gathered
+from citelight.tasks.lookup.multi_hop import link_from
+from citelight.tasks.lookup.query_rewriting import further_hits
 
 LIKELY = 0.5
 _FURTHER_SEARCHES = 2

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from citelight.library.documents import Source
-from citelight.library.passages import Passage
+from citelight.domain.documents import Passage, Source
 from citelight.models.completion import Completion
 from citelight.tasks.job import Job
 

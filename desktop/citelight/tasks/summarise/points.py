@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 
 import regex
 
-from citelight.answering.answer import Quote, Sentence
-from citelight.answering.choosing import Excerpt
+from citelight.domain.answer import Quote, Sentence
 from citelight.generation import prompt
 from citelight.generation.context import quotes_of
-from citelight.generation.draft import Draft
-from citelight.language.detect import NAMES
+from citelight.generation.sentence_stream import Draft
 from citelight.models.chat import ChatModel
 from citelight.models.completion import Completion
-from citelight.process import Stopped
+from citelight.retrieval.excerpts import Excerpt
+from citelight.system.process import Stopped
 from citelight.tasks.job import Job
+from citelight.text.language import NAMES
 from citelight.verification.checker import Basis
 
 _ASKED = {

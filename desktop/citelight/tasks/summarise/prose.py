@@ -4,21 +4,20 @@ import itertools
 from collections.abc import Generator, Sequence
 from dataclasses import replace
 
-from citelight.answering import choosing
-from citelight.answering.answer import Answer, Event, Sentence, Status
-from citelight.answering.choosing import Excerpt
+from citelight.domain.answer import Answer, Sentence
+from citelight.domain.documents import Passage, Source
+from citelight.domain.events import Event, Status
 from citelight.generation import context, prompt
 from citelight.generation.writing import write
-from citelight.language.detect import NAMES, language_of
-from citelight.library.documents import Source
-from citelight.library.passages import Passage
 from citelight.models.completion import Completion
-from citelight.search.hit import Hit
+from citelight.retrieval.excerpts import Excerpt, scored
+from citelight.retrieval.hit import Hit
+from citelight.system.translation import tr
+from citelight.tasks.gather import Gathered
 from citelight.tasks.job import Job
-from citelight.tasks.lookup.gathering import Gathered
 from citelight.tasks.summarise import sampling
-from citelight.tasks.verifying import verified
-from citelight.translation import tr
+from citelight.tasks.verify import verified
+from citelight.text.language import NAMES, language_of
 from citelight.verification.checker import Basis
 
 BUDGET = 5200
@@ -88,7 +87,7 @@ def _chosen(job: Job, source: Source, passages: Sequence[Passage], sought: Seque
     take([*every[:2], *filter(sampling.is_prose, every[:60])][:14], _OPENING_SHARE)
     within = set(every)
     found = (Gathered(job).search(question, {source.name: {source.document}}) for question in sought)
-    best = ([e for e in choosing.scored(own, job.models) if e in within and sampling.is_prose(e)][:3] for own in found)
+    best = ([e for e in scored(own, job.models) if e in within and sampling.is_prose(e)][:3] for own in found)
     take([e for rank in itertools.zip_longest(*best) for e in rank if e], _OPENING_SHARE + _SOUGHT_SHARE)
     groups = [sampling.excerpts_of(source, sampling.spread(part)) for part in sampling.stretches(passages, _STRETCHES)]
     typical = sampling.representative(groups[::-1], budget / _STRETCHES)

@@ -7,12 +7,11 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from citelight.answering.choosing import Excerpt, leans_back
-from citelight.language.terms import content_terms
-from citelight.library.documents import Source
-from citelight.library.passages import Passage
-from citelight.reading.blocks import CELL
-from citelight.search.hit import Hit
+from citelight.domain.blocks import CELL
+from citelight.domain.documents import Passage, Source
+from citelight.retrieval.excerpts import Excerpt, leans_back
+from citelight.retrieval.hit import Hit
+from citelight.text.terms import content_terms
 
 _SAMPLED = 60
 """Passages that are weighed in one stretch, however long it is."""

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 
 import regex
 
+from citelight.domain.blocks import Block
+from citelight.domain.documents import Passage, Source
 from citelight.domain.request import Summarise
-from citelight.errors import QuestionError
-from citelight.folders import printable
-from citelight.language.terms import content_terms
-from citelight.library.documents import Source
-from citelight.library.passages import Passage
-from citelight.library.store import Library
-from citelight.reading.blocks import Block
+from citelight.storage.library import Library
+from citelight.system.errors import QuestionError
+from citelight.system.paths import printable
 from citelight.tasks.job import Job
 from citelight.tasks.selection import by_name, documents_called
+from citelight.text.terms import content_terms
 
 _MOST_SEARCHED = 30
 _MOST_OTHER_WORDS = 2

@@ -7,9 +7,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPointF, QSize, Qt,
 from PySide6.QtGui import QColor, QPainter, QResizeEvent, QTextCharFormat, QTextCursor, QTextDocument, QTextOption
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from citelight.answering.answer import NOT_STATED, Cell, Table
-from citelight.language.typed import name_order
-from citelight.translation import tr
+from citelight.domain.answer import NOT_STATED, Cell, Table
+from citelight.domain.filtering import name_order
+from citelight.system.translation import tr
 from citelight.ui import theme
 from citelight.ui.sidebar.rows import Index
 from citelight.ui.widgets import tip

@@ -23,8 +23,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextBrowser, QToolTip
 
-from citelight.answering.answer import DOUBTS, Quote, Sentence
-from citelight.translation import tr
+from citelight.domain.answer import DOUBTS, Quote, Sentence
+from citelight.system.translation import tr
 from citelight.ui import theme
 from citelight.ui.widgets import tip
 

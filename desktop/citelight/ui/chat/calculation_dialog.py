@@ -7,10 +7,10 @@ from decimal import Decimal, InvalidOperation
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QWidget
 
-from citelight.api.tables import ColumnOutline, TableOutline
+from citelight.app.tables import ColumnOutline, TableOutline
 from citelight.domain.query import Field, Number, Operation, Operator, Query, Select, Term, Text
 from citelight.domain.request import Calculate
-from citelight.translation import tr
+from citelight.system.translation import tr
 from citelight.ui.dialog import Dialog, form
 from citelight.ui.widgets import button, column, frame, label, row, tool
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from citelight.answering.answer import Table
-from citelight.translation import tr
+from citelight.domain.answer import Table
+from citelight.system.translation import tr
 from citelight.ui import theme
 
 MOST_BARS = 40

@@ -5,7 +5,7 @@ import textwrap
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from citelight.domain.request import LONGEST_CHECKED, Check
-from citelight.translation import tr
+from citelight.system.translation import tr
 from citelight.ui.dialog import Dialog
 from citelight.ui.widgets import label
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QFrame, QMenu, QTextEdit
 
-from citelight.library.files import File
-from citelight.translation import tr
+from citelight.domain.files import File
+from citelight.system.translation import tr
 from citelight.ui import theme
 from citelight.ui.widgets import column, literal, menu_button, row, set_current, tool
 

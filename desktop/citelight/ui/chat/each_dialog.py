@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from citelight.translation import tr
+from citelight.system.translation import tr
 from citelight.ui.dialog import Dialog
 from citelight.ui.widgets import label
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from citelight.answering.answer import Answer, Route
+from citelight.domain.answer import Answer, Route
 from citelight.domain.request import Calculate, Extract, Request, Summarise
-from citelight.translation import tr
+from citelight.system.translation import tr
 from citelight.ui.chat.chart import MOST_BARS
 from citelight.ui.widgets import WrappingButton, button, column, label, row
 

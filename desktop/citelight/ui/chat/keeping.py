@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from citelight.api import turns
-from citelight.library.chats import Chat, Deleted
-from citelight.translation import tr
+from citelight.domain.library import Chat, Deleted
+from citelight.storage import turns
+from citelight.system.translation import tr
 from citelight.ui.prompts import ask_name, save_as
 
 if TYPE_CHECKING:
@@ -53,12 +53,12 @@ class Keeping:
             self._window.library.run(lambda: self._export(chats[0], path), self._window.show_saved)
 
     def _export(self, chat: Chat, path: Path) -> Path:
-        from citelight.api import exporting, transcript
+        from citelight.app import table_export, transcript
         from citelight.ui.chat.printing import as_pdf
 
         pieces = transcript.of_chat(chat.title, ((t.question, t.answer) for t in turns.load(self._library, chat.id)))
         write = {".docx": transcript.as_docx, ".pdf": as_pdf, ".md": transcript.as_markdown}[path.suffix.lower()]
-        exporting.save(self._library, path, write(pieces))
+        table_export.save(self._library, path, write(pieces))
         return path
 
     def _rename(self, chat: Chat, name: str) -> None:

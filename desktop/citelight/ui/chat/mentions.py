@@ -9,10 +9,10 @@ from PySide6.QtCore import QModelIndex, QStringListModel, Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QCompleter, QTextEdit
 
-from citelight.folders import printable
-from citelight.language.typed import has_words
-from citelight.library.files import File
-from citelight.translation import tr
+from citelight.domain.files import File
+from citelight.domain.filtering import has_words
+from citelight.system.paths import printable
+from citelight.system.translation import tr
 
 _TYPED = re.compile(r"(?<!\S)@([^@\u2029]{0,60})$")
 _MOST = 50

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from citelight.api.suggestions import Suggestion
-from citelight.library.collections import Collection
-from citelight.translation import tr
+from citelight.app.suggestions import Suggestion
+from citelight.domain.library import Collection
+from citelight.system.translation import tr
 from citelight.ui.widgets import ElidedButton, ElidedLabel, Picture, button, clear, column, label, row
 
 

@@ -8,18 +8,19 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QWidget
 
-from citelight.answering.answer import Answer, Event, Quote, Route
-from citelight.api import turns
-from citelight.api.app import Citelight
-from citelight.api.suggestions import Suggestion, suggestions
-from citelight.api.turns import Turn
+from citelight.app.facade import Citelight
+from citelight.app.suggestions import Suggestion, suggestions
+from citelight.domain.answer import Answer, Quote, Route
+from citelight.domain.events import Event
+from citelight.domain.files import File
+from citelight.domain.library import Collection
+from citelight.domain.question import Question, Scope
 from citelight.domain.request import Extract, Request
-from citelight.errors import CitelightError
-from citelight.folders import printable
-from citelight.library.collections import Collection
-from citelight.library.files import File
-from citelight.search.question import Question, Scope
-from citelight.translation import tr
+from citelight.storage import turns
+from citelight.storage.turns import Turn
+from citelight.system.errors import CitelightError
+from citelight.system.paths import printable
+from citelight.system.translation import tr
 from citelight.ui.chat.composer import Composer
 from citelight.ui.chat.opening import Opening
 from citelight.ui.chat.setup import SetupCard

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import QBuffer, QIODevice, QLocale
 from PySide6.QtGui import QPageSize, QPdfWriter, QTextDocument
 
-from citelight.api.transcript import Piece
+from citelight.app.transcript import Piece
 
 _TAGS = {
     "title": "<h1>{}</h1>",

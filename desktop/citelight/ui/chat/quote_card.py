@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame
 
-from citelight.answering.answer import Quote
-from citelight.reading.blocks import CELL
+from citelight.domain.answer import Quote
+from citelight.domain.blocks import CELL
 from citelight.ui.chat.answer_text import place_of
 from citelight.ui.widgets import ElidedLabel, column, label, row
 

@@ -7,11 +7,11 @@ from typing import cast
 from PySide6.QtCore import QDate, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDateEdit, QDialog, QLineEdit, QWidget
 
-from citelight.folders import printable
-from citelight.library.collections import Collection
-from citelight.library.files import File
-from citelight.search.question import Scope
-from citelight.translation import tr
+from citelight.domain.files import File
+from citelight.domain.library import Collection
+from citelight.domain.question import Scope
+from citelight.system.paths import printable
+from citelight.system.translation import tr
 from citelight.ui.chat.ticks import Ticks
 from citelight.ui.widgets import Part, button, column, label, row
 

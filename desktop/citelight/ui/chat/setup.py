@@ -5,12 +5,12 @@ import threading
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QProgressBar
 
-from citelight.api.app import Citelight
-from citelight.models import advice, catalogue
+from citelight.app.facade import Citelight
+from citelight.models import catalogue, recommendation
 from citelight.models.catalogue import Model
 from citelight.models.install import Installing, UnavailableError
-from citelight.process import Stopped
-from citelight.translation import tr
+from citelight.system.process import Stopped
+from citelight.system.translation import tr
 from citelight.ui.pace import Pace
 from citelight.ui.prompts import message
 from citelight.ui.widgets import Picture, button, column, frame, label, row
@@ -72,7 +72,7 @@ class SetupCard(QFrame):
             return
         wanted = self._models.chosen_from_catalogue
         if not self._models.chosen and self._models.wants_chat_model:
-            wanted = advice.recommended(self._models.computer())
+            wanted = recommendation.recommended(self._models.computer())
         if missing := self._models.missing(wanted):
             self.offer(catalogue.CHECKER if missing == [catalogue.CHECKER] else wanted)
         else:
@@ -131,7 +131,7 @@ class SetupCard(QFrame):
         if model == catalogue.CHECKER:
             return tr("This model makes the check of each sentence quicker and surer.")
         name, summary = model.name.capitalize(), model.summary
-        if model == advice.recommended(self._models.computer()):
+        if model == recommendation.recommended(self._models.computer()):
             return tr("Recommended for this computer: the {name} model. {summary}", name=name, summary=summary)
         return tr("The {name} model. {summary}", name=name, summary=summary)
 

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QScrollArea, QWidget
 
-from citelight.answering.answer import Answer
-from citelight.translation import tr
+from citelight.domain.answer import Answer
+from citelight.system.translation import tr
 from citelight.ui.chat.quote_card import QuoteCard
 from citelight.ui.widgets import button, column, frame, label, row
 

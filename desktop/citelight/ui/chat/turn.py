@@ -9,9 +9,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
 
-from citelight.answering.answer import ROUTE_NAMES, Answer, Event, Evidence, Headway, Quote, Status
-from citelight.api.turns import Turn
-from citelight.translation import tr
+from citelight.domain.answer import ROUTE_NAMES, Answer, Quote
+from citelight.domain.events import Event, Evidence, Status, TaskProgress
+from citelight.storage.turns import Turn
+from citelight.system.translation import tr
 from citelight.ui.chat.answer_text import AnswerText
 from citelight.ui.chat.quote_card import QuoteCard
 from citelight.ui.widgets import clear, column, frame, label, row, set_current, tool
@@ -104,7 +105,7 @@ class TurnView(QWidget):
     def show_event(self, event: Event) -> None:
         if isinstance(event, Answer):
             self._show_answer(event)
-        elif isinstance(event, Headway):
+        elif isinstance(event, TaskProgress):
             self._show_headway(event)
         elif isinstance(event, Evidence):
             self.status.setText(tr("Reading the sources…"))
@@ -138,7 +139,7 @@ class TurnView(QWidget):
         for card in self.cards:
             set_current(card, card.quote == quote)
 
-    def _show_headway(self, headway: Headway) -> None:
+    def _show_headway(self, headway: TaskProgress) -> None:
         clear(self._next)
         self.status.setText(headway.text)
         self.status.show()
@@ -227,7 +228,7 @@ class TurnView(QWidget):
         self.cited.emit(quote, quotes if quote in quotes else [quote])
 
     def _copy(self) -> None:
-        from citelight.api import transcript
+        from citelight.app import transcript
 
         if self.answer:
             QApplication.clipboard().setText(transcript.as_text(transcript.of_answer(self.answer)))

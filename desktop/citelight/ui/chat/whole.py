@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from citelight.answering.answer import Table
+from citelight.domain.answer import Table
 from citelight.domain.query import Query
+from citelight.domain.question import LONGEST_QUESTION, Scope
 from citelight.domain.request import Compare, ListDocuments, Summarise
-from citelight.folders import printable
-from citelight.search.question import LONGEST_QUESTION, Scope
-from citelight.translation import tr
+from citelight.system.paths import printable
+from citelight.system.translation import tr
 from citelight.ui.prompts import message, save_as
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Whole:
 
     def calculate(self, query: Query | None = None) -> None:
         """Given a query, the dialog opens with it, to be corrected."""
-        from citelight.api.tables import TableOutline, tables_in
+        from citelight.app.tables import TableOutline, tables_in
         from citelight.ui.chat.calculation_dialog import CalculationDialog
 
         def offer(tables: list[TableOutline]) -> None:
@@ -77,11 +77,11 @@ class Whole:
         self._chat.ask(tr("Compare {documents}", documents=names)[:LONGEST_QUESTION], Compare(), scope)
 
     def export(self, table: Table) -> None:
-        from citelight.api import exporting
+        from citelight.app import table_export
 
         kinds = {tr("Excel workbook (*.xlsx)"): ".xlsx", tr("Text table (*.csv)"): ".csv"}
         if path := save_as(self._window, tr("Export the table"), tr("Answers"), kinds):
             self._window.library.run(
-                lambda: exporting.save_table(self._window.app.library, table, path),
+                lambda: table_export.save_table(self._window.app.library, table, path),
                 lambda _: self._window.show_saved(path),
             )

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 
 from PySide6.QtCore import QObject, Signal
 
-from citelight.answering.answer import Answer, Event, Headway, Status
-from citelight.api import turns
-from citelight.api.turns import Turn
-from citelight.library.chats import Chat
-from citelight.library.store import Library
-from citelight.search.question import Question
-from citelight.translation import tr
+from citelight.domain.answer import Answer
+from citelight.domain.events import Event, Status, TaskProgress
+from citelight.domain.library import Chat
+from citelight.domain.question import Question
+from citelight.storage import turns
+from citelight.storage.library import Library
+from citelight.storage.turns import Turn
+from citelight.system.translation import tr
 from citelight.ui.worker import Worker
 
 
@@ -34,7 +35,7 @@ class Work:
 
     @property
     def progress(self) -> str:
-        last = next((event for event in reversed(self.events) if isinstance(event, Headway)), None)
+        last = next((event for event in reversed(self.events) if isinstance(event, TaskProgress)), None)
         return tr("{done} of {total}", done=last.done, total=last.total) if last else tr("Working…")
 
 
@@ -104,11 +105,11 @@ class WorkQueue(QObject):
         return None
 
     def _advance(self, work: Work, event: Event) -> None:
-        if isinstance(event, Headway) and event.so_far:
+        if isinstance(event, TaskProgress) and event.so_far:
             work.events.clear()
         work.events.append(event)
         self.advanced.emit(work, event)
-        if isinstance(event, Headway):
+        if isinstance(event, TaskProgress):
             self.changed.emit()
 
     def _finish(self, work: Work, result: Turn | Exception | None) -> None:

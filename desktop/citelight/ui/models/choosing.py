@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from PySide6 import QtWidgets
 
-from citelight.folders import printable
-from citelight.models import advice, catalogue
+from citelight.models import catalogue, recommendation
 from citelight.models.catalogue import Model
-from citelight.translation import tr
+from citelight.system.paths import printable
+from citelight.system.translation import tr
 from citelight.ui.chat.setup import size_of
 from citelight.ui.prompts import confirm, message
 
@@ -57,7 +57,7 @@ class Choosing:
         if not megabytes or (computer := self._models.computer()).holds(megabytes):
             go_on()
             return
-        needed, memory = size_of(advice.memory_for(megabytes)), size_of(computer.memory)
+        needed, memory = size_of(recommendation.memory_for(megabytes)), size_of(computer.memory)
         confirm(
             self._window,
             tr("{name} is too large for this computer.", name=name_of(choice)),

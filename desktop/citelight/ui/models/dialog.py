@@ -4,9 +4,9 @@ import functools
 
 from PySide6.QtWidgets import QFrame, QWidget
 
-from citelight.api.models import Models
-from citelight.models import advice, catalogue
-from citelight.translation import tr
+from citelight.app.models import Models
+from citelight.models import catalogue, recommendation
+from citelight.system.translation import tr
 from citelight.ui.chat.setup import size_of
 from citelight.ui.dialog import Dialog
 from citelight.ui.models.choosing import Choosing, name_of
@@ -34,7 +34,7 @@ class ModelsDialog(Dialog):
     def _card(self, model: catalogue.Model) -> QFrame:
         name, is_here = name_of(model.name), model.is_installed(self._models.folder)
         notes = [name, size_of(model.megabytes)]
-        if model == advice.recommended(self._computer):
+        if model == recommendation.recommended(self._computer):
             notes.append(tr("Recommended"))
         elif not self._computer.holds(model.installed_megabytes):
             notes.append(tr("Too large for this computer"))

@@ -6,11 +6,10 @@ from PySide6.QtCore import QEvent, QModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QBoxLayout, QFrame, QListView, QMenu, QToolButton, QWidget
 
-from citelight.folders import printable
-from citelight.library.chats import Chat
-from citelight.library.collections import Collection
-from citelight.library.files import File, Status
-from citelight.translation import tr
+from citelight.domain.files import File, Status
+from citelight.domain.library import Chat, Collection
+from citelight.system.paths import printable
+from citelight.system.translation import tr
 from citelight.ui.chat.work import Work
 from citelight.ui.sidebar.problems import Problems
 from citelight.ui.sidebar.rows import Row, RowList

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from citelight.library.files import File
-from citelight.translation import tr
+from citelight.domain.files import File
+from citelight.system.translation import tr
 from citelight.ui.widgets import button, column, frame, label, row, tool
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame
 
-from citelight.api.viewer import MOST_MATCHES
-from citelight.language.sentences import Span
-from citelight.translation import tr
+from citelight.app.viewer import MOST_MATCHES
+from citelight.domain.blocks import Span
+from citelight.system.translation import tr
 from citelight.ui.widgets import filter_field, label, row, tool
 from citelight.ui.worker import Worker, only_if
 

@@ -9,9 +9,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QSignalBlocker, Qt,
 from PySide6.QtGui import QColor, QFont
 from PySide6.QtWidgets import QFrame, QHeaderView, QTabBar, QTableView
 
-from citelight.api.viewer import GridPlace
-from citelight.reading.blocks import Block, Kind, Value
-from citelight.translation import tr
+from citelight.app.viewer import GridPlace
+from citelight.domain.blocks import Block, Kind, Value
+from citelight.system.translation import tr
 from citelight.ui import theme
 from citelight.ui.sidebar.rows import Index
 from citelight.ui.source.selection import Words

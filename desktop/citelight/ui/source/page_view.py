@@ -8,11 +8,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
-from citelight.api.selecting import NOTHING, Point, Selection
-from citelight.api.viewer import PagePlace
-from citelight.reading.blocks import Box
-from citelight.reading.page import Picture
-from citelight.translation import tr
+from citelight.app.page_selection import NOTHING, Point, Selection
+from citelight.app.viewer import PagePlace
+from citelight.domain.blocks import Box, Picture
+from citelight.system.translation import tr
 from citelight.ui import theme
 from citelight.ui.worker import Worker
 

@@ -9,14 +9,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget
 
-from citelight.answering.answer import Quote
-from citelight.api.viewer import GridPlace, PagePlace, Place, TextPlace, Viewer
-from citelight.folders import printable
-from citelight.language.sentences import Span
-from citelight.library.documents import Source
-from citelight.library.files import File
-from citelight.reading.kinds import is_safe_to_open
-from citelight.translation import tr
+from citelight.app.viewer import GridPlace, PagePlace, Place, TextPlace, Viewer
+from citelight.domain.answer import Quote
+from citelight.domain.blocks import Span
+from citelight.domain.documents import Source
+from citelight.domain.files import File
+from citelight.readers.file_types import is_safe_to_open
+from citelight.system.paths import printable
+from citelight.system.translation import tr
 from citelight.ui.outside import open_with_its_program
 from citelight.ui.source.finder import Finder
 from citelight.ui.source.page_view import PageView

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QFrame
 
-from citelight.translation import tr
+from citelight.system.translation import tr
 from citelight.ui.widgets import button, row
 from citelight.ui.worker import Worker
 

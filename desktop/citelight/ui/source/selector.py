@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
-from citelight.api.selecting import NOTHING, Point, Selection
-from citelight.api.viewer import PagePlace
+from citelight.app.page_selection import NOTHING, Point, Selection
+from citelight.app.viewer import PagePlace
 from citelight.ui.source.page_view import PageView
 from citelight.ui.worker import Worker
 

@@ -10,10 +10,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QTextEdit
 
-from citelight.api.viewer import TextPlace
-from citelight.language.sentences import Span
-from citelight.reading.blocks import ROWS
-from citelight.translation import tr
+from citelight.app.viewer import TextPlace
+from citelight.domain.blocks import ROWS, Span
+from citelight.system.translation import tr
 from citelight.ui.source.typesetting import Writer, tables
 
 

@@ -16,8 +16,7 @@ from PySide6.QtGui import (
     QTextTableFormat,
 )
 
-from citelight.language.sentences import Span
-from citelight.reading.blocks import CELL, Block, Kind
+from citelight.domain.blocks import CELL, Block, Kind, Span
 from citelight.ui import theme
 
 _HEADING_SCALES = (1.5, 1.25, 1.1)

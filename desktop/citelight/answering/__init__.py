@@ -1,1 +1,0 @@
-"""From passages to a cited answer: choose sentences, write, cite, check."""

@@ -1,0 +1,1 @@
+"""Score the answers to a user's own test questions."""

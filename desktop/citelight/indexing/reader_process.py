@@ -1,0 +1,74 @@
+"""What a reader process does with a file. It keeps the document between its two calls."""
+
+import functools
+import math
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from citelight.domain.blocks import Document, PageId
+from citelight.indexing.chunking import TokenCounter, split
+from citelight.models.tokenizer import load_tokenizer
+from citelight.readers import formats
+from citelight.readers.scans.scan import Scan
+from citelight.storage.blocks import stored_block, stretches_of
+from citelight.storage.documents import Content
+from citelight.system.errors import LockedError
+from citelight.text.language import sample_of
+from citelight.text.terms import terms
+
+_OPENING = 500
+_opened: list[Document] = []
+
+
+def _read(path: Path, passwords: tuple[str, ...], scans: Mapping[PageId, str]) -> Document:
+    return formats.read(path, passwords, {page: Scan.of(stored) for page, stored in scans.items()})
+
+
+def text_of(
+    path: Path, passwords: tuple[str, ...], scans: Mapping[PageId, str]
+) -> tuple[str, Sequence[str], Sequence[PageId]]:
+    document = _read(path, passwords, scans)
+    return document.text, document.gaps, document.unscanned
+
+
+def opens_more(path: Path, known: tuple[str, ...], password: str) -> bool:
+    def locked(passwords: tuple[str, ...]) -> float:
+        try:
+            return formats.read(path, passwords).locked
+        except LockedError:
+            return math.inf
+
+    return (left := locked((*known, password))) == 0 or left < locked(known)
+
+
+def begin(path: Path, passwords: tuple[str, ...], scans: Mapping[PageId, str]) -> str:
+    """Returns a sample to tell the language by. That model is too large to have in every reader."""
+    _opened[:] = [_read(path, passwords, scans)]
+    return sample_of(_opened[0].text)
+
+
+def finish(language: str, tokenizer: Path) -> Content:
+    document = _opened.pop()
+    passages = [
+        (
+            passage,
+            " ".join(terms(passage.in_context.removesuffix(passage.text), language)),
+            " ".join(terms(passage.text, language)),
+        )
+        for passage in split(document, language, token_counter(tokenizer))
+    ]
+    blocks = list(map(stored_block, document.blocks))
+    return Content(
+        *(language, document.text[:_OPENING], document.pages, blocks, stretches_of(document.blocks), passages),
+        *(document.gaps, document.unscanned, bool(document.locked)),
+    )
+
+
+@functools.cache
+def token_counter(folder: Path) -> TokenCounter:
+    tokenizer = load_tokenizer(folder)
+
+    def count(texts: Sequence[str]) -> list[int]:
+        return [len(encoding) for encoding in tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)]
+
+    return count

@@ -1,0 +1,167 @@
+"""The encoder, the reranker and the checker as the rest of the app sees them. They run in child processes."""
+
+import importlib
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+
+from citelight.models.catalogue import CHECKER, ENCODERS, ORIGINAL, RERANKER, Model
+from citelight.system.errors import ModelError
+from citelight.system.process import Child, ChildError, Stopped
+from citelight.system.translation import tr
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+T = TypeVar("T")
+Vectors: TypeAlias = "NDArray[np.float32]"
+
+
+class SearchModels:
+    def __init__(self, folder: Path, encoder: str, *, use_gpu: bool = True) -> None:
+        self.encoder = encoder
+        self.likeness = ENCODERS[encoder].likeness
+        self.is_multilingual = ENCODERS[encoder].multilingual
+        self.needed = [RERANKER, ENCODERS[encoder]]
+        self.gpu = ""
+        """Its name, while it is in use."""
+        self.has_left_gpu = False
+        self._folder = folder
+        self._asked = threading.Event()
+        self._on_processor = Child()
+        self._on_gpu = Child()
+        self._closed = threading.Event()
+        self._gpu_untried = threading.Semaphore(use_gpu)
+
+    def are_installed(self) -> bool:
+        return all(model.is_installed(self._folder) for model in self.needed)
+
+    def require(self) -> None:
+        if not self.are_installed():
+            raise ModelError(tr("The search models are not installed yet. Run: citelight models get standard"))
+
+    def tokenizer_folder(self) -> Path:
+        """Passages are sized by the reranker's tokenizer, which is also the English encoder's."""
+        return self._path(RERANKER)
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """One row of length 1 for each text."""
+        return self._ask(_embed, self._path(ENCODERS[self.encoder]), texts)
+
+    def embed_passages(self, texts: Sequence[str], threads: int) -> list[Vectors]:
+        """A vector for each text, or only for the first ones if a question comes in between."""
+        vectors: list[Vectors] = []
+
+        def run(child: Child, on_gpu: bool) -> None:
+            folder, rest = self._path(ENCODERS[self.encoder]), texts[len(vectors) :]
+            for vector in child.stream(_passages, on_gpu, folder, rest, threads, stop=self._asked):
+                vectors.append(vector)
+
+        self._asked.clear()
+        with suppress(Stopped):
+            self._somewhere(run)
+        return vectors
+
+    def scores(self, question: str, texts: Sequence[str]) -> Vectors:
+        """Log-odds that each text answers the question, from about -11 to 11."""
+        return self._ask(_scores, self._path(RERANKER), question, texts)
+
+    @property
+    def has_checker(self) -> bool:
+        return CHECKER.is_installed(self._folder)
+
+    def entailment(self, premises: Sequence[str], claim: str) -> Vectors:
+        """For each premise, the probabilities that it bears the claim out, leaves it open, and contradicts it."""
+        return self._ask(_entailment, CHECKER.in_use(self._folder), premises, claim, on_any_device=False)
+
+    def warm_up_checker(self) -> None:
+        if self.has_checker:
+            self.entailment([""], "")
+
+    def warm_up(self) -> None:
+        self.embed([""])
+        self.scores("", [""])
+
+    def try_gpu(self) -> None:
+        """Returns at once. Importing torch takes many seconds, so the processor does the work until it is ready."""
+        has_originals = all((model.in_use(self._folder) / ORIGINAL).is_dir() for model in self.needed)
+        if has_originals and self._gpu_untried.acquire(blocking=False) and _torch_may_see_a_gpu():
+            threading.Thread(target=self._start_gpu, daemon=True).start()
+
+    def close(self) -> None:
+        self._closed.set()
+        self.gpu = ""
+        for child in (self._on_processor, self._on_gpu):
+            child.close()
+
+    def _start_gpu(self) -> None:
+        with suppress(Stopped, ModelError):
+            try:
+                self.gpu = self._on_gpu.call(_load_on_gpu, *map(self._path, self.needed), stop=self._closed)
+            except ChildError:
+                self.has_left_gpu = True
+        if not self.gpu:
+            self._on_gpu.close()
+
+    def _ask(self, function: Callable[..., Vectors], *arguments: object, on_any_device: bool = True) -> Vectors:
+        self._asked.set()
+        return self._somewhere(lambda child, on_gpu: child.call(function, on_gpu, *arguments), on_any_device)
+
+    def _somewhere(self, run: Callable[[Child, bool], T], on_any_device: bool = True) -> T:
+        if self.gpu and on_any_device:
+            try:
+                return run(self._on_gpu, True)
+            except ChildError:
+                self.gpu, self.has_left_gpu = "", True
+                self._on_gpu.close()
+        try:
+            return run(self._on_processor, False)
+        except ChildError as error:
+            raise ModelError(tr("A search model stopped working. Close other programs and try again.")) from error
+
+    def _path(self, model: Model) -> Path:
+        self.require()
+        return model.in_use(self._folder)
+
+
+def _torch_may_see_a_gpu() -> bool:
+    """From the name of its build, which costs nothing to read."""
+    from importlib import metadata
+
+    try:
+        build = metadata.version("torch").partition("+")[2]
+    except metadata.PackageNotFoundError:
+        return False
+    return build != "cpu" and (bool(build) or sys.platform != "win32")
+
+
+def _encoders(on_gpu: bool) -> Any:
+    return importlib.import_module("citelight.models.encoders_gpu" if on_gpu else "citelight.models.encoders")
+
+
+def _load_on_gpu(reranker: Path, encoder: Path) -> str:
+    name: str = _encoders(True).device_name()
+    if name:
+        _embed(True, encoder, [""])
+        _scores(True, reranker, "", [""])
+    return name
+
+
+def _embed(on_gpu: bool, folder: Path, texts: Sequence[str]) -> Any:
+    return _encoders(on_gpu).embedder(folder).embed(texts)
+
+
+def _passages(on_gpu: bool, folder: Path, texts: Sequence[str], threads: int) -> Iterator[Any]:
+    yield from _encoders(on_gpu).embedder(folder).passages(texts, threads)
+
+
+def _scores(on_gpu: bool, folder: Path, question: str, texts: Sequence[str]) -> Any:
+    return _encoders(on_gpu).reranker(folder).scores(question, texts)
+
+
+def _entailment(on_gpu: bool, folder: Path, premises: Sequence[str], claim: str) -> Any:
+    return _encoders(on_gpu).checker(folder).odds(premises, claim)

@@ -1,0 +1,67 @@
+"""The kinds of file that are read, and what to do about the others."""
+
+from pathlib import Path
+
+from citelight.system.errors import SkippedError
+from citelight.system.translation import tr
+
+PICTURE = "scans.picture"
+
+_READ_BY = {
+    "pdf.reader": "pdf",
+    PICTURE: "png jpg jpeg jfif tif tiff webp",
+    "word.reader": "docx docm dotx",
+    "slides": "pptx pptm ppsx",
+    "sheets.excel": "xlsx xlsm xltx",
+    "sheets.old_excel": "xls",
+    "sheets.opendocument": "ods",
+    "sheets.delimited": "csv tsv",
+    "web.page": "html htm xhtml",
+    "web.epub": "epub",
+    "opendocument": "odt",
+    "rich_text": "rtf",
+    "markdown": "md markdown",
+    "plain": "txt text log rst",
+    "json_data": "json jsonl",
+    "code": "py js jsx ts tsx java kt scala c h cc cpp hpp cs go rs swift rb php pl lua r sql sh ps1 bat css xml "
+    "yaml yml toml ini tex",
+    "mail.reader": "eml msg",
+}
+READERS = {f".{suffix}": module for module, suffixes in _READ_BY.items() for suffix in suffixes.split()}
+"""Extension -> the module of this package whose `read(original)` handles it."""
+
+_ADVICE = {
+    "doc dot": tr("Old Word format: save it as .docx."),
+    "ppt pps": tr("Old PowerPoint format: save it as .pptx."),
+    "xlsb": tr("Binary Excel format: save it as .xlsx."),
+    "odp": tr("OpenDocument slides: save them as .pptx or PDF."),
+    "pages": tr("Pages document: export it as .docx or PDF."),
+    "numbers": tr("Numbers spreadsheet: export it as .xlsx."),
+    "key": tr("Keynote slides: export them as .pptx or PDF."),
+    "gdoc gsheet gslides": tr("This only links to a Google document: download it as .docx, .xlsx or .pptx."),
+    "heic heif avif gif bmp svg": tr("This kind of picture is not read: save it as JPEG or PNG."),
+    "zip 7z rar tar gz": tr("An archive: unpack it, and add the files."),
+    "pst ost mbox olm": tr("A whole mailbox: save its messages as .eml or .msg files."),
+    "p7m pgp gpg": tr("It is encrypted: save a readable copy."),
+    "mobi azw azw3": tr("Kindle book: add an EPUB or PDF copy."),
+    "mp3 m4a wav flac ogg mp4 mov avi mkv": tr("Sound and video are not read: add a transcript."),
+}
+
+
+def reader_of(name: str) -> str:
+    suffix = Path(name).suffix.lower()
+    if suffix in READERS:
+        return READERS[suffix]
+    advice = (text for suffixes, text in _ADVICE.items() if suffix[1:] in suffixes.split())
+    raise SkippedError(
+        next(advice, tr("Citelight does not read this kind of file. If it is a document, save it as PDF."))
+    )
+
+
+def is_picture(name: str) -> bool:
+    return READERS.get(f".{name.rpartition('.')[2].lower()}") == PICTURE
+
+
+def is_safe_to_open(path: Path) -> bool:
+    """The system would run a script, or a skipped file that is a program."""
+    return READERS.get(path.suffix.lower(), "code") != "code"

@@ -1,0 +1,156 @@
+"""A message: who sent it and when, its body, and then each attachment that can be read."""
+
+import base64
+import email
+import email.policy
+import io
+import mimetypes
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from email.message import EmailMessage
+
+import webencodings
+
+from citelight.domain.blocks import Block, Document, Kind, Mark, PageId, Part, assemble, one_line
+from citelight.readers import formats, plain
+from citelight.readers.file_types import is_picture
+from citelight.readers.original import Original, decoded
+from citelight.system import limits
+from citelight.system.errors import LockedError, UnreadableError
+from citelight.system.translation import tr
+
+_HEADERS = ("From", "To", "Cc", "Date")
+_SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
+_BODIES = ("text/plain", "text/html", "text/rtf")
+_LOGO_BYTES = 30_000
+
+
+def read(original: Original) -> Document:
+    message = _message(original)
+    if not any(name in message for name in (*_HEADERS, "Subject")):
+        raise UnreadableError(
+            tr("This is not a message, although its name says so. Save it again from your mail program.")
+        )
+    blocks = [Block(Kind.HEADING, _header_text(message, "Subject") or "No subject", level=1)]
+    blocks += [_header(message, name) for name in _HEADERS if name in message]
+    files: list[Original] = []
+    for part in _parts(message):
+        if _is_body(part):
+            blocks += _below(_body(part))
+        else:
+            files.append(_attachment(original, part, len(files)))
+    blocks = [replace(block, part=Part(name="message", member=original.member)) for block in blocks]
+    gaps: list[str] = []
+    unscanned: list[PageId] = []
+    locked = 0
+    for file in files:
+        name = f"attachment {file.name}"
+        try:
+            limits.ATTACHMENT_DEPTH.check(len(file.member))
+            document = formats.read_original(file)
+        except UnreadableError as error:
+            document = Document("", (), gaps=(str(error),), locked=isinstance(error, LockedError))
+        blocks.append(Block(Kind.HEADING, f"Attachment: {file.name}", level=2, part=Part("text", name, file.member)))
+        blocks += [replace(block, part=_within(block.part, name, file)) for block in _below(document.blocks, 2)]
+        gaps += [f"Attachment {file.name}: {gap}" for gap in document.gaps]
+        unscanned += document.unscanned
+        locked += document.locked
+    return replace(assemble(blocks, None, gaps, unscanned), locked=locked)
+
+
+def attachments(original: Original) -> list[Original]:
+    parts = [part for part in _parts(_message(original)) if not _is_body(part)]
+    return [_attachment(original, part, number) for number, part in enumerate(parts)]
+
+
+def _message(original: Original) -> EmailMessage:
+    if original.suffix == ".msg":
+        from citelight.readers.mail.outlook import as_mail
+
+        return as_mail(original.stream)
+    return email.message_from_bytes(original.data().lstrip(b"\xef\xbb\xbf\r\n"), policy=email.policy.default)
+
+
+def _header(message: EmailMessage, name: str) -> Block:
+    return Block(Kind.PARAGRAPH, f"{name}: {_header_text(message, name)}", marks=(Mark(0, len(name) + 1, "bold"),))
+
+
+def _header_text(message: EmailMessage, name: str) -> str:
+    """As plain text, since Python's parser fails on the addresses that people mistype."""
+    raw = next((str(text) for key, text in message.raw_items() if key.lower() == name.lower()), "")
+    if name == "Date" and (moment := getattr(message[name], "datetime", None)):
+        return f"{moment:%A}, {moment.day} {moment:%B %Y, %H:%M %z}".strip()
+    raw = decoded(raw.encode("utf-8", "surrogateescape")) if re.search(r"[\udc80-\udcff]", raw) else raw
+    return one_line(str(email.policy.default.header_factory("Subject", one_line(raw))))
+
+
+def _parts(part: EmailMessage) -> Iterator[EmailMessage]:
+    """What a mail program shows: of several versions of the body, the richest."""
+    if part.get_content_maintype() == "multipart" and not part.is_multipart():  # its boundary never comes
+        part.set_type("text/plain")
+    if part.get_content_maintype() != "multipart":
+        is_logo = "Content-ID" in part and not part.is_attachment() and is_picture(_name(part))
+        if not (part.get_content_type() in _SIGNATURES or (is_logo and len(_bytes(part)) < _LOGO_BYTES)):
+            yield part
+        return
+    versions = [list(_parts(child)) for child in part.iter_parts() if isinstance(child, EmailMessage)]
+    if part.get_content_subtype() == "alternative":
+        bodies = [found for found in versions if any(_is_body(p) and _body(p) for p in found)]
+        versions = [found for found in versions if found not in bodies[:-1]]
+    yield from (leaf for found in versions for leaf in found)
+
+
+def _is_body(part: EmailMessage) -> bool:
+    is_text = part.get_content_type() in _BODIES
+    return is_text and not (part.is_attachment() or part.get_filename())
+
+
+def _body(part: EmailMessage) -> list[Block]:
+    data = _bytes(part)
+    if not data.strip():
+        return []
+    if part.get_content_subtype() == "rtf":
+        from citelight.readers import rich_text
+
+        return list(rich_text.read(Original("body.rtf", io.BytesIO(data), len(data))).blocks)
+    stated = webencodings.lookup((part.get_content_charset() or "").removesuffix("us-ascii"))  # it seldom is
+    text = webencodings.decode(data, stated)[0] if stated else decoded(data)
+    if part.get_content_subtype() == "plain":
+        return list(plain.blocks_of(text.splitlines()))
+    from citelight.readers.web.page import blocks_of
+
+    return blocks_of(text)
+
+
+def _bytes(part: EmailMessage) -> bytes:
+    payload = part.get_payload(0) if part.is_multipart() else part.get_payload(decode=True)
+    if isinstance(payload, EmailMessage):
+        if part.get("Content-Transfer-Encoding", "").lower() == "base64" and not payload.keys():
+            return base64.b64decode(str(payload.get_payload()))
+        return payload.as_bytes(policy=email.policy.default.clone(refold_source="none"))
+    return payload if isinstance(payload, bytes) else b""
+
+
+def _name(part: EmailMessage) -> str:
+    name = one_line(part.get_filename() or "").replace("\\", "/").rpartition("/")[2]
+    if part.get_content_type() == "message/rfc822":
+        return name if name.lower().endswith(".eml") else f"{name or 'message'}.eml"
+    return (
+        name
+        if re.search(r"\.\w{1,8}$", name)
+        else (name or "unnamed") + (mimetypes.guess_extension(part.get_content_type()) or "")
+    )
+
+
+def _attachment(message: Original, part: EmailMessage, number: int) -> Original:
+    data = _bytes(part)
+    return replace(message, name=_name(part), stream=io.BytesIO(data), size=len(data), member=(*message.member, number))
+
+
+def _below(blocks: Iterable[Block], levels: int = 1) -> Iterator[Block]:
+    return (replace(block, level=block.level + levels) if block.kind is Kind.HEADING else block for block in blocks)
+
+
+def _within(part: Part, name: str, file: Original) -> Part:
+    return Part(part.look, ", ".join(filter(None, (name, part.name))), part.member or file.member)

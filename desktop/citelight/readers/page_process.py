@@ -1,0 +1,62 @@
+"""What a child process does with the pages of a PDF or a picture, which may be attached to a message."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Protocol
+
+from PIL.Image import Image
+
+from citelight.domain.blocks import Box, Picture
+from citelight.readers import formats
+from citelight.readers.file_types import is_picture
+from citelight.readers.original import Address, Original
+from citelight.readers.pdf import drawing
+from citelight.readers.scans import picture
+from citelight.readers.scans.scan import Scan
+
+_MOST_PIXELS = 24_000_000
+_SCAN_PIXELS = 6_000_000
+"""An A4 page at 250 dots an inch."""
+
+
+class _Drawing(Protocol):
+    def page_sizes(self, original: Original) -> list[tuple[float, float]]: ...
+    def render(self, original: Original, number: int, pixels: int) -> Image: ...
+
+
+@contextmanager
+def _opened(address: Address) -> Iterator[tuple[Original, _Drawing]]:
+    with formats.opened(address.path, address.passwords) as original, formats.explained():
+        for number in address.member:
+            from citelight.readers.mail.reader import attachments
+
+            original = attachments(original)[number]
+        yield original, picture if is_picture(original.name) else drawing
+
+
+def page_sizes(address: Address) -> list[tuple[float, float]]:
+    with _opened(address) as (original, kind):
+        return kind.page_sizes(original)
+
+
+def boxes_of(address: Address, number: int, groups: list[list[range]]) -> list[list[Box]]:
+    with _opened(address) as (original, _):
+        return drawing.boxes_of(original, number, groups)
+
+
+def render(address: Address, number: int, size: tuple[int, int], quarters: int) -> Picture:
+    """Turned anticlockwise by some quarters, and then of this size unless that is vast."""
+    with _opened(address) as (original, kind):
+        image = kind.render(original, number, min(size[0] * size[1], _MOST_PIXELS)).rotate(90 * quarters, expand=True)
+    if size[0] * size[1] <= _MOST_PIXELS:
+        is_rounded_up = all(0 <= have - wanted <= 2 for have, wanted in zip(image.size, size, strict=True))
+        image = image.crop((0, 0, *size)) if is_rounded_up else image.resize(size)  # which would blur print
+    return Picture(image.width, image.height, image.convert("RGBA").tobytes("raw", "BGRA"))
+
+
+def scan(address: Address, number: int) -> Scan:
+    from citelight.readers.scans.recognition import recognise
+
+    with _opened(address) as (original, kind):
+        image = kind.render(original, number, _SCAN_PIXELS)
+    return recognise(image)

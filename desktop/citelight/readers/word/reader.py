@@ -1,0 +1,155 @@
+"""Word documents. The XML is walked directly, since python-docx's paragraphs leave too much out."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import docx
+from docx.oxml.ns import qn
+
+from citelight.domain.blocks import Block, Document, Kind, assemble, styled
+from citelight.readers import office
+from citelight.readers.archive import Element, name_of, parsed
+from citelight.readers.original import Original
+from citelight.readers.tables import Cell, cell_text, names_columns, table_blocks
+from citelight.readers.word.numbering import Numbering
+from citelight.readers.word.runs import Run, Styles, nearest, runs_of, value
+from citelight.system.translation import tr
+
+_PARAGRAPH, _TABLE, _ROW, _CELL, _BOX, _ID = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:txbxContent", "w:id"))
+_PICTURES_ONLY = tr("It holds only pictures. Save it as a PDF, in which their text is read.")
+_INSERTED = tr("A part that was inserted from another file is not read. Open it in Word, and save it again.")
+
+
+def read(original: Original) -> Document:
+    document = docx.Document(office.package(original))
+    body, walk = document.element.body, _Walk(document)
+    blocks = [*walk.blocks(body), *walk.notes_left()]
+    if margins := list(walk.margins(body)):
+        blocks += [Block(Kind.HEADING, "Headers and footers", level=1), *margins]
+    gaps = [_INSERTED] * (body.find(qn("w:altChunk")) is not None)
+    if not any(block.text for block in blocks) and body.find(".//{*}blip") is not None:
+        gaps.append(_PICTURES_ONLY)
+    return assemble(blocks, gaps=gaps)
+
+
+class _Walk:
+    """A footnote or comment follows the paragraph or table that it belongs to."""
+
+    def __init__(self, document: Any) -> None:
+        self._part = document.part
+        self._styles = Styles(document.styles.element)
+        self._numbering = Numbering(document, self._styles)
+        self._notes = {
+            (name_of(note), note.get(_ID)): note
+            for relation in document.part.rels.values()
+            if relation.reltype.endswith(("/footnotes", "/endnotes", "/comments")) and not relation.is_external
+            for note in parsed(relation.target_part.blob)
+        }
+        self._numbered = 0
+        self._due: list[tuple[str, Element]] = []
+
+    def blocks(self, body: Element) -> Iterator[Block]:
+        for blocks in self._elements(body):
+            yield from blocks
+            while self._due:
+                yield self._note(*self._due.pop(0))
+
+    def notes_left(self) -> Iterator[Block]:
+        """Comments that no text points to."""
+        referred = {("comment", e.get(_ID)) for e in self._part.element.iter(qn("w:commentReference"))}
+        for key, note in list(self._notes.items()):
+            if key[0] == "comment" and key not in referred:
+                yield self._note(_by(note), note)
+
+    def margins(self, body: Element) -> Iterator[Block]:
+        """Those that are printed, each once."""
+        seen, has_title_page = set(), body.find(f".//{qn('w:titlePg')}") is not None
+        for reference in body.iter(qn("w:headerReference"), qn("w:footerReference")):
+            is_off = reference.get(qn("w:type")) == "first" and not has_title_page
+            if not is_off and (part := self._part.related_parts.get(reference.get(qn("r:id")))):
+                for block in self._inside(parsed(part.blob)):
+                    if any(map(str.isalpha, block.text)) and block.text not in seen:
+                        seen.add(block.text)
+                        yield replace(block, kind=Kind.PARAGRAPH) if block.kind is Kind.HEADING else block
+
+    def _inside(self, parent: Element) -> list[Block]:
+        return [block for blocks in self._elements(parent) for block in blocks]
+
+    def _elements(self, parent: Element) -> Iterator[list[Block]]:
+        carried: list[Run] = []
+        for element in nearest(parent, _PARAGRAPH, _TABLE):
+            if element.tag == _TABLE:
+                yield list(self._table(element))
+                continue
+            runs = [*carried, *runs_of(element, self._styles, self._marker)]
+            # A paragraph whose end was deleted runs on into the next.
+            is_merged = any(value(element, f"w:pPr/w:rPr/{tag}") is not None for tag in ("w:del", "w:moveFrom"))
+            carried = (
+                runs if is_merged and element.getnext() is not None and element.getnext().tag == _PARAGRAPH else []
+            )
+            if carried is not runs and (runs or not is_merged):
+                boxes = [block for box in nearest(element, _BOX) for block in self._inside(box)]
+                drawings = nearest(element, qn("w:drawing"))
+                graphics = [block for drawing in drawings for block in office.graphic_blocks(drawing, self._part)]
+                yield [self._paragraph(element, runs), *boxes, *graphics]
+
+    def _marker(self, kind: str, reference: Element) -> str:
+        if (note := self._notes.pop((kind, reference.get(_ID)), None)) is None:
+            return ""
+        self._numbered += kind != "comment"
+        self._due.append((_by(note) if kind == "comment" else f"[{self._numbered}]", note))
+        return "" if kind == "comment" else f"[{self._numbered}]"
+
+    def _note(self, label: str, note: Element) -> Block:
+        text = cell_text(self._inside(note))
+        text, marks = styled([(f"{label} ", ["italic"]), (text, [])] if text else [])
+        return Block(Kind.PARAGRAPH, text, marks=marks)
+
+    def _paragraph(self, paragraph: Element, runs: list[Run]) -> Block:
+        style = value(paragraph, "w:pPr/w:pStyle")
+
+        def inherited(path: str) -> str | None:
+            return value(paragraph, path) or self._styles.value(style, path)
+
+        depth, label = self._numbering.next(
+            inherited("w:pPr/w:numPr/w:numId"), inherited("w:pPr/w:numPr/w:ilvl"), style
+        )
+        if label and any(text.strip() for text, _ in runs):
+            runs = [(f"{label} ", []), *runs]
+        text, marks = styled(runs)
+        name = (inherited("w:name") or "").lower()
+        named = re.fullmatch(r"heading (\d)", name)
+        outline = int(named[1]) if named else int(inherited("w:pPr/w:outlineLvl") or 9) + 1
+        # Contracts give whole clauses a heading style for the sake of its numbering.
+        if (name == "title" or outline < 10) and len(text) <= 150:
+            return Block(Kind.HEADING, text, level=1 if name == "title" else outline + 1)
+        if label:
+            return Block(Kind.ITEM, text, level=depth + 1, marks=marks)
+        return Block(Kind.PARAGRAPH, text, marks=marks)
+
+    def _table(self, table: Element) -> Iterator[Block]:
+        kept = [row for row in nearest(table, _ROW) if value(row, "w:trPr/w:del") is None]
+        elements = [list(nearest(row, _CELL)) for row in kept]
+        if all(len(cells) < 2 for cells in elements):  # a frame around ordinary text
+            yield from (block for cells in elements for cell in cells for block in self._inside(cell))
+            return
+        rows: list[list[Cell]] = []
+        above: dict[int, str] = {}
+        for row, cells in zip(kept, elements, strict=True):
+            column = int(value(row, "w:trPr/w:gridBefore") or 0)
+            rows.append([Cell("", column)] if column else [])
+            for cell in cells:
+                if value(cell, "w:tcPr/w:vMerge") in (None, "restart"):
+                    above[column] = cell_text(self._inside(cell))
+                rows[-1].append(Cell(above.get(column, ""), int(value(cell, "w:tcPr/w:gridSpan") or 1)))
+                column += rows[-1][-1].columns
+        last = [run for cell in elements[0][-1:] for p in nearest(cell, _PARAGRAPH) for run in runs_of(p, self._styles)]
+        is_bold = bool(last) and all("bold" in styles for _, styles in last)
+        is_marked = is_bold or value(kept[0], "w:trPr/w:tblHeader") is not None
+        yield from table_blocks(rows, has_header=names_columns(rows[0], is_marked=is_marked))
+
+
+def _by(comment: Element) -> str:
+    return f"Comment by {author}:" if (author := comment.get(qn("w:author"))) else "Comment:"

@@ -1,0 +1,1 @@
+"""Deal with the computer: its paths, files, processes, settings and language."""

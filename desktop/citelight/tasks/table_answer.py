@@ -1,0 +1,30 @@
+"""An answer that is a table. Its text has the same rows, for the command line and the clipboard."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from citelight.domain.answer import Answer, Quote, Route, Sentence, Table
+from citelight.domain.documents import Source
+from citelight.system.paths import printable
+
+
+def opening_of(source: Source) -> Quote:
+    """It cites no words, and opens the document at its start."""
+    return Quote(printable(source.path), source.digest, None, "", 0, "")
+
+
+def tabulated(route: Route, lead: str, table: Table, sentences: Sequence[Sentence] = ()) -> Answer:
+    lines, found, length = [lead], list(sentences), len(lead)
+    for first, *cells in table.rows:
+        line = f"\n{first.text}"
+        for number, (name, cell) in enumerate(zip(table.columns[1:], cells, strict=True)):
+            if cell.text:
+                line += (" | " if number or route == "compare" else ": ") + (
+                    f"{name}{': ' if route == 'compare' else ' '}" if cells[1:] and route != "collection" else ""
+                )
+                if cell.quote and cell.quote.text and route != "table":
+                    found.append(Sentence(cell.text, length + len(line), "supported", (cell.quote,)))
+                line += cell.text
+        lines.append(line)
+        length += len(line)
+    return Answer("".join(lines), "library", tuple(found), route=route, table=replace(table, start=len(lead)))
