@@ -1,4 +1,4 @@
-"""What every reader produces: blocks of text, each with its place in the file."""
+"""Define what every reader produces: blocks of text, each with its place in the file."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from citelight.system import limits
 
 CELL = "\t"
-"""Stands between the cells of a table row, and nowhere else but in code."""
+"""This stands between the cells of a table row, and nowhere else but in code."""
 
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff\ufdd0\ufdd1]+")
 
@@ -22,11 +22,11 @@ class Kind(StrEnum):
     HEADER_ROW = "header_row"
     ROW = "row"
     NAMES = "names"
-    """The row of a sheet that names its columns."""
+    """This is the row of a sheet that names its columns."""
     RECORD = "record"
-    """A row of a sheet: its filled cells, each after the name of its column."""
+    """A record is a row of a sheet: its filled cells, each after the name of its column."""
     MARGIN = "margin"
-    """A running header or footer: part of the text, but not searched."""
+    """A running header or footer is part of the text, but is not searched."""
 
 
 ROWS = (Kind.HEADER_ROW, Kind.ROW)
@@ -41,7 +41,7 @@ Style = Literal["bold", "italic", "code", "raised"]
 
 
 class Mark(NamedTuple):
-    """Formatting, at offsets within the block."""
+    """A mark gives a style to the characters between two offsets within a block."""
 
     start: int
     end: int
@@ -57,7 +57,7 @@ class Anchor(NamedTuple):
 
 
 class Box(NamedTuple):
-    """Fractions of the page as it is shown, from its top left corner, so good at any zoom."""
+    """A box is measured in fractions of the page as it is shown, from the top left, so it holds at any zoom."""
 
     left: float
     top: float
@@ -66,7 +66,7 @@ class Box(NamedTuple):
 
 
 class Patch(NamedTuple):
-    """Where characters of the block lie that are not a PDF page's own: scanned words, and what a form holds."""
+    """A patch locates characters that are not a PDF page's own, such as scanned words and the values of a form."""
 
     start: int
     end: int
@@ -74,27 +74,27 @@ class Patch(NamedTuple):
 
 
 Value = float | str | None
-"""What a cell holds behind its display: a number, a date in ISO form, or None for text."""
+"""Behind its display, a cell holds a number, a date in ISO form, or None for text."""
 
 
 class Row(NamedTuple):
-    """A block's place in a sheet. The tuples have an entry for each filled cell."""
+    """A row gives a block's place in a sheet. The tuples have an entry for each filled cell."""
 
     number: int
     columns: tuple[int, ...]
-    """From 0."""
+    """Columns are numbered from 0."""
     labels: tuple[int, ...]
-    """How many characters of the cell's text are its column's name."""
+    """Each says how many characters of the cell's text are its column's name."""
     values: tuple[Value, ...]
 
 
 class Part(NamedTuple):
-    """A stretch of a document that is shown in one way: a sheet, an attachment, or all of it."""
+    """A part is a stretch of a document that is shown in one way: a sheet, an attachment, or all of it."""
 
     look: Literal["text", "pages", "slides", "grid"] = "text"
     name: str = ""
     member: tuple[int, ...] = ()
-    """Which attachment, of which attachment, it is in."""
+    """These numbers lead from the file to the attachment that the part is in, one for each level of nesting."""
 
 
 class PageId(NamedTuple):
@@ -111,14 +111,14 @@ class Block:
     text: str
     page: int | None = None
     level: int = 0
-    """A heading's or list item's depth, from 1."""
+    """This is the depth of a heading or a list item, from 1."""
     marks: tuple[Mark, ...] = ()
     anchors: tuple[Anchor, ...] = ()
     patches: tuple[Patch, ...] = ()
     row: Row | None = None
     part: Part = PLAIN
     start: int = 0
-    """Offset in the document's text; set by `assemble`."""
+    """This is the block's offset in the document's text, which `assemble` sets."""
 
     @property
     def end(self) -> int:
@@ -126,12 +126,12 @@ class Block:
 
     @property
     def place(self) -> str:
-        """In words, where it has more of a place than a heading."""
+        """Name the block's sheet, attachment, page or slide, if it has any."""
         page = f"{'slide' if self.part.look == 'slides' else 'page'} {self.page}" if self.page else ""
         return ", ".join(filter(None, (self.part.name, page)))
 
     def cells(self) -> list[tuple[int, str, str, Value]]:
-        """(column, its name, what is displayed, value) of a sheet's row."""
+        """Return the column, its name, the displayed text and the value of each filled cell of a sheet's row."""
         if not self.row:
             return []
         cells = zip(self.text.split(CELL), self.row.columns, self.row.labels, self.row.values, strict=True)
@@ -144,11 +144,11 @@ class Document:
     blocks: tuple[Block, ...]
     pages: int | None = None
     gaps: tuple[str, ...] = ()
-    """Sentences that say what could not be read."""
+    """These sentences say what could not be read."""
     unscanned: tuple[PageId, ...] = ()
-    """Pages that are pictures, and whose text is still to be recognised."""
+    """These pages are pictures, whose text is still to be recognised."""
     locked: int = 0
-    """How many attachments need a password."""
+    """This many attachments need a password."""
 
 
 def assemble(
@@ -198,7 +198,7 @@ Span = tuple[int, int]
 
 @dataclass(frozen=True)
 class Picture:
-    """Four bytes a pixel: blue, green, red and one unused."""
+    """A picture has four bytes for each pixel: blue, green, red and one unused."""
 
     width: int
     height: int

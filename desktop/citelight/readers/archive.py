@@ -17,7 +17,10 @@ _MARKUP = (".xml", ".rels", "html", ".htm", ".opf", ".css")
 
 
 def opened(original: Original, *, is_streamed: bool = False) -> zipfile.ZipFile:
-    """Markup that is not streamed takes many times its size in memory. No member unpacks past its stated size."""
+    """Open an archive if its stated sizes are within the limits. No member unpacks past its stated size.
+
+    Markup that is not streamed has a lower limit, since it takes many times its size in memory.
+    """
     if original.data(4) == _COMPOUND_FILE:
         raise UnreadableError(
             tr(
@@ -35,10 +38,10 @@ def opened(original: Original, *, is_streamed: bool = False) -> zipfile.ZipFile:
 
 
 def parsed(markup: bytes) -> Element:
-    """Nothing that it refers to is loaded."""
+    """Parse XML without loading anything that it refers to."""
     return etree.fromstring(markup, etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True))
 
 
 def name_of(element: Element) -> str:
-    """Without its namespace."""
+    """Return an element's tag without its namespace."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""

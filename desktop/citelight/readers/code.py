@@ -1,4 +1,4 @@
-"""Source code, line for line. The line that opens a class or a function is its heading."""
+"""Read source code, line for line. The line that opens a class or a function is its heading."""
 
 import itertools
 import re
@@ -26,10 +26,13 @@ def blocks_of(source: str) -> Iterator[Block]:
         run = list(group) if kind else []
         if kind is Kind.HEADING:
             for line in run:
-                yield Block(kind, line, level=3 + line.startswith(" "), marks=(Mark(0, len(line), "code"),))
+                level = 4 if line.startswith(" ") else 3
+                yield Block(kind, line, level=level, marks=(Mark(0, len(line), "code"),))
         else:
             yield from (Block(Kind.CODE, "\n".join(run[i : i + _MOST_LINES])) for i in range(0, len(run), _MOST_LINES))
 
 
 def _kind(line: str) -> Kind | None:
-    return Kind.HEADING if len(line) <= 150 and _DEFINES.match(line) else Kind.CODE if line else None
+    if len(line) <= 150 and _DEFINES.match(line):
+        return Kind.HEADING
+    return Kind.CODE if line else None

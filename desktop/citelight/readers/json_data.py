@@ -1,4 +1,4 @@
-"""JSON: an object's plain values stand together, under headings made of the keys above them."""
+"""Read JSON. An object's plain values stand together, under headings made of the keys above them."""
 
 import json
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ _SHORT = 400
 
 
 class _Object(list[tuple[str, object]]):
-    """Its pairs, since a key may come twice."""
+    """An object is kept as a list of pairs, since a key may come twice."""
 
 
 def read(original: Original) -> Document:
@@ -47,7 +47,7 @@ def _is_plain(value: object) -> bool:
 
 
 def _is_short(value: object) -> bool:
-    """Looks at no more than fits."""
+    """Say whether a value fits on one line, looking at no more of it than would fit."""
     room, waiting = _SHORT, [value]
     while waiting and room > 0:
         item = waiting.pop()

@@ -1,4 +1,4 @@
-"""Markdown, without its markup."""
+"""Read Markdown, without its markup."""
 
 import re
 from collections.abc import Iterator
@@ -59,7 +59,7 @@ def _runs(inline: Token) -> Iterator[tuple[str, tuple[Style, ...]]]:
         if until:
             until = "" if token.content == until else until
         elif token.type == "html_inline" and (hidden := _HIDDEN.match(token.content)):
-            until = f"</{hidden[1]}>" * (hidden[1] not in ("img", "input"))
+            until = "" if hidden[1] in ("img", "input") else f"</{hidden[1]}>"
         elif token.tag in _STYLES:
             (styles.append if token.nesting > 0 else styles.remove)(_STYLES[token.tag])
         elif token.type == "code_inline":

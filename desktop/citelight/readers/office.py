@@ -1,4 +1,4 @@
-"""What Word, PowerPoint and Excel files share: their package, and their charts and diagrams."""
+"""Read what Word, PowerPoint and Excel files share: their package, and their charts and diagrams."""
 
 import io
 import posixpath
@@ -26,7 +26,7 @@ _REFERENCE = "{http://schemas.openxmlformats.org/officeDocument/2006/relationshi
 
 
 def package(original: Original, *, is_streamed: bool = False) -> BinaryIO:
-    """In the one dialect that the libraries know, which Strict files are not in."""
+    """Return the file in the one dialect that the libraries know, rewriting Strict files, templates and shows."""
     packed = archive.opened(original, is_streamed=is_streamed)
     types = given = packed.read(_TYPES)
     for pattern, name in _ORDINARY.items():
@@ -44,7 +44,7 @@ def package(original: Original, *, is_streamed: bool = False) -> BinaryIO:
 
 
 def _without_dead_links(packed: zipfile.ZipFile) -> dict[str, bytes]:
-    """Word opens a file that has lost a picture, and python-docx would not."""
+    """Return the relationship lists that name a missing part, without it. Word allows that, and python-docx not."""
     names, mended = set(packed.namelist()), {}
     for name in (name for name in names if name.endswith(".rels")):
         root, folder = parsed(packed.read(name)), posixpath.dirname(posixpath.dirname(name))
@@ -56,7 +56,7 @@ def _without_dead_links(packed: zipfile.ZipFile) -> dict[str, bytes]:
 
 
 def graphic_blocks(element: Element, part: Any) -> Iterator[Block]:
-    """The words of the diagrams in an element, and the figures of its charts."""
+    """Yield the words of the diagrams in an element, and the figures of its charts."""
     for graphic in element.iter("{*}chart", "{*}relIds"):
         relation = part.rels.get(graphic.get(f"{_REFERENCE}id") or graphic.get(f"{_REFERENCE}dm"))
         if relation is not None and not relation.is_external:

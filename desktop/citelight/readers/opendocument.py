@@ -1,4 +1,4 @@
-"""OpenDocument text, with tracked changes accepted."""
+"""Read OpenDocument text, with tracked changes accepted."""
 
 import io
 import zipfile
@@ -10,7 +10,7 @@ import odfdo
 
 from citelight.domain.blocks import Block, Document, Kind, Style, assemble, one_line, styled
 from citelight.readers import archive
-from citelight.readers.numerals import spelled
+from citelight.readers.numerals import list_number
 from citelight.readers.original import Original
 from citelight.readers.tables import Cell, cell_text, names_columns, table_blocks
 from citelight.system.errors import UnreadableError
@@ -36,10 +36,10 @@ def require_no_password(packed: zipfile.ZipFile) -> None:
 def read(original: Original) -> Document:
     require_no_password(archive.opened(original))
     document = odfdo.Document(io.BytesIO(original.data()))
-    walk = _Walk(document)
-    blocks = list(walk.blocks(document.body))
+    walker = _Walker(document)
+    blocks = list(walker.blocks(document.body))
     pages = document.styles.get_elements("//style:master-page")
-    margins = {b.text: b for page in pages for b in walk.blocks(page) if any(map(str.isalpha, b.text))}
+    margins = {b.text: b for page in pages for b in walker.blocks(page) if any(map(str.isalpha, b.text))}
     if margins:
         blocks += [Block(Kind.HEADING, "Headers and footers", level=1), *margins.values()]
     return assemble(blocks)
@@ -49,7 +49,7 @@ def _get(element: Element, name: str) -> str:
     return "" if element is None else element.get_attribute_string(name) or ""
 
 
-class _Walk:
+class _Walker:
     def __init__(self, document: Any) -> None:
         styles = "//style:style | //text:list-style | //text:outline-style"
         found = [*document.styles.get_elements(styles), *document.content.get_elements(styles)]
@@ -72,7 +72,7 @@ class _Walk:
                 yield from self.blocks(element, list_style, depth)
 
     def _look(self, name: str) -> dict[str, str]:
-        """A style's text properties, with those that it inherits."""
+        """Return a style's text properties, with those that it inherits."""
         if name not in self._looks:
             self._looks[name] = {}
             if (style := self._styles.get(name)) is not None:
@@ -89,18 +89,18 @@ class _Walk:
         if level and not is_in_list and _get(paragraph, "text:is-list-header") != "true":
             runs.insert(0, (f"{self._label(self._outline, level - 1)} ", []))
         text, marks = styled(runs)
-        level = level or int("Title" in (name, _get(self._styles.get(name), "style:parent-style-name")))
-        yield (
-            Block(Kind.HEADING, text, level=level)
-            if level and len(text) <= 150
-            else Block(Kind.PARAGRAPH, text, marks=marks)
-        )
+        if not level and "Title" in (name, _get(self._styles.get(name), "style:parent-style-name")):
+            level = 1
+        if level and len(text) <= 150:
+            yield Block(Kind.HEADING, text, level=level)
+        else:
+            yield Block(Kind.PARAGRAPH, text, marks=marks)
         yield from following
 
     def _runs(
         self, element: Element, look: dict[str, str], following: list[Block]
     ) -> Iterator[tuple[str, list[Style]]]:
-        """Notes, comments and frames are put in `following`."""
+        """Yield an element's visible runs, and put its notes, comments and frames in `following`."""
         look = look | self._look(_get(element, "text:style-name"))
         if look.get("text:display") == "none":
             return
@@ -139,7 +139,7 @@ class _Walk:
                 yield block
 
     def _label(self, name: str, depth: int, start: str = "") -> str:
-        """Count one more item."""
+        """Count one more item of a list, and return its number or bullet."""
         levels = {
             int(_get(level, "text:level") or 0): level for level in getattr(self._styles.get(name), "children", ())
         }
@@ -153,7 +153,7 @@ class _Walk:
         counts[-1] = int(start or counts[-1])
         shown = range(max(depth - int(_get(level, "text:display-levels") or 1), 0) + 1, depth + 1)
         numbers = (
-            spelled(counts[n - 1], _NUMBER_STYLES.get(_get(levels.get(n), "style:num-format"), "")) for n in shown
+            list_number(counts[n - 1], _NUMBER_STYLES.get(_get(levels.get(n), "style:num-format"), "")) for n in shown
         )
         return _get(level, "style:num-prefix") + ".".join(filter(None, numbers)) + _get(level, "style:num-suffix")
 

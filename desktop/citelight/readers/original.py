@@ -1,4 +1,4 @@
-"""What a reader is given."""
+"""Define the open file that a reader is given, and turn its bytes into text."""
 
 import re
 from collections.abc import Mapping
@@ -14,11 +14,11 @@ from citelight.system.translation import tr
 
 _UNSEEN = re.compile(r"\x1b\[[\d;]*m|\x00")  # a log's colour codes, and an export's padding
 _SIGNS = re.compile(rb"(?<![\x80-\xffA-Za-z])\xa3(?= ?\d)|(?<=[ \d]m)[\xb2\xb3](?![\x80-\xffA-Za-z])")
-"""As in £5 and 5 m². They are no evidence of an alphabet, but would be taken for Thai or Polish letters."""
+"""The signs in £5 and 5 m² are no evidence of an alphabet, but would be taken for Thai or Polish letters."""
 
 
 class Address(NamedTuple):
-    """How to open a file, or an attachment in one."""
+    """An address holds what is needed to open a file, or an attachment in one."""
 
     path: Path
     member: tuple[int, ...] = ()
@@ -27,7 +27,7 @@ class Address(NamedTuple):
 
 @dataclass(frozen=True)
 class Original:
-    """A file or an attachment, open for reading."""
+    """An original is a file or an attachment that is open for reading."""
 
     name: str
     stream: BinaryIO
@@ -35,7 +35,7 @@ class Original:
     member: tuple[int, ...] = ()
     passwords: tuple[str, ...] = field(default=(), repr=False)
     scans: Mapping[PageId, Scan] = field(default_factory=dict)
-    """Those pages of the whole file that have been through text recognition."""
+    """These pages of the whole file have been through text recognition."""
 
     @property
     def suffix(self) -> str:

@@ -1,4 +1,4 @@
-"""Plain text: rejoin wrapped lines, and recognise headings, lists and tab-separated rows."""
+"""Read plain text: rejoin wrapped lines, and recognise headings, lists and tab-separated rows."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""RTF. striprtf decodes it, after a pass that drops hidden and deleted text and marks the structure."""
+"""Read RTF. striprtf decodes it, after a pass that drops hidden and deleted text and marks the structure."""
 
 import itertools
 import re
@@ -19,10 +19,10 @@ _TOKEN = re.compile(r"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'..|\\.|[{}]|[^\\{}]+"
 _HEADING_STYLE = re.compile(r"\\s(\d+)\b[^;{}]{0,2000}?\b(?:[hH]eading (\d)|Title);")
 _CELL, _ROW, _LEVEL, _RAISED = "\ufdd2", "\ufdd3", "\ufdd4", "\ufdd5"
 _ASIDE = re.compile(r"footnote|annotation|shptxt|(header|footer)[lrf]?")
-"""Text that is shown apart from its paragraph."""
+"""These groups hold text that is shown apart from its paragraph."""
 _SHOWN = {"listtext", "pntext", "field", "fldrslt", "shp", "shpinst"}
 _SLACK = 40
-"""Twentieths of a point by which the edges of one column may differ."""
+"""The edges of one column may differ by this many twentieths of a point."""
 _SETTINGS = {"ansicpg", "deff", "uc", "f"}
 
 
@@ -117,7 +117,7 @@ def _piece(state: _State, text: str, word: str | None, edges: str) -> str:
 
 
 def _rows(lines: list[str]) -> list[list[Cell]]:
-    """Each line ends with its cells' right edges, and a ^ before those of cells that go on from the row above."""
+    """Split lines into cells. A line ends with its cells' right edges, with a ^ where one goes on from above."""
     parts = [
         (cells.removesuffix(_CELL).split(_CELL), edges.split())
         for cells, _, edges in (x.rpartition(_ROW) for x in lines)
@@ -147,5 +147,7 @@ def _blocks(lines: list[str]) -> Iterator[Block]:
             text = re.sub(r"^[\uf000-\uf0ff]", "•", text)  # a symbol font's bullet
             if level and len(text) <= 150:
                 yield Block(Kind.HEADING, text, level=level)
+            elif LIST_MARKER.match(text):
+                yield Block(Kind.ITEM, text, level=1)
             else:
-                yield Block(Kind.ITEM, text, level=1) if LIST_MARKER.match(text) else Block(Kind.PARAGRAPH, text)
+                yield Block(Kind.PARAGRAPH, text)

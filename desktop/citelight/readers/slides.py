@@ -1,4 +1,4 @@
-"""PowerPoint: each slide's shapes from the top, then its notes and comments."""
+"""Read PowerPoint files: each slide's shapes from the top, then its notes and comments."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Tables in running text: merged cells, and the row that names the columns."""
+"""Lay out the tables in running text, with their merged cells and the row that names the columns."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -15,13 +15,13 @@ class Cell(NamedTuple):
 
 
 def cell_text(blocks: Iterable[Block]) -> str:
-    """A cell's paragraphs, and the rows of a table inside it, on one line."""
+    """Join a cell's paragraphs, and the rows of a table inside it, into one line."""
     texts = (f"{', '.join(filter(None, b.text.split(CELL)))};" if b.kind in ROWS else b.text for b in blocks)
     return one_line(" ".join(texts)).removesuffix(";")
 
 
 def table_blocks(rows: Sequence[Sequence[Cell]], *, has_header: bool) -> Iterator[Block]:
-    """A cell that is merged downwards is repeated in each of its rows, so that every row stands alone."""
+    """Yield a block for each row. A cell that is merged downwards is repeated, so that every row stands alone."""
     hanging: dict[int, tuple[Cell, int]] = {}
     is_named = not has_header or len(rows) < 2
     for number, row in enumerate(rows):
@@ -49,5 +49,5 @@ def _has_two_headers(rows: Sequence[Sequence[Cell]]) -> bool:
 
 
 def names_columns(first_row: Sequence[Cell], *, is_marked: bool) -> bool:
-    """Two plain cells are more often a label and its value than two column names."""
+    """Say whether the first row is a header. Two plain cells are more often a label and its value."""
     return is_marked or sum(cell.columns for cell in first_row) > 2

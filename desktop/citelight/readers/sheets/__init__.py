@@ -1,1 +1,1 @@
-"""Spreadsheets and delimited text."""
+"""Read spreadsheets and delimited text."""

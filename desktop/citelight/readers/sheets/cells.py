@@ -1,4 +1,4 @@
-"""A sheet's filled cells, as its reader hands them over."""
+"""Hold a sheet's filled cells, as its reader hands them over."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ class Cell(NamedTuple):
 
 
 Cells = dict[int, Cell]
-"""The filled cells of a row, by column from 0."""
+"""These are the filled cells of a row, by column from 0."""
 
 
 class Merge(NamedTuple):
@@ -26,20 +26,24 @@ class Merge(NamedTuple):
 class Sheet:
     name: str
     rows: dict[int, Cells] = field(default_factory=dict)
-    """By number from 1, in order."""
+    """The rows are in order, by their numbers from 1."""
     merges: list[Merge] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
-    """Comments and text boxes."""
+    """These are the texts of its comments and text boxes."""
 
 
-class Tally:
+class CellCounter:
     """Counts a workbook's cells as they are read, so that one past the limit is refused early."""
 
     def __init__(self) -> None:
         self._cells = 0
 
     def add(self, sheet: Sheet, number: int, cells: Iterable[tuple[int, Cell]]) -> None:
-        if filled := {column: Cell(text, cell.value) for column, cell in cells if (text := one_line(cell.text))}:
+        filled = {}
+        for column, cell in cells:
+            if text := one_line(cell.text):
+                filled[column] = Cell(text, cell.value)
+        if filled:
             limits.ROWS.check(number)
             self.count(len(filled))
             sheet.rows[number] = filled

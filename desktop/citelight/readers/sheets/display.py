@@ -1,4 +1,4 @@
-"""A number as Excel displays it with a format code. Separators and month names are always the English ones."""
+"""Write a number as Excel displays it with a format code. Separators and month names are always the English ones."""
 
 import calendar
 import functools
@@ -15,7 +15,7 @@ from citelight.domain.blocks import Value
 
 EPOCH, MAC_EPOCH = datetime(1899, 12, 30), datetime(1904, 1, 1)
 SHORT_DATE, SHORT_DATE_AND_TIME = "yyyy-mm-dd", "yyyy-mm-dd hh:mm"
-"""For formats 14 and 22, which follow the reader's computer and so could be misread."""
+"""These stand in for formats 14 and 22, which follow the reader's computer and so could be misread."""
 
 _TOKEN = re.compile(
     r'"[^"]*"?|[\\_*].?|\[[^\]]*\]?|general|am/pm|a/p|e[+-]|y+|m+|d+|h+|s+|.', re.IGNORECASE | re.DOTALL
@@ -30,7 +30,7 @@ _EXACT = Context(prec=700, rounding=ROUND_HALF_UP)
 @dataclass(frozen=True)
 class _Section:
     tokens: tuple[tuple[str, str], ...]
-    """(code in lower case, "") or ("", literal text)."""
+    """Each token is either a code in lower case with no text, or no code with a literal text."""
     applies: Callable[[float], bool] | None
 
     @functools.cached_property
@@ -43,7 +43,7 @@ class _Section:
 
 
 def displayed(number: float, code: str, epoch: datetime = EPOCH) -> tuple[str, Value]:
-    """The text, and the value behind it."""
+    """Return the text that Excel displays, and the value behind it."""
     sections = _sections(code)
     if not math.isfinite(number):
         return "#NUM!", None
@@ -51,12 +51,13 @@ def displayed(number: float, code: str, epoch: datetime = EPOCH) -> tuple[str, V
     if not section.is_time:
         text = _figure(section, abs(number))
         is_negative = is_signed and number < 0 and any(digit in text for digit in "123456789")
-        return "-" * is_negative + text, number
+        return (f"-{text}" if is_negative else text), number
     if not 0 <= number < 2_950_000:
         return general(number), number
     # Excel counts a 29 February 1900.
     seconds = round(number * 86_400, min(section.codes.count("0"), 3))
-    moment = epoch + timedelta(days=epoch == EPOCH and 1 <= number < 60, seconds=seconds)
+    is_before_leap_day = epoch == EPOCH and 1 <= number < 60
+    moment = epoch + timedelta(days=1 if is_before_leap_day else 0, seconds=seconds)
     is_date = any(code[:1] in ("y", "d") or code.startswith("mmm") for code in section.codes)
     return _time(section, moment, int(seconds)), moment.isoformat().removesuffix("T00:00:00") if is_date else number
 
@@ -71,7 +72,10 @@ def general(number: float) -> str:
 def _sections(code: str) -> list[_Section]:
     groups: list[list[str]] = [[]]
     for token in _TOKEN.findall(code[:300] or "General"):
-        groups.append([]) if token == ";" else groups[-1].append(token)
+        if token == ";":
+            groups.append([])
+        else:
+            groups[-1].append(token)
     return [
         _Section(tuple(map(_meaning, group)), _condition(group)) for group in groups[:3] if "@" not in group
     ] or _sections("")
@@ -83,9 +87,11 @@ def _meaning(token: str) -> tuple[str, str]:
         return lower, ""
     if token[0] == "[":
         return "", token[2:-1].partition("-")[0] if token[1:2] == "$" else ""
-    return "", token.strip('"') if token[0] == '"' else token[1:] if token[0] == "\\" else "" if token[
-        0
-    ] in "_*" else token
+    if token[0] == '"':
+        return "", token.strip('"')
+    if token[0] in "_*":  # padding
+        return "", ""
+    return "", token.removeprefix("\\")
 
 
 def _condition(tokens: list[str]) -> Callable[[float], bool] | None:
@@ -94,13 +100,13 @@ def _condition(tokens: list[str]) -> Callable[[float], bool] | None:
 
 
 def _chosen(sections: list[_Section], number: float) -> tuple[_Section, bool]:
-    """And whether a minus sign is still to be added."""
+    """Return the section that applies to a number, and whether a minus sign is still to be added."""
     if sections[0].applies:
         section = next((one for one in sections if not one.applies or one.applies(number)), sections[-1])
         return section, not any(text in ("-", "(") for _, text in section.tokens[:3])
-    if number < 0 and sections[1:]:
+    if number < 0 and len(sections) > 1:
         return sections[1], False
-    return sections[2 if number == 0 and sections[2:] else 0], True
+    return sections[2 if number == 0 and len(sections) > 2 else 0], True
 
 
 def _figure(section: _Section, number: float) -> str:
@@ -128,7 +134,7 @@ def _figure(section: _Section, number: float) -> str:
         texts[i], digits = (digits, "") if i == whole[0] else (digits[-1:], digits[:-1])
     decimals_text = decimals_text.rstrip("0")
     for position, i in enumerate(fraction):
-        texts[i] = decimals_text[position : position + 1] or "0" * (codes[i] == "0")
+        texts[i] = decimals_text[position : position + 1] or ("0" if codes[i] == "0" else "")
     if point < len(texts) and codes[point] == ".":
         texts[point] = digits + "."
     return "".join(text for i, text in enumerate(texts) if i not in commas)
@@ -143,7 +149,7 @@ def _fraction(number: float, pattern: str) -> str:
         most = 10 ** max(sum(map(below.count, _DIGITS)), 1) - 1
         top, bottom = Fraction(number - whole).limit_denominator(most).as_integer_ratio()
     if top in (0, bottom):
-        return str(whole + bool(top))
+        return str(whole + 1 if top else whole)
     return f"{whole or ''} {top}/{bottom}".strip()
 
 
@@ -162,12 +168,13 @@ def _time(section: _Section, moment: datetime, seconds: int) -> str:
         if code[0] == "[":
             texts.append(f"{elapsed[code[1]]:0{len(code) - 2}}")
         elif code[0] == "a":
-            texts.append(("AM", "PM")[moment.hour >= 12][: 2 if code == "am/pm" else 1])
+            half = "PM" if moment.hour >= 12 else "AM"
+            texts.append(half if code == "am/pm" else half[0])
         elif code[0] == "y":
-            texts.append(str(moment.year)[0 if code[2:] else 2 :])
-        elif code[0] in "md" and code[2:]:
+            texts.append(str(moment.year)[0 if len(code) > 2 else 2 :])
+        elif code[0] in "md" and len(code) > 2:
             name = calendar.month_name[moment.month] if code[0] == "m" else calendar.day_name[moment.weekday()]
-            texts.append(name[:3] if len(code) == 3 else name[0] if code == "mmmmm" else name)
+            texts.append({"mmm": name[:3], "ddd": name[:3], "mmmmm": name[0]}.get(code, name))
         else:
             minute_or_month = moment.minute if "h" in before or "s" in after else moment.month
             texts.append(f"{numbers.get(code[0], minute_or_month):0{min(len(code), 2)}}")

@@ -1,4 +1,4 @@
-"""XLSX, a row at a time. openpyxl's own parser is used, since its streaming sheets tell nothing of what is hidden."""
+"""Read XLSX a row at a time, with openpyxl's own parser, since its streaming sheets do not tell what is hidden."""
 
 import functools
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from citelight.domain.blocks import Document
 from citelight.readers import office
 from citelight.readers.archive import parsed
 from citelight.readers.original import Original
-from citelight.readers.sheets.cells import Cell, Merge, Sheet, Tally
+from citelight.readers.sheets.cells import Cell, CellCounter, Merge, Sheet
 from citelight.readers.sheets.display import SHORT_DATE, SHORT_DATE_AND_TIME, displayed
 from citelight.readers.sheets.records import workbook
 from citelight.system.translation import tr
@@ -41,16 +41,17 @@ class _Parser(WorkSheetParser):  # type: ignore[misc]
 def read(original: Original) -> Document:
     stream = office.package(original, is_streamed=True)
     book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
-    tally, sheets, gaps = Tally(), [], set()
+    counter, sheets, gaps = CellCounter(), [], set()
     for source in (source for source in book.worksheets if source.sheet_state == "visible"):
         with source._get_source() as markup:
             parser = _Parser(markup, source._shared_strings, data_only=True)
-            sheets.append(_sheet(source, parser, tally))
-        gaps.update([_UNCALCULATED] * parser.has_uncalculated)
+            sheets.append(_sheet(source, parser, counter))
+        if parser.has_uncalculated:
+            gaps.add(_UNCALCULATED)
     return workbook(sheets, [source.title for source in book.worksheets if source.sheet_state != "visible"], gaps)
 
 
-def _sheet(source: Any, parser: _Parser, tally: Tally) -> Sheet:
+def _sheet(source: Any, parser: _Parser, counter: CellCounter) -> Sheet:
     @functools.cache
     def code_of(style: int) -> str:
         if style >= len(source.parent._cell_styles):
@@ -78,7 +79,9 @@ def _sheet(source: Any, parser: _Parser, tally: Tally) -> Sheet:
         if _is_hidden(parser.row_dimensions.pop(str(number), {})):
             hidden_rows.append(number)
         filled = (cell for cell in cells if cell["value"] is not None and cell["column"] not in hidden_columns)
-        tally.add(sheet, number, ((cell["column"] - 1, shown(cell["value"], cell["style_id"] or 0)) for cell in filled))
+        counter.add(
+            sheet, number, ((cell["column"] - 1, shown(cell["value"], cell["style_id"] or 0)) for cell in filled)
+        )
     related = list(_related(source))
     filters = [
         getattr(parser, "auto_filter", None),
@@ -94,7 +97,7 @@ def _sheet(source: Any, parser: _Parser, tally: Tally) -> Sheet:
 
 
 def _is_hidden(dimension: dict[str, str]) -> bool:
-    """What is only folded into a group is a click away."""
+    """Say whether a row or column is hidden. One that is only folded into a group is not."""
     return dimension.get("hidden") in ("1", "true") and dimension.get("outlineLevel", "0") == "0"
 
 

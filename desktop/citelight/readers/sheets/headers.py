@@ -21,7 +21,7 @@ _LONGEST_NAME, _LONGEST_TITLE = 80, 150
 class Headers:
     def __init__(self, sheet: Sheet) -> None:
         self.names: dict[int, str] = {}
-        """Of the table under way. It is replaced, never changed."""
+        """These name the columns of the table under way. The dictionary is replaced, never changed."""
         self._numbers, self._rows, self._merges = list(sheet.rows), list(sheet.rows.values()), sheet.merges
         self._is_wide = any(len(cells) > 1 for cells in self._rows[:100])
         self._first = 0
@@ -46,13 +46,13 @@ class Headers:
         return i == 0 or self._numbers[i] > self._numbers[i - 1] + 1
 
     def _is_title(self, i: int) -> bool:
-        """A lone cell above the first table, or one that stands apart above another."""
+        """Say whether a row is a lone cell above the first table, or one that stands apart above another."""
         if len(self._rows[i]) > 1 or not self._is_wide:
             return False
         return not self.names or (self._is_apart(i) and i + 1 < len(self._rows) and bool(self._header_rows(i + 1)))
 
     def _header_rows(self, i: int) -> int:
-        """How many rows from this one name the columns of a new table."""
+        """Return how many rows from this one name the columns of a new table."""
         rows, cells = self._rows, self._rows[i]
         if self.names:
             follows_title = len(rows[i - 1]) == 1 and self._is_apart(i - 1)
@@ -63,26 +63,28 @@ class Headers:
         below = rows[i + 1 : i + 1 + _AHEAD]
         if (len(cells) == 1 and self._is_wide) or not below or not _could_name(cells, is_first=not self.names):
             return 0
-        count = 1 + self._is_upper(i, below)
+        count = 2 if self._is_upper(i, below) else 1
         named, below = cells | rows[i + count - 1], below[count - 1 :]
         if not _fits(named, below[:3]) or _has_wider_header(named, below):
             return 0
         over_figures = any(_is_figure(below[0][column]) for column in named if column in below[0])
-        if not self.names:
-            return count * (self._is_apart(i) or over_figures or len(rows[i - 1]) < len(cells))
-        return count * self._starts_another(i, over_figures)
+        if self.names:
+            is_header = self._starts_another(i, over_figures)
+        else:
+            is_header = self._is_apart(i) or over_figures or len(rows[i - 1]) < len(cells)
+        return count if is_header else 0
 
     def _is_upper(self, i: int, below: list[Cells]) -> bool:
-        """Whether its names span columns, whose own names stand under them."""
+        """Say whether a row's names span columns, whose own names stand under them."""
         cells, lower = self._rows[i], below[0]
         is_merged = any(merge.rows.start == self._numbers[i] for merge in self._merges)
-        spans = len(cells) < len(lower) - (not is_merged) and max(cells) >= len(cells)
+        spans = len(cells) < (len(lower) if is_merged else len(lower) - 1) and max(cells) >= len(cells)
         hangs = is_merged and any(lower.get(column) == cell for column, cell in cells.items())
         has_figures = any(_is_figure(cell) for row in below[1:] for cell in row.values())
         return (spans or hangs) and has_figures and len(lower) > 1 and _could_name(lower, is_first=False)
 
     def _starts_another(self, i: int, over_figures: bool) -> bool:
-        """A row of words goes on with its table, unless it stands elsewhere, or over figures and is unlike its rows."""
+        """Say whether a row of words starts a table: it stands elsewhere, or over figures and is unlike the rest."""
         cells = self._rows[i]
         if [cell.text for cell in cells.values()] == list(self.names.values()) or not cells.keys() <= self.names.keys():
             return True
@@ -94,9 +96,9 @@ class Headers:
         return (over_figures or is_titled) and not (recurs or is_data)
 
     def _beside(self, i: int) -> dict[int, str]:
-        """The names of a table that begins in this row, to the side of the one under way."""
+        """Return the column names of a table that begins in this row, to the side of the one under way."""
         cells = {column: cell for column, cell in self._rows[i].items() if column not in self.names}
-        below = self._rows[i + 1] if self._rows[i + 1 : i + 2] and len(cells) > 1 else {}
+        below = self._rows[i + 1] if i + 1 < len(self._rows) and len(cells) > 1 else {}
         over_figures = any(_is_figure(below[column]) for column in cells if column in below)
         is_header = over_figures and _could_name(cells, is_first=False)
         return {column: _name(cell.text) for column, cell in cells.items()} if is_header else {}
@@ -120,7 +122,7 @@ def _is_figure(cell: Cell) -> bool:
 
 
 def _could_name(cells: Cells, *, is_first: bool) -> bool:
-    """Words, perhaps with a run of years or dates that count along."""
+    """Say whether cells could name columns: they are words, perhaps with a run of years or dates that count along."""
     texts = [cell.text for cell in cells.values()]
     if texts[0].endswith(":") and not all(text.endswith(":") for text in texts):  # a label and its value
         return False
@@ -135,10 +137,13 @@ def _could_name(cells: Cells, *, is_first: bool) -> bool:
 
 
 def _fits(header: Cells, below: list[Cells]) -> bool:
-    """Most of what follows stands under a name, but for the rows' own labels, and no year stands over years."""
+    """Say whether most of what follows, row labels aside, stands under a name, and no year stands over years."""
     if any(_YEAR.fullmatch(c.text) and _YEAR.fullmatch(below[0].get(i, Cell("")).text) for i, c in header.items()):
         return False
-    columns = [column for row in below for column in list(row)[min(row) == min(header) - 1 :]]
+    columns: list[int] = []
+    for row in below:
+        has_label = min(row) == min(header) - 1
+        columns += list(row)[1:] if has_label else row
     # An empty column parts one table from the next.
     end = next(column for column in itertools.count(max(header) + 1) if column not in columns)
     columns = [column for column in columns if column < end]
@@ -147,7 +152,7 @@ def _fits(header: Cells, below: list[Cells]) -> bool:
 
 
 def _has_wider_header(cells: Cells, below: list[Cells]) -> bool:
-    """If so, this is one of the labels and values that exports put above their table."""
+    """Say whether a wider header follows, as it does under the labels and values that exports put above a table."""
     for row, following in itertools.pairwise(below):
         if len(row) > len(cells):
             is_wider = max(row) > max(cells) and len(following) > len(cells)

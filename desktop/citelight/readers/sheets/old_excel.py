@@ -1,4 +1,4 @@
-"""XLS."""
+"""Read workbooks in Excel's old binary format, XLS."""
 
 import io
 from typing import Any
@@ -7,7 +7,7 @@ import xlrd
 
 from citelight.domain.blocks import Document
 from citelight.readers.original import Original
-from citelight.readers.sheets.cells import Cell, Merge, Sheet, Tally
+from citelight.readers.sheets.cells import Cell, CellCounter, Merge, Sheet
 from citelight.readers.sheets.display import EPOCH, MAC_EPOCH, SHORT_DATE, SHORT_DATE_AND_TIME, displayed
 from citelight.readers.sheets.records import workbook
 from citelight.system.errors import UnreadableError
@@ -30,18 +30,18 @@ def read(original: Original) -> Document:
                 "program, and save it as .xlsx."
             )
         ) from error
-    tally = Tally()
-    sheets = [_sheet(book, source, tally) for source in book.sheets() if not source.visibility]
+    counter = CellCounter()
+    sheets = [_sheet(book, source, counter) for source in book.sheets() if not source.visibility]
     return workbook(sheets, [source.name for source in book.sheets() if source.visibility])
 
 
-def _sheet(book: Any, source: Any, tally: Tally) -> Sheet:
+def _sheet(book: Any, source: Any, counter: CellCounter) -> Sheet:
     sheet = Sheet(source.name)
     is_filtered = any(name.scope == source.number for name in book.name_map.get("_filterdatabase", ()))
     for index, cells in enumerate(source.get_rows()):
         if is_filtered or not _is_hidden(source.rowinfo_map.get(index)):
             seen = ((i, cell) for i, cell in enumerate(cells) if not _is_hidden(source.colinfo_map.get(i)))
-            tally.add(sheet, index + 1, ((column, _shown(book, cell)) for column, cell in seen))
+            counter.add(sheet, index + 1, ((column, _shown(book, cell)) for column, cell in seen))
     sheet.merges = [Merge(range(top + 1, end + 1), range(left, right)) for top, end, left, right in source.merged_cells]
     sheet.remarks = [f"Comment on {xlrd.cellname(*place)}: {note.text}" for place, note in source.cell_note_map.items()]
     return sheet

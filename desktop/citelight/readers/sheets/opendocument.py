@@ -1,4 +1,4 @@
-"""ODS, a row at a time, since a long sheet's markup would not fit in memory. Each cell holds its own display."""
+"""Read ODS a row at a time, since a long sheet's markup would not fit in memory. Each cell holds its own display."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ from citelight.readers import archive
 from citelight.readers.archive import Element, name_of
 from citelight.readers.opendocument import require_no_password
 from citelight.readers.original import Original
-from citelight.readers.sheets.cells import Cell, Merge, Sheet, Tally
+from citelight.readers.sheets.cells import Cell, CellCounter, Merge, Sheet
 from citelight.readers.sheets.records import workbook
 from citelight.system import limits
 
@@ -22,7 +22,7 @@ def read(original: Original) -> Document:
     packed = archive.opened(original, is_streamed=True)
     require_no_password(packed)
     tags = [f"{_TABLE}table", f"{_TABLE}table-row", f"{_TABLE}table-column", f"{_STYLE}table-properties"]
-    tally, sheets, hidden, hidden_styles = Tally(), [], [], set()
+    counter, sheets, hidden, hidden_styles = CellCounter(), [], [], set()
     sheet, number, columns = Sheet(""), 1, list[bool]()
     with packed.open("content.xml") as markup:
         for _, element in etree.iterparse(markup, tag=tags, resolve_entities=False):
@@ -36,7 +36,7 @@ def read(original: Original) -> Document:
                 cells = [] if _is_hidden(element) else list(_cells(element, sheet, number, columns))
                 limits.CELLS.check(times * len(cells))
                 for repeat in range(times if cells else 0):
-                    tally.add(sheet, number + repeat, cells)
+                    counter.add(sheet, number + repeat, cells)
                 number += times
                 element.clear()
             elif name == "table":
@@ -54,7 +54,7 @@ def _count(element: Element, name: str) -> int:
 
 
 def _is_hidden(element: Element) -> bool:
-    """What is only filtered out, or folded into a group, is a click away."""
+    """Say whether a row or column is hidden. One that is only filtered out, or folded into a group, is not."""
     return element.get(f"{_TABLE}visibility") == "collapse" and not name_of(element.getparent()).endswith("group")
 
 
@@ -82,4 +82,6 @@ def _text(holder: Element) -> str:
 
 def _value(cell: Element) -> Value:
     number, day = cell.get(f"{_OFFICE}value"), cell.get(f"{_OFFICE}date-value")
-    return float(number) if number else str(day).removesuffix("T00:00:00") if day else None
+    if number:
+        return float(number)
+    return str(day).removesuffix("T00:00:00") if day else None

@@ -13,7 +13,7 @@ def workbook(sheets: Iterable[Sheet], hidden: Sequence[str] = (), gaps: Iterable
     note = tr(
         "Hidden sheets are left out: {names}. Unhide them to have them read.", names=", ".join(map(one_line, hidden))
     )
-    return assemble(blocks, gaps=[*gaps, *[note] * bool(hidden)])
+    return assemble(blocks, gaps=[*gaps, note] if hidden else gaps)
 
 
 def _blocks(sheet: Sheet) -> Iterator[Block]:
@@ -44,11 +44,11 @@ def _blocks(sheet: Sheet) -> Iterator[Block]:
 def _block(kind: Kind, number: int, cells: Cells, part: Part) -> Block:
     texts, values = zip(*cells.values(), strict=True)
     row = Row(number, tuple(cells), (0,) * len(cells), values)
-    return Block(kind, CELL.join(texts), level=2 * (kind is Kind.HEADING), row=row, part=part)
+    return Block(kind, CELL.join(texts), level=2 if kind is Kind.HEADING else 0, row=row, part=part)
 
 
 def _fill_down(sheet: Sheet) -> None:
-    """A cell that is merged downwards belongs to each of its rows."""
+    """Copy each cell that is merged downwards into all of its rows."""
     for rows, columns in sheet.merges:
         if cell := sheet.rows.get(rows.start, {}).get(columns.start):
             for number in filter(sheet.rows.__contains__, rows[1:10_000]):

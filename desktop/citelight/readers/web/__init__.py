@@ -1,1 +1,1 @@
-"""Web pages, and books that are made of them."""
+"""Read web pages, and books that are made of them."""

@@ -1,4 +1,4 @@
-"""EPUB: its chapters in reading order, each under its title."""
+"""Read an EPUB's chapters in reading order, each under its title."""
 
 import posixpath
 import re
@@ -36,7 +36,8 @@ def read(original: Original) -> Document:
     blocks = [Block(Kind.PARAGRAPH, fact) for fact in dict.fromkeys(facts)]
     for path in filter(names.__contains__, dict.fromkeys(chapters)):
         source = decoded(book.read(path))
-        sheets = [decoded(book.read(name)) for link in _SHEET.findall(source) if (name := _beside(path, link)) in names]
+        linked = (_beside(path, link) for link in _SHEET.findall(source))
+        sheets = [decoded(book.read(name)) for name in linked if name in names]
         blocks += blocks_of(from_xhtml(source), sheets, titles.get(path, ""))
     missing = [posixpath.basename(path) for path in chapters if path not in names]
     return assemble(
@@ -49,7 +50,7 @@ def _beside(path: str, link: str) -> str:
 
 
 def _titles(book: zipfile.ZipFile, path: str) -> list[tuple[str, str]]:
-    """(chapter, title), the first entry for a chapter last."""
+    """Return each chapter's path and title from a table of contents, in reverse so that the first entry wins."""
     root = parsed(book.read(path)) if path in book.namelist() else parsed(b"<none/>")
     links = [(link.get("href"), link) for menu in root.findall(".//{*}nav")[:1] for link in menu.iter("{*}a")]
     links += [(point.find("{*}content").get("src"), point.find("{*}navLabel")) for point in root.iter("{*}navPoint")]

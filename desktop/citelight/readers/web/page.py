@@ -1,4 +1,4 @@
-"""HTML as a reader sees it, without scripts, navigation or hidden text."""
+"""Read HTML as a person sees it, without scripts, navigation or hidden text."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from citelight.domain.blocks import Block, Document, Kind, Style, assemble, one_line, styled
-from citelight.readers.numerals import spelled
+from citelight.readers.numerals import list_number
 from citelight.readers.original import Original
 from citelight.readers.tables import Cell, cell_text, names_columns, table_blocks
 from citelight.readers.web.styles import Look, Styles
@@ -51,7 +51,7 @@ def read(original: Original) -> Document:
 
 
 def from_xhtml(source: str) -> str:
-    """XHTML can close any element at once, and an HTML parser would leave it open."""
+    """Give each self-closed element an end tag, since an HTML parser would leave it open."""
     return re.sub(r"<(?!br\b|hr\b)([\w:]+)(\s[^<>]*)?/>", r"<\1\2></\1>", source)
 
 
@@ -65,7 +65,7 @@ def blocks_of(source: str, sheets: Iterable[str] = (), title: str = "") -> list[
     title = title or (one_line(found.text()) if (found := page.css_first("head > title")) else "")
     has_main = page.css_first("main, [role=main]") is not None
     left_out = {node.mem_id for node in page.css(f"{_LEFT_OUT}, {_AROUND_MAIN}" if has_main else _LEFT_OUT)}
-    blocks = _Walk(styles, left_out).blocks(page.root, _Context(styles.top)) if page.root else []
+    blocks = _Walker(styles, left_out).blocks(page.root, _Context(styles.top)) if page.root else []
     has_title = any(block.kind is Kind.HEADING for block in blocks[:20])
     return blocks if has_title or not blocks else [Block(Kind.HEADING, title[:150], level=1), *blocks]
 
@@ -81,7 +81,7 @@ class _Context:
 
 
 @dataclass
-class _Walk:
+class _Walker:
     styles: Styles
     left_out: set[int]
     _blocks: list[Block] = field(default_factory=list)
@@ -122,13 +122,13 @@ class _Walk:
                     self._end(context)
                     style = _NUMBER_STYLES.get(node.attributes.get("type") or "", "")
                     number = _number(child, "value", number)
-                    self._marker = f"{spelled(number, style)}. " if node.tag == "ol" else "• "
+                    self._marker = f"{list_number(number, style)}. " if node.tag == "ol" else "• "
                     number += 1
                 self._element(child, context)
                 self._marker = "" if child.tag == "li" else self._marker
 
     def _line_break(self, context: _Context) -> None:
-        """Two in a row end a paragraph."""
+        """Add a line break, or end the paragraph if it is the second in a row."""
         last = next((text for text, _ in reversed(self._runs) if text.strip() or text == "\v"), "")
         if last == "\v" and context.kind is not Kind.CODE:
             self._end(context)
@@ -149,7 +149,7 @@ class _Walk:
         self._marker = ""
 
     def _table(self, table: LexborNode, context: _Context) -> bool:
-        """False if it only lays the page out."""
+        """Add a table's rows and return True, or return False if the table only lays the page out."""
         holds_more = len(table.css("table, h1, h2, h3")) > 1 and not table.css_first("th")
         if holds_more or table.attributes.get("role") == "presentation":
             return False
@@ -168,10 +168,13 @@ class _Walk:
         return True
 
     def _shown(self, parent: LexborNode, outer: Look, *tags: str) -> Iterator[tuple[LexborNode, Look]]:
-        return ((child, look) for child in parent.iter() if child.tag in tags and (look := self._look(child, outer)))
+        for child in parent.iter():
+            look = self._look(child, outer) if child.tag in tags else None
+            if look:
+                yield child, look
 
     def _cell(self, cell: LexborNode, context: _Context) -> Cell:
-        text = cell_text(_Walk(self.styles, self.left_out).blocks(cell, context))
+        text = cell_text(_Walker(self.styles, self.left_out).blocks(cell, context))
         return Cell(text, max(_number(cell, "colspan"), 1), max(_number(cell, "rowspan"), 1))
 
 

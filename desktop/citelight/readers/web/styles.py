@@ -1,4 +1,4 @@
-"""As much of CSS as tells whether text can be seen. Style sheets that a page links to are never fetched."""
+"""Apply as much of CSS as tells whether text can be seen. Style sheets that a page links to are never fetched."""
 
 import re
 from collections import defaultdict
@@ -20,12 +20,12 @@ _FAR_AWAY = re.compile(r"-\d{4,}.*|-999.*")
 _INLINE = (1, 0, 0, 0)
 
 Colour = tuple[float, ...] | None
-"""None where it is not known."""
+"""A colour is None where it is not known."""
 
 
 @dataclass(frozen=True)
 class Look:
-    """What an element inherits."""
+    """A look holds the properties that an element passes on to those inside it."""
 
     is_visible: bool = True
     has_size: bool = True
@@ -55,16 +55,19 @@ class Styles:
                     self._declared[node.mem_id] += [((first, weight), name, text) for first, name, text in declarations]
 
     def look(self, node: LexborNode, outer: Look) -> Look | None:
-        """None if it is not displayed at all."""
+        """Return how an element looks inside its parent, or None if it is not displayed at all."""
         attributes = node.attributes
         inline = [((first, _INLINE), name, text) for first, name, text in _declarations(attributes.get("style") or "")]
         ranked = sorted([*self._declared.get(node.mem_id, ()), *inline], key=lambda declaration: declaration[0])
         style = {name: attributes.get(old) or "" for old, name in _OLD.items() if old in attributes}
-        style |= {"display": "none"} if "hidden" in attributes and attributes["hidden"] != "until-found" else {}
+        if "hidden" in attributes and attributes["hidden"] != "until-found":
+            style["display"] = "none"
         style |= {name: text for _, name, text in ranked}
         if node.tag in ("html", "body"):  # which a script reveals once the page has loaded
             style = {name: text for name, text in style.items() if name.startswith(("color", "background"))}
-        return None if _is_gone(style) else _inherited(style, outer) if style else outer
+        if not style:
+            return outer
+        return None if _is_gone(style) else _inherited(style, outer)
 
 
 _OLD = {"color": "color", "text": "color", "bgcolor": "background-color", "background": "background-image"}

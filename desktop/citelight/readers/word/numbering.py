@@ -1,4 +1,4 @@
-"""The list and clause numbers that Word works out for display, and does not store as text."""
+"""Work out the numbers of lists and clauses, which Word displays but does not store as text."""
 
 import re
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml.ns import qn
 
-from citelight.readers.numerals import spelled
+from citelight.readers.numerals import list_number
 from citelight.readers.word.runs import Styles, value
 
 
@@ -23,7 +23,7 @@ class Numbering:
         self._restarted: set[tuple[str | None, int]] = set()
 
     def next(self, list_id: str | None, stated_depth: str | None, style: str | None) -> tuple[int, str]:
-        """Count one more paragraph of a list. Returns its depth from 0, and its label, such as "4.2" or "(b)"."""
+        """Count one more paragraph of a list, and return its depth from 0 and its label, such as "4.2" or "(b)"."""
         if list_id not in self._lists:
             return 0, ""
         definition_id, levels = self._levels(list_id)
@@ -52,8 +52,10 @@ class Numbering:
             self._restarted.add((list_id, depth))
             counts[depth] = int(restart) - 1
         for above in range(depth + 1):
-            first = int(value(levels.get(above), "w:start") or 1)
-            counts[above] = counts[above] + (above == depth) if above in counts else first
+            if above not in counts:
+                counts[above] = int(value(levels.get(above), "w:start") or 1)
+            elif above == depth:
+                counts[above] += 1
         for deeper in [level for level in counts if level > depth]:
             del counts[deeper]
 
@@ -61,7 +63,7 @@ class Numbering:
             level = int(match[1]) - 1
             is_legal = value(levels[depth], "w:isLgl") in ("", "1", "true")  # Article IV has Section 4.01
             style = value(levels.get(level), "w:numFmt") or ""
-            return spelled(counts.get(level, 1), "" if is_legal and style != "decimalZero" else style)
+            return list_number(counts.get(level, 1), "" if is_legal and style != "decimalZero" else style)
 
         return re.sub(r"%(\d)", number, value(levels[depth], "w:lvlText") or "")
 

@@ -1,4 +1,4 @@
-"""Word documents. The XML is walked directly, since python-docx's paragraphs leave too much out."""
+"""Read a Word document by walking its XML, since python-docx's paragraphs leave too much out."""
 
 import re
 from collections.abc import Iterator
@@ -24,18 +24,18 @@ _INSERTED = tr("A part that was inserted from another file is not read. Open it 
 
 def read(original: Original) -> Document:
     document = docx.Document(office.package(original))
-    body, walk = document.element.body, _Walk(document)
-    blocks = [*walk.blocks(body), *walk.notes_left()]
-    if margins := list(walk.margins(body)):
+    body, walker = document.element.body, _Walker(document)
+    blocks = [*walker.blocks(body), *walker.unanchored_comments()]
+    if margins := list(walker.headers_and_footers(body)):
         blocks += [Block(Kind.HEADING, "Headers and footers", level=1), *margins]
-    gaps = [_INSERTED] * (body.find(qn("w:altChunk")) is not None)
+    gaps = [] if body.find(qn("w:altChunk")) is None else [_INSERTED]
     if not any(block.text for block in blocks) and body.find(".//{*}blip") is not None:
         gaps.append(_PICTURES_ONLY)
     return assemble(blocks, gaps=gaps)
 
 
-class _Walk:
-    """A footnote or comment follows the paragraph or table that it belongs to."""
+class _Walker:
+    """Turns a document's elements into blocks. A note or comment follows the paragraph or table that it belongs to."""
 
     def __init__(self, document: Any) -> None:
         self._part = document.part
@@ -56,15 +56,15 @@ class _Walk:
             while self._due:
                 yield self._note(*self._due.pop(0))
 
-    def notes_left(self) -> Iterator[Block]:
-        """Comments that no text points to."""
+    def unanchored_comments(self) -> Iterator[Block]:
+        """Yield the comments that no text points to."""
         referred = {("comment", e.get(_ID)) for e in self._part.element.iter(qn("w:commentReference"))}
         for key, note in list(self._notes.items()):
             if key[0] == "comment" and key not in referred:
-                yield self._note(_by(note), note)
+                yield self._note(_comment_label(note), note)
 
-    def margins(self, body: Element) -> Iterator[Block]:
-        """Those that are printed, each once."""
+    def headers_and_footers(self, body: Element) -> Iterator[Block]:
+        """Yield the text of the headers and footers that are printed, each line once."""
         seen, has_title_page = set(), body.find(f".//{qn('w:titlePg')}") is not None
         for reference in body.iter(qn("w:headerReference"), qn("w:footerReference")):
             is_off = reference.get(qn("w:type")) == "first" and not has_title_page
@@ -86,10 +86,11 @@ class _Walk:
             runs = [*carried, *runs_of(element, self._styles, self._marker)]
             # A paragraph whose end was deleted runs on into the next.
             is_merged = any(value(element, f"w:pPr/w:rPr/{tag}") is not None for tag in ("w:del", "w:moveFrom"))
-            carried = (
-                runs if is_merged and element.getnext() is not None and element.getnext().tag == _PARAGRAPH else []
-            )
-            if carried is not runs and (runs or not is_merged):
+            if is_merged and element.getnext() is not None and element.getnext().tag == _PARAGRAPH:
+                carried = runs
+                continue
+            carried = []
+            if runs or not is_merged:
                 boxes = [block for box in nearest(element, _BOX) for block in self._inside(box)]
                 drawings = nearest(element, qn("w:drawing"))
                 graphics = [block for drawing in drawings for block in office.graphic_blocks(drawing, self._part)]
@@ -98,9 +99,12 @@ class _Walk:
     def _marker(self, kind: str, reference: Element) -> str:
         if (note := self._notes.pop((kind, reference.get(_ID)), None)) is None:
             return ""
-        self._numbered += kind != "comment"
-        self._due.append((_by(note) if kind == "comment" else f"[{self._numbered}]", note))
-        return "" if kind == "comment" else f"[{self._numbered}]"
+        if kind == "comment":
+            self._due.append((_comment_label(note), note))
+            return ""
+        self._numbered += 1
+        self._due.append((f"[{self._numbered}]", note))
+        return f"[{self._numbered}]"
 
     def _note(self, label: str, note: Element) -> Block:
         text = cell_text(self._inside(note))
@@ -151,5 +155,5 @@ class _Walk:
         yield from table_blocks(rows, has_header=names_columns(rows[0], is_marked=is_marked))
 
 
-def _by(comment: Element) -> str:
+def _comment_label(comment: Element) -> str:
     return f"Comment by {author}:" if (author := comment.get(qn("w:author"))) else "Comment:"

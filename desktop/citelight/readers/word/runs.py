@@ -1,4 +1,4 @@
-"""The text of a Word paragraph as it is shown, with tracked changes accepted."""
+"""Read the text of a Word paragraph as it is shown, with tracked changes accepted."""
 
 import functools
 from collections.abc import Callable, Iterator
@@ -32,13 +32,13 @@ def _qualified(path: str) -> str:
 
 
 def value(element: Element, path: str) -> str | None:
-    """The `w:val` at a path: empty if the element has none, and None if it is absent."""
+    """Return the `w:val` at a path, which is empty if the element there has none, and None if there is no element."""
     found = None if element is None else element.find(_qualified(path))
     return None if found is None else str(found.get(qn("w:val"), ""))
 
 
 def nearest(parent: Element, *tags: str) -> Iterator[Element]:
-    """The outermost descendants with these tags, through content controls, links and insertions."""
+    """Yield the outermost descendants with these tags, looking through content controls, links and insertions."""
     for child in parent:
         if child.tag in tags:
             yield child
@@ -52,7 +52,7 @@ class Styles:
         self.value = functools.cache(self._value)
 
     def _value(self, name: str | None, path: str) -> str | None:
-        """From a style, or from those that it is based on."""
+        """Return the `w:val` at a path in a style, or in the nearest style that it is based on."""
         seen = set()
         while name and name not in seen:
             seen.add(name)
@@ -65,12 +65,15 @@ class Styles:
 def runs_of(
     paragraph: Element, styles: Styles, marker: Callable[[str, Element], str] = lambda kind, reference: ""
 ) -> Iterator[Run]:
-    """`marker` gives the text for a reference to a footnote, an endnote or a comment."""
+    """Yield a paragraph's visible runs. `marker` gives the text for a reference to a note or a comment."""
     is_hidden = styles.value(value(paragraph, "w:pPr/w:pStyle"), "w:rPr/w:vanish")
     fields: list[str] = []  # a field's instruction can hold other fields, whose results are not shown
     for run in nearest(paragraph, _RUN, _FORMULA):
         for step in (mark.get(qn("w:fldCharType")) for mark in run.findall(qn("w:fldChar"))):
-            fields = [*fields, step] if step == "begin" else [*fields[:-1], step] if step == "separate" else fields[:-1]
+            if step != "begin":
+                del fields[-1:]
+            if step in ("begin", "separate"):
+                fields.append(step)
         if "begin" in fields[:-1]:
             continue
         if run.tag == _FORMULA:
@@ -104,11 +107,12 @@ def _form_field(field: Element) -> str:
         states = (value(field, f"w:ffData/w:checkBox/{tag}") for tag in ("w:checked", "w:default"))
         return "☐" if next((state for state in states if state is not None), None) in _OFF else "☒"
     choices = [entry.get(qn("w:val"), "") for entry in field.iter(qn("w:listEntry"))]
-    return "".join(choices[int(value(field, "w:ffData/w:ddList/w:result") or 0) :][:1])
+    chosen = int(value(field, "w:ffData/w:ddList/w:result") or 0)
+    return choices[chosen] if chosen < len(choices) else ""
 
 
 def _formula(element: Element) -> str:
-    """On one line, so that a half does not read as twelve."""
+    """Write a formula on one line with its operators, so that a half does not read as twelve."""
     name = name_of(element)
     if name == "t":
         return element.text or ""
@@ -117,7 +121,9 @@ def _formula(element: Element) -> str:
     if name == "nary":
         return next((sign.get(qn("m:val"), "") for sign in element.findall("{*}naryPr/{*}chr")), "∫") + text
     if name in ("d", "rad"):
-        return f"{'√' * (name == 'rad')}({', '.join(filter(None, parts))})"
+        bracketed = f"({', '.join(filter(None, parts))})"
+        return f"√{bracketed}" if name == "rad" else bracketed
     if text and (name in _BEFORE or name == "num"):
-        return _BEFORE.get(name, "") + (text if text.isalnum() else f"({text})") + " " * (name != "num")
+        operand = text if text.isalnum() else f"({text})"
+        return operand if name == "num" else f"{_BEFORE[name]}{operand} "
     return text
