@@ -12,13 +12,13 @@ from making import write_pdf
 
 
 def scanned(paragraphs, dpi=200, **options):
-    """Each page as a picture."""
+    """Return each page as a picture."""
     with pypdfium2.PdfDocument(write_pdf(io.BytesIO(), paragraphs, **options).getvalue()) as pdf:
         return [page.render(dpi / 72).to_pil().convert("RGB") for page in pdf]
 
 
 def strip(sentences):
-    """The top of a page, which is quicker to read than all of it."""
+    """Return the top of a page, which is quicker to read than all of it."""
     page = scanned(sentences)[0]
     return page.crop((0, 150, page.width, 330 + 75 * len(sentences)))
 
@@ -29,14 +29,14 @@ def as_pdf(path, pictures):
 
 
 def worn(page, seed=0):
-    """A little askew, blurred and grainy."""
+    """Make a page a little askew, blurred and grainy."""
     page = page.convert("L").rotate(1.2, Image.Resampling.BICUBIC, fillcolor=255).filter(ImageFilter.GaussianBlur(0.7))
     grain = np.random.default_rng(seed).normal(0, 9, page.size[::-1])
     return Image.fromarray((np.asarray(page) * 0.9 + 12 + grain).clip(0, 255).astype(np.uint8))
 
 
 def photographed(page):
-    """On a desk, at an angle, and in uneven light."""
+    """Show a page on a desk, at an angle, and in uneven light."""
     width, height = page.size
     corners = np.array([-0.12, -0.04, -0.03, 1.1, 1.06, 1.04, 1.1, -0.1]) * np.tile([width, height], 4)
     photo = page.transform(page.size, Image.Transform.QUAD, corners, Image.Resampling.BICUBIC, fillcolor=(96, 70, 48))
@@ -50,6 +50,6 @@ def holiday_photo(seed, size=(1200, 900)):
 
 
 def recall(truth, found):
-    """The share of the words that were found with their case and accents. A Chinese character counts as a word."""
+    """Return the share of words that were found with their case and accents. A Chinese character counts as a word."""
     wanted, read = (Counter(re.findall(r"[\u4e00-\u9fff]|[^\W\u4e00-\u9fff]+", text)) for text in (truth, found))
     return (wanted & read).total() / wanted.total()

@@ -127,7 +127,7 @@ def test_a_password_a_scan_and_damage_each_get_their_reason(tmp_path):
 
 
 def with_letters(path, letters, *lines):
-    """Printed with a font in which some Latin letters stand for others."""
+    """Print lines with a font in which some Latin letters stand for others."""
     writer = pypdf.PdfWriter(clone_from=printed(path, *lines))
     pairs = " ".join(f"<{ord(code):02X}> <{text.encode('utf-16-be').hex()}>" for code, text in letters.items())
     to_unicode = pypdf.generic.DecodedStreamObject()

@@ -14,7 +14,7 @@ _FEWEST_LINES = 4
 
 
 def is_out_of_order(lines: Sequence[Line]) -> bool:
-    """Most PDFs hold their text in reading order. Some run across their columns, and some begin with the last."""
+    """Tell whether a page's lines run across its columns, or begin with the last column."""
     across = sum(map(_runs_on_beside, lines, lines[1:], lines[2:]))
     return across >= _FEWEST_LINES or any(_starts_earlier_column(lines, i) for i in range(1, len(lines)))
 
@@ -52,7 +52,7 @@ def in_reading_order(pieces: Sequence[Line]) -> Iterator[Line]:
 
 
 def _bands(pieces: Sequence[Line]) -> list[list[Line]]:
-    """Pieces on one baseline, from the top of the page."""
+    """Group the pieces by baseline, from the top of the page."""
     bands: list[list[Line]] = []
     for piece in sorted(pieces, key=lambda piece: piece.baseline):
         band = bands[-1] if bands else []
@@ -65,7 +65,7 @@ def _bands(pieces: Sequence[Line]) -> list[list[Line]]:
 
 
 def _columns_from(bands: list[list[Line]], start: int) -> tuple[int, float | None]:
-    """Where the region that starts with this band ends, and its first gutter if it has columns of prose."""
+    """Return where the region that starts with this band ends, and its first gutter if it has columns of prose."""
     edges = sorted({round(piece.left) for band in bands[start : start + 12] for piece in band})
     best: tuple[int, float | None] = start + 1, None
     for gutter in (edge - 1.0 for edge in edges[1:]):
@@ -91,7 +91,7 @@ def _are_columns(left: list[Line], right: list[Line]) -> bool:
 
 
 def _is_prose(side: list[Line]) -> bool:
-    """Most of its ink is in lines of one good width, close under one another."""
+    """Tell whether most of the ink is in lines of one good width, close under one another."""
     widths = [piece.right - piece.left for piece in side]
     usual = statistics.median_high(width for width in widths for _ in range(round(width / 20) + 1))
     full = [piece for piece, width in zip(side, widths, strict=True) if 0.8 * usual < width < 1.25 * usual]
@@ -104,6 +104,6 @@ def _is_prose(side: list[Line]) -> bool:
 def _row(pieces: list[Line]) -> Line:
     pieces = sorted(pieces, key=lambda piece: piece.left)
     separators = [CELL if b.left - a.right > 0.7 * a.size else " " for a, b in itertools.pairwise(pieces)]
-    if pieces[1:] and LIST_MARKER.fullmatch(pieces[0].units):
+    if len(pieces) > 1 and LIST_MARKER.fullmatch(pieces[0].units):
         separators[0] = " "
     return joined(pieces, separators)

@@ -10,38 +10,41 @@ from dataclasses import dataclass, replace
 from citelight.domain.blocks import CELL, ROWS, Anchor, Block, Kind
 from citelight.readers.lines import LIST_MARKER, continues, joiner
 from citelight.readers.printed_lines import EMPTY_CELL, Line
-from citelight.readers.printed_tables import aligned
+from citelight.readers.printed_tables import align_cells
 
 _AMOUNT = re.compile(r"(?:CHF|EUR|USD|GBP)?[$€£(−–—+ -]*(?!(19|20)\d\d\b)\d[\d.,'’` ]*[)%$€£ ]*(?:CHF|EUR|USD|GBP)?")
-_RUN = re.compile(r"([\ud800-\udbff][\udc00-\udfff])|(\x1f)|(?:[^\ud800-\udfff \t\x1f]|[ \t](?<![ \t]{2}))+")
+_RUN = re.compile(
+    r"(?P<surrogates>[\ud800-\udbff][\udc00-\udfff])|(?P<empty_cell>\x1f)"
+    r"|(?:[^\ud800-\udfff \t\x1f]|[ \t](?<![ \t]{2}))+"
+)
 _FIELD = re.compile(r"[A-Z][\w #./()%-]{1,25}: \S")
 """A line of a form, which ends where its value does."""
 _COMPOUND = re.compile(r"\b[^\W\d]+-[^\W\d]+")
 
 
 @dataclass(frozen=True)
-class _Habits:
-    """What is usual in this document."""
+class _Typography:
+    """The type sizes, line spacing and hyphenated words that are usual in a document."""
 
     size: float
     leading: float
-    """From one baseline of a paragraph to the next, in font sizes."""
+    """The step from one baseline of a paragraph to the next, in font sizes."""
     heading_sizes: list[int]
     compounds: frozenset[str]
 
 
 def blocks_of(pages: list[list[Line]]) -> Iterator[Block]:
-    habits = _habits(pages)
-    running = _running_lines(pages, habits)
+    typography = _typography(pages)
+    running = _running_lines(pages, typography)
     for number, lines in enumerate(pages, 1):
         groups: list[tuple[Kind, list[Line]]] = []
-        for line in aligned(lines):
-            kind = Kind.MARGIN if (number, line.characters[0]) in running else _kind(line, habits)
-            if groups and _joins(*groups[-1], kind, line, habits):
+        for line in align_cells(lines):
+            kind = Kind.MARGIN if (number, line.characters[0]) in running else _kind(line, typography)
+            if groups and _joins(*groups[-1], kind, line, typography):
                 groups[-1][1].append(line)
             else:
                 groups.append((kind, [line]))
-        yield from _with_tables([_block(kind, group, number, habits) for kind, group in groups])
+        yield from _with_tables([_block(kind, group, number, typography) for kind, group in groups])
 
 
 def usual_size(lines: list[Line]) -> float:
@@ -51,7 +54,7 @@ def usual_size(lines: list[Line]) -> float:
     return sizes.most_common(1)[0][0] if sizes else 11.0
 
 
-def _habits(pages: list[list[Line]]) -> _Habits:
+def _typography(pages: list[list[Line]]) -> _Typography:
     lines = list(itertools.chain.from_iterable(pages))
     size, sizes = usual_size(lines), {line.size for line in lines}
     steps = [
@@ -61,11 +64,11 @@ def _habits(pages: list[list[Line]]) -> _Habits:
     ]
     larger = sorted({round(other) for other in sizes if other >= size}, reverse=True)
     compounds = (word.lower() for line in lines if "-" in line.units for word in _COMPOUND.findall(line.units))
-    return _Habits(size, statistics.median(steps) if steps else 1.4, larger, frozenset(compounds))
+    return _Typography(size, statistics.median(steps) if steps else 1.4, larger, frozenset(compounds))
 
 
-def _running_lines(pages: list[list[Line]], habits: _Habits) -> set[tuple[int, int]]:
-    """(page, character) of lines repeated at the top or bottom of pages, but for the page number."""
+def _running_lines(pages: list[list[Line]], typography: _Typography) -> set[tuple[int, int]]:
+    """Find running headers and footers, and return the page and first character of each."""
     places: dict[tuple[object, ...], list[tuple[int, Line]]] = {}
     for number, lines in enumerate(pages, 1):
         ordered = sorted(lines, key=lambda line: line.baseline)
@@ -75,7 +78,7 @@ def _running_lines(pages: list[list[Line]], habits: _Habits) -> set[tuple[int, i
             for figure in re.finditer(r"\d{1,4}", text):
                 # "Invoice 1001" on page 1 and a large "Unit 2" on page 2 count along, but are no page numbers.
                 ahead = int(figure[0]) - number
-                if text.isdigit() or (ahead <= 1 and line.size <= habits.size * 1.1):
+                if text.isdigit() or (ahead <= 1 and line.size <= typography.size * 1.1):
                     keys.append((text[: figure.start()], ahead, text[figure.end() :]))
             for key in keys:
                 places.setdefault(key, []).append((number, line))
@@ -85,22 +88,23 @@ def _running_lines(pages: list[list[Line]], habits: _Habits) -> set[tuple[int, i
         found = [(n, line) for n, line in found if line.units.count(CELL) < 3 and len(pages[n - 1]) > 4]
         if len(found) >= max(2 if len(pages) == 2 else 3, min(12, len(pages) * 0.3)):
             # Words stay searchable once: a running header may be the only place that names the company.
-            keep = any(map(str.isalpha, found[0][1].units))
-            running |= {(number, line.characters[0]) for number, line in found[keep:]}
+            _, first = found[0]
+            repeats = found[1:] if any(map(str.isalpha, first.units)) else found
+            running |= {(number, line.characters[0]) for number, line in repeats}
     return running
 
 
-def _kind(line: Line, habits: _Habits) -> Kind:
+def _kind(line: Line, typography: _Typography) -> Kind:
     text = line.units
     if CELL in text:
         return Kind.ROW
-    stands_out = line.size >= habits.size * 1.15 or (line.bold and line.size >= habits.size * 0.9)
+    stands_out = line.size >= typography.size * 1.15 or (line.bold and line.size >= typography.size * 0.9)
     if stands_out and len(text) <= 120 and sum(map(str.isalpha, text)) > 1:
         return Kind.HEADING
     return Kind.ITEM if LIST_MARKER.match(text) else Kind.PARAGRAPH
 
 
-def _joins(kind: Kind, group: list[Line], next_kind: Kind, line: Line, habits: _Habits) -> bool:
+def _joins(kind: Kind, group: list[Line], next_kind: Kind, line: Line, typography: _Typography) -> bool:
     last = group[-1]
     if kind in (Kind.ROW, Kind.MARGIN) or next_kind in (Kind.ROW, Kind.MARGIN):
         return False
@@ -124,27 +128,27 @@ def _joins(kind: Kind, group: list[Line], next_kind: Kind, line: Line, habits: _
     if step < 0:
         return is_full and not ends_sentence and len(group) > 1 and line.left > last.right - line.size
     is_indented = ends_sentence and kind is not Kind.ITEM and line.left > last.left + line.size * 0.8
-    return step <= habits.leading * 1.2 and is_full and len(last.units) > 20 and not is_indented
+    return step <= typography.leading * 1.2 and is_full and len(last.units) > 20 and not is_indented
 
 
-def _block(kind: Kind, lines: list[Line], page: int, habits: _Habits) -> Block:
+def _block(kind: Kind, lines: list[Line], page: int, typography: _Typography) -> Block:
     text = ""
     anchors: list[Anchor] = []
     for previous, line in zip([None, *lines], lines, strict=False):
         if previous:
-            text += _hyphen(previous, line, habits) if previous.hyphenated else joiner(previous.units, line.units)
+            text += _hyphen(previous, line, typography) if previous.hyphenated else joiner(previous.units, line.units)
         for run in _RUN.finditer(line.units):
-            piece = run[0].encode("utf-16", "surrogatepass").decode("utf-16") if run[1] else run[0]
-            if not run[2]:
+            piece = run[0].encode("utf-16", "surrogatepass").decode("utf-16") if run["surrogates"] else run[0]
+            if not run["empty_cell"]:
                 anchors += _anchors(len(text), line.characters[run.start() : run.start() + len(piece)])
             text += piece.replace(EMPTY_CELL, CELL)
     if lines[-1].hyphenated:
         text += "-"
     if kind is Kind.HEADING and (len(text) > 200 or text.endswith(",") or (len(text) > 60 and text.endswith("."))):
         kind = Kind.PARAGRAPH
-    level = int(kind is Kind.ITEM)
+    level = 1 if kind is Kind.ITEM else 0
     if kind is Kind.HEADING:
-        level = min(4, 1 + sum(size > round(lines[0].size) for size in habits.heading_sizes))
+        level = min(4, 1 + sum(size > round(lines[0].size) for size in typography.heading_sizes))
     return Block(kind, text, page, level, anchors=tuple(anchors))
 
 
@@ -157,11 +161,11 @@ def _anchors(offset: int, characters: Sequence[int]) -> Iterator[Anchor]:
         yield Anchor(offset + run[0][0], run[0][1], len(run))
 
 
-def _hyphen(line: Line, following: Line, habits: _Habits) -> str:
+def _hyphen(line: Line, following: Line, typography: _Typography) -> str:
     """Keep a hyphen at the end of a line only if it belongs to the word."""
     halves = re.split(r"\W", line.units)[-1], re.split(r"\W", following.units)[0]
     is_broken_word = halves[0].isalpha() and halves[1].islower()
-    return "" if is_broken_word and "-".join(halves).lower() not in habits.compounds else "-"
+    return "" if is_broken_word and "-".join(halves).lower() not in typography.compounds else "-"
 
 
 def _with_tables(blocks: list[Block]) -> list[Block]:
@@ -176,7 +180,8 @@ def _with_tables(blocks: list[Block]) -> list[Block]:
         rows = list(group)
         if is_table and len(rows) > 1:
             first_figures = next((i for i, row in enumerate(rows) if _has_amount(row)), len(rows))
-            count = first_figures if first_figures < min(len(rows), 6) else int(rows[0].text.count(CELL) > 1)
+            without_figures = 1 if rows[0].text.count(CELL) > 1 else 0
+            count = first_figures if first_figures < min(len(rows), 6) else without_figures
             while count and CELL not in rows[count - 1].text:
                 count -= 1
             rows[:count] = [replace(row, kind=Kind.HEADER_ROW) for row in rows[:count]]

@@ -1,4 +1,4 @@
-"""How printed or wrapped lines join into paragraphs."""
+"""Decide how printed or wrapped lines join into paragraphs."""
 
 import regex
 
@@ -7,7 +7,7 @@ _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}，。、；
 
 
 def continues(line: str, following: str) -> bool:
-    """Whether the words alone show that a sentence runs on to the next line."""
+    """Tell whether the words alone show that a sentence runs on to the next line."""
     line, following = line.strip(), following.strip()
     return len(line) > 25 and following[:1].islower() and not line.endswith((".", "!", "?", ":", ";"))
 

@@ -46,11 +46,12 @@ def document_of(original: Original, pages: Sequence[Page]) -> Document:
     for number, scan in scans.items():
         scanned[number] = _scanned([line for line in scan.lines if not _is_in(line, pages[number - 1].covered)], size)
     printed = blocks_of([[*page.lines, *scanned[number].lines] for number, page in enumerate(pages, 1)])
-    blocks = [_patched(block, scanned[block.page or 0].words) for block in printed]
+    blocks = [_with_word_boxes(block, scanned[block.page or 0].words) for block in printed]
     blocks += [replace(block, page=number) for number, page in enumerate(pages, 1) for block in page.fields]
     gaps = []
     damaged = [number for number, page in enumerate(pages, 1) if page.is_damaged]
-    if damaged := damaged + [number for number, scan in scans.items() if scan.trouble == "damaged"]:
+    damaged += [number for number, scan in scans.items() if scan.trouble == "damaged"]
+    if damaged:
         gaps.append(
             tr("{named} could not be read: the file is damaged there. Get a new copy of it.", named=named(damaged))
         )
@@ -70,7 +71,9 @@ def document_of(original: Original, pages: Sequence[Page]) -> Document:
             )
         )
     if scans and not (blocks or gaps or len(scans) < len(wanted)):
-        gaps.append(tr("No text was found in its pages.") if pages[1:] else tr("No text was found in this picture."))
+        gaps.append(
+            tr("No text was found in its pages.") if len(pages) > 1 else tr("No text was found in this picture.")
+        )
     ordered = (replace(block, part=_PAGES) for block in sorted(blocks, key=lambda block: block.page or 0))
     return assemble(ordered, len(pages), gaps, (page for page in wanted if page.number not in scans))
 
@@ -82,7 +85,7 @@ def _is_in(line: ScanLine, boxes: Sequence[Box]) -> bool:
 
 
 def _scanned(lines: Sequence[ScanLine], size: float) -> _Scanned:
-    """Scaled so that its usual line is of the document's usual size."""
+    """Make printed lines of recognised ones, scaled so that their usual line is of the document's usual size."""
     if not lines:
         return _Scanned()
     height = statistics.median(line.height for line in lines for _ in range(len(line.text) // 8 + 1))
@@ -103,7 +106,7 @@ def _scanned(lines: Sequence[ScanLine], size: float) -> _Scanned:
     return _Scanned(list(in_reading_order(pieces)), words)
 
 
-def _patched(block: Block, words: Sequence[Box | None]) -> Block:
+def _with_word_boxes(block: Block, words: Sequence[Box | None]) -> Block:
     if not words:
         return block
 

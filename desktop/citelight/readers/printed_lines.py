@@ -21,7 +21,7 @@ class Gap(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """Measured in points along the line's own direction, so that turned or right-to-left text reads like any other."""
+    """A line of print, measured in points along its own direction, so that turned text reads like any other."""
 
     units: str
     """One for each of the page's characters, so an emoji may be two surrogates. Tabs stand between cells."""
@@ -30,7 +30,7 @@ class Line:
     left: float
     right: float
     baseline: float
-    """Grows down the page."""
+    """Its distance down the page."""
     size: float
     bold: bool = False
     hyphenated: bool = False
@@ -54,7 +54,7 @@ class Line:
 
 
 def joined(pieces: Sequence[Line], separators: Sequence[str]) -> Line:
-    """One line of pieces that stand side by side."""
+    """Join pieces that stand side by side into one line."""
     first = pieces[0]
     units, characters, gaps = first.units, list(first.characters), []
     for (before, piece), separator in zip(itertools.pairwise(pieces), separators, strict=True):

@@ -9,28 +9,28 @@ from citelight.domain.blocks import CELL
 from citelight.readers.printed_lines import EMPTY_CELL, Line, joined
 
 
-def aligned(lines: Sequence[Line]) -> Iterator[Line]:
+def align_cells(lines: Sequence[Line]) -> Iterator[Line]:
     for is_table, group in itertools.groupby(lines, lambda line: CELL in line.units):
         rows = list(group)
-        yield from _padded(_parted(rows)) if is_table and len(rows) > 2 else rows
+        yield from _with_empty_cells(_split_at_narrow_gaps(rows)) if is_table and len(rows) > 2 else rows
 
 
-def _parted(rows: list[Line]) -> list[Line]:
-    """A narrow gap parts two cells if, in other rows, a cell starts just there."""
+def _split_at_narrow_gaps(rows: list[Line]) -> list[Line]:
+    """Split a cell at a narrow gap if, in other rows, a cell starts just there."""
     starts = Counter(round(row.left) for row in rows)
     starts.update(round(gap.right) for row in rows for gap in row.gaps if row.units[gap.offset] == CELL)
 
-    def parted(row: Line) -> Line:
+    def split(row: Line) -> Line:
         units = list(row.units)
         for gap in row.gaps:
             if starts[round(gap.right)] >= 2:
                 units[gap.offset] = CELL
         return replace(row, units="".join(units))
 
-    return list(map(parted, rows))
+    return list(map(split, rows))
 
 
-def _padded(rows: list[Line]) -> Iterator[Line]:
+def _with_empty_cells(rows: list[Line]) -> Iterator[Line]:
     count = rows[0].units.count(CELL)
     if count < 2 or any(row.units.count(CELL) > count for row in rows):
         yield from rows

@@ -1,1 +1,1 @@
-"""PDF."""
+"""Read and draw PDF files."""

@@ -36,11 +36,11 @@ def is_mostly_right_to_left(text: str) -> bool:
 
 
 def in_logical_order(characters: Sequence[Glyph], size: float, *, is_right_to_left: bool) -> list[Glyph]:
-    glyphs = _spaced(sorted(_with_marks(_ligatures(characters)), key=lambda glyph: glyph.middle), size)
+    glyphs = _with_spaces(sorted(_with_marks(_ligatures(characters)), key=lambda glyph: glyph.middle), size)
     if is_right_to_left:
-        return _paired(_turned(glyphs, _LEFT_RUN)[::-1])
-    for run in _RIGHT_RUN.finditer(_classes(glyphs)):
-        glyphs[slice(*run.span())] = _turned(glyphs[slice(*run.span())], _LEFT_RUN)[::-1]
+        return _with_brackets_paired(_with_runs_reversed(glyphs, _LEFT_RUN)[::-1])
+    for run in _RIGHT_RUN.finditer(_bidi_classes(glyphs)):
+        glyphs[slice(*run.span())] = _with_runs_reversed(glyphs[slice(*run.span())], _LEFT_RUN)[::-1]
     return glyphs
 
 
@@ -56,17 +56,18 @@ def _ligatures(characters: Sequence[Glyph]) -> list[Glyph]:
 
 
 def _with_marks(glyphs: list[Glyph]) -> list[Glyph]:
-    """Each vowel mark joins the letter that it stands over."""
+    """Join each vowel mark to the letter that it stands over."""
     bases = [glyph for glyph in glyphs if not all(map(unicodedata.combining, glyph.text))]
     letters = [i for i, base in enumerate(bases) if not base.text.isspace()]
-    for mark in (glyph for glyph in glyphs if letters and all(map(unicodedata.combining, glyph.text))):
+    marks = [glyph for glyph in glyphs if all(map(unicodedata.combining, glyph.text))]
+    for mark in marks if letters else ():
         i = min(letters, key=lambda i: abs(bases[i].middle - mark.middle))
         bases[i] = bases[i]._replace(text=bases[i].text + mark.text, characters=bases[i].characters + mark.characters)
     return bases or glyphs
 
 
-def _spaced(glyphs: list[Glyph], size: float) -> list[Glyph]:
-    """A space counts only if it has room, and two scripts are parted even without one."""
+def _with_spaces(glyphs: list[Glyph], size: float) -> list[Glyph]:
+    """Put a space wherever there is room for one, and between two scripts even where there is none."""
     spaced: list[Glyph] = []
     for previous, glyph in zip([None, *glyphs], glyphs, strict=False):
         if glyph.text.isspace():
@@ -74,25 +75,25 @@ def _spaced(glyphs: list[Glyph], size: float) -> list[Glyph]:
         if spaced and previous:
             before = spaced[-1]
             least = 0.08 if previous.text.isspace() else 0.2
-            if glyph.left - before.right > least * size or _classes([before, glyph]) in ("LR", "RL"):
+            if glyph.left - before.right > least * size or _bidi_classes([before, glyph]) in ("LR", "RL"):
                 spaced.append(Glyph(" ", before.characters[:1], before.right, glyph.left))
         spaced.append(glyph)
     return spaced
 
 
-def _classes(glyphs: Sequence[Glyph]) -> str:
+def _bidi_classes(glyphs: Sequence[Glyph]) -> str:
     return "".join(_CLASSES.get(unicodedata.bidirectional(glyph.text[0]), " ") for glyph in glyphs)
 
 
-def _turned(glyphs: list[Glyph], runs: "regex.Pattern[str]") -> list[Glyph]:
+def _with_runs_reversed(glyphs: list[Glyph], runs: "regex.Pattern[str]") -> list[Glyph]:
     turned = list(glyphs)
-    for run in runs.finditer(_classes(glyphs)):
+    for run in runs.finditer(_bidi_classes(glyphs)):
         turned[slice(*run.span())] = glyphs[slice(*run.span())][::-1]
     return turned
 
 
-def _paired(glyphs: list[Glyph]) -> list[Glyph]:
-    """Some programs store a bracket as it looks, and others as it is meant."""
+def _with_brackets_paired(glyphs: list[Glyph]) -> list[Glyph]:
+    """Mirror the brackets if they face outwards. Some programs store a bracket as it looks, not as it is meant."""
     brackets = [glyph.text for glyph in glyphs if glyph.text in ("(", ")", "[", "]")]
     if brackets and brackets[0] in ")]" and brackets[-1] in "([":
         return [glyph._replace(text=glyph.text.translate(_MIRROR)) for glyph in glyphs]

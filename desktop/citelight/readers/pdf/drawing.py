@@ -10,29 +10,29 @@ from citelight.domain.blocks import Box
 from citelight.readers.geometry import around
 from citelight.readers.original import Original
 from citelight.readers.pdf.file import opened
-from citelight.readers.pdf.geometry import Rectangle, shown
+from citelight.readers.pdf.geometry import Rectangle, displayed_box
 from citelight.readers.pdf.text import upright_text
 
 
 def page_sizes(original: Original) -> list[tuple[float, float]]:
-    """In points, as shown. No page is parsed, so this is quick for any length."""
+    """Return the size of each page as it is shown, in points. No page is parsed, so this is quick for any length."""
     with opened(original) as pdf:
         return [pdf.get_page_size(index) for index in range(len(pdf))]
 
 
 def boxes_of(original: Original, number: int, groups: list[list[range]]) -> list[list[Box]]:
-    """For each group of characters, one box for each printed line that they lie on."""
+    """Return, for each group of characters, one box for each printed line that they lie on."""
     with opened(original) as pdf:
         page = pdf[number - 1]
         text_page = upright_text(page)
-        return [_lines(page, text_page, characters) for characters in groups]
+        return [_line_boxes(page, text_page, characters) for characters in groups]
 
 
-def _lines(page: Any, text_page: Any, characters: list[range]) -> list[Box]:
+def _line_boxes(page: Any, text_page: Any, characters: list[range]) -> list[Box]:
     boxes: list[Box] = []
     for index in (index for run in characters for index in run):
         if not chr(pdfium.FPDFText_GetUnicode(text_page.raw, index)).isspace():
-            box = shown(page, _glyph(text_page, index))
+            box = displayed_box(page, _glyph_area(text_page, index))
             if boxes and _on_one_line(boxes[-1], box):
                 box = around(boxes.pop(), box)
             boxes.append(box)
@@ -47,8 +47,8 @@ def render(original: Original, number: int, pixels: int) -> Image:
         return image
 
 
-def _glyph(text_page: Any, index: int) -> Rectangle:
-    """The full height of the line, unless the font claims so much that it would cover the neighbours."""
+def _glyph_area(text_page: Any, index: int) -> Rectangle:
+    """Return a character's area at the full height of its line, trimmed if that would cover the neighbouring lines."""
     left, bottom, right, top = text_page.get_charbox(index, loose=True)
     matrix = pdfium.FS_MATRIX()
     pdfium.FPDFText_GetMatrix(text_page.raw, index, matrix)
@@ -62,7 +62,7 @@ def _glyph(text_page: Any, index: int) -> Rectangle:
 
 
 def _on_one_line(line: Box, glyph: Box) -> bool:
-    """Whether a glyph extends a line that runs across the page, or up or down it."""
+    """Tell whether a glyph extends a line that runs across the page, or up or down it."""
     across = min(line.right, glyph.right) - max(line.left, glyph.left)
     down = min(line.bottom, glyph.bottom) - max(line.top, glyph.top)
     width, height = glyph.right - glyph.left, glyph.bottom - glyph.top

@@ -25,7 +25,7 @@ def opened(original: Original) -> Iterator[Any]:
 
 
 def _unlocked(original: Original) -> Any:
-    """A password may be meant for another attachment of the same message."""
+    """Open it with the first password that fits, or with none. A password may be meant for another attachment."""
     for password in original.passwords:
         with suppress(pdfium.PdfiumError):
             return pdfium.PdfDocument(original.stream, password)

@@ -1,4 +1,4 @@
-"""What was typed or ticked in a PDF's form, each after its label."""
+"""Read what was typed or ticked in a PDF's form, and find each field's label."""
 
 import ctypes
 import re
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from pypdfium2 import raw as pdfium
 
 from citelight.domain.blocks import Block, Kind, Patch, one_line
-from citelight.readers.pdf.geometry import Rectangle, shown
+from citelight.readers.pdf.geometry import Rectangle, displayed_box
 
 if TYPE_CHECKING:
     from pypdf import PdfReader
@@ -28,7 +28,7 @@ class Field(NamedTuple):
 
 
 def fields_of(reader: "PdfReader") -> dict[int, list[Field]]:
-    """By page, from the top."""
+    """Return the filled fields of each page, from the top down."""
     found: dict[int, list[Field]] = {}
     for number, page in enumerate(reader.pages if "/AcroForm" in reader.root_object else (), 1):
         widgets = (annotation.get_object() for annotation in page.annotations or ())
@@ -45,10 +45,11 @@ def _field(widget: Any) -> Field | None:
         return None
     if kind == "/Btn":
         is_on = str(widget.get("/AS", value) or "/Off") != "/Off"
-        text = "ticked" if is_on else "" if (flags or 0) & _RADIO else "not ticked"
+        when_off = "" if (flags or 0) & _RADIO else "not ticked"
+        text = "ticked" if is_on else when_off
     else:
         options = [option.get_object() for option in widget.get_inherited("/Opt", [])]
-        displayed = {str(option[0]): str(option[1]) for option in options if isinstance(option, list) and option[1:]}
+        displayed = {str(pair[0]): str(pair[1]) for pair in options if isinstance(pair, list) and len(pair) > 1}
         chosen = value if isinstance(value, list) else [value] if isinstance(value, str) else []
         text = one_line(", ".join(displayed.get(str(item), str(item)) for item in chosen))
     x, y, other_x, other_y = map(float, widget["/Rect"])
@@ -58,7 +59,7 @@ def _field(widget: Any) -> Field | None:
 
 
 def typed_on(page: Any) -> Iterator[Field]:
-    """What was added with a viewer's text tool, as on a form that has no fields."""
+    """Yield what was added with a viewer's text tool, as on a form that has no fields."""
     for index in range(pdfium.FPDFPage_GetAnnotCount(page.raw)):
         note = pdfium.FPDFPage_GetAnnot(page.raw, index)
         if (
@@ -77,11 +78,11 @@ def typed_on(page: Any) -> Iterator[Field]:
 def block_of(field: Field, page: Any, text_page: Any) -> Block:
     label = (field.caption or _printed_label(field, text_page) or field.name).rstrip(" :._")
     text = f"{label}: {field.value}" if label else field.value
-    return Block(Kind.PARAGRAPH, text, patches=(Patch(0, len(text), shown(page, field.area)),))
+    return Block(Kind.PARAGRAPH, text, patches=(Patch(0, len(text), displayed_box(page, field.area)),))
 
 
 def _printed_label(field: Field, text_page: Any) -> str:
-    """A box's label usually follows it. Any other stands before it, or above."""
+    """Find the words that label a field. A box's label usually follows it, and any other stands before it or above."""
     left, bottom, right, top = field.area
     low, high = max(bottom, top - 16) + 2, top - 2
     before, after = (left - _REACH, low, left + 1, high), (right - 1, low, right + _REACH, high)

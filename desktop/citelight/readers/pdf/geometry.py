@@ -1,4 +1,4 @@
-"""Areas of a PDF page."""
+"""Measure areas of a PDF page."""
 
 import ctypes
 from typing import Any
@@ -13,8 +13,8 @@ Rectangle = tuple[float, float, float, float]
 _GRID = 100_000
 
 
-def shown(page: Any, area: Rectangle) -> Box:
-    """PDFium's own transform accounts for the page's rotation and crop box."""
+def displayed_box(page: Any, area: Rectangle) -> Box:
+    """Convert an area to fractions of the page as it is shown, allowing for its rotation and crop box."""
     xs, ys = [], []
     for corner in (area[:2], area[2:]):
         x, y = ctypes.c_int(), ctypes.c_int()
@@ -25,7 +25,7 @@ def shown(page: Any, area: Rectangle) -> Box:
 
 
 def picture_share(page: Any) -> float:
-    """How much of the page its pictures cover. A scan may come in strips, or inside a form object."""
+    """Return the share of the page that pictures cover. A scan may come in strips, or inside a form object."""
     covered = 0.0
     for picture in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]):
         area, holder = 1.0, picture

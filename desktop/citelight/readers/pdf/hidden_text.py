@@ -9,15 +9,15 @@ from typing import Any
 from pypdfium2 import raw as pdfium
 
 from citelight.readers.geometry import around
-from citelight.readers.pdf.geometry import picture_share, shown
+from citelight.readers.pdf.geometry import displayed_box, picture_share
 
 _NOT_DRAWN = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)
 _PICTURE_SIDE = 900
 _FAINTEST = 12
 
 
-class Unseen:
-    """Drawing a page is slow, so it is done only when some text is white or is not drawn."""
+class HiddenText:
+    """Finds one page's hidden characters. Drawing a page is slow, so it does that only when some text is suspect."""
 
     def __init__(self, page: Any, text_page: Any) -> None:
         self.has_text_layer = False
@@ -25,7 +25,7 @@ class Unseen:
         self._colour = [ctypes.c_uint() for _ in range(4)]
 
     def among(self, characters: Sequence[int]) -> Iterator[int]:
-        """Of one line's characters, spaces left out."""
+        """Yield those that cannot be seen, given one line's characters without its spaces."""
         for is_suspect, run in itertools.groupby(characters, self.is_suspect):
             if is_suspect and not self._shows(indexes := list(run)):
                 yield from indexes
@@ -47,7 +47,7 @@ class Unseen:
         return self._page.render(_PICTURE_SIDE / max(self._page.get_size()), grayscale=True).to_pil()
 
     def _shows(self, indexes: list[int]) -> bool:
-        box = around(*(shown(self._page, self._text_page.get_charbox(i)) for i in indexes))
+        box = around(*(displayed_box(self._page, self._text_page.get_charbox(i)) for i in indexes))
         width, height = self._picture.size
         area = int(box.left * width), int(box.top * height), int(box.right * width) + 1, int(box.bottom * height) + 1
         darkest, lightest = self._picture.crop(area).getextrema()

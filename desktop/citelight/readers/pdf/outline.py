@@ -1,4 +1,4 @@
-"""Headings, from a PDF's outline."""
+"""Take headings from a PDF's outline."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from pypdf import PdfReader
 
 Titles = dict[tuple[int | None, str], int]
-"""(page, title) -> depth."""
+"""The depth of each entry, by its page and title."""
 
 
 def titles_of(reader: "PdfReader") -> Titles:
@@ -34,7 +34,7 @@ def _title(text: str) -> str:
     return squeezed(text).lstrip("0123456789")
 
 
-def applied(block: Block, titles: Titles) -> Block:
+def with_level(block: Block, titles: Titles) -> Block:
     if not titles or block.kind is Kind.MARGIN or len(block.text) > 150:
         return block
     if (title := _title(block.text)) and (depth := titles.get((block.page, title))):

@@ -1,4 +1,4 @@
-"""PDF: text and geometry from PDFium; the outline and what forms hold through pypdf."""
+"""Read a PDF. PDFium gives its text and geometry, and pypdf its outline and what its forms hold."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ from citelight.readers.original import Original
 from citelight.readers.pdf import outline
 from citelight.readers.pdf.file import opened
 from citelight.readers.pdf.forms import Field, block_of, fields_of, typed_on
-from citelight.readers.pdf.geometry import picture_share, shown
+from citelight.readers.pdf.geometry import displayed_box, picture_share
 from citelight.readers.pdf.text import is_garbled, page_lines, upright_text
 from citelight.readers.printed_document import Page, document_of
 from citelight.system import limits
@@ -21,7 +21,7 @@ from citelight.system.translation import tr
 _STAMP = 400
 """Characters that a court, a scanner app or a signing service may print over a scan."""
 _LETTER_SEGMENTS = 12
-_PLACEHOLDER = tr("It is a form that only Adobe Reader shows. Print it to a new PDF there.")
+_XFA_FORM = tr("It is a form that only Adobe Reader shows. Print it to a new PDF there.")
 
 
 def read(original: Original) -> Document:
@@ -29,14 +29,16 @@ def read(original: Original) -> Document:
         limits.PAGES.check(len(pdf))
         has_outline = bool(pdfium.raw.FPDFBookmark_GetFirstChild(pdf, None))
         form = pdf.get_formtype()
-        titles, fields = _extras(original) if has_outline or form else ({}, {})
+        titles, fields = _outline_and_fields(original) if has_outline or form else ({}, {})
         pages = [_page(pdf, index, fields.get(index + 1, ())) for index in range(len(pdf))]
     document = document_of(original, pages)
-    gaps = (*document.gaps, *[_PLACEHOLDER] * (form == pdfium.raw.FORMTYPE_XFA_FULL))
-    return replace(document, blocks=tuple(outline.applied(block, titles) for block in document.blocks), gaps=gaps)
+    gaps = document.gaps
+    if form == pdfium.raw.FORMTYPE_XFA_FULL:
+        gaps += (_XFA_FORM,)
+    return replace(document, blocks=tuple(outline.with_level(block, titles) for block in document.blocks), gaps=gaps)
 
 
-def _extras(original: Original) -> tuple[outline.Titles, dict[int, list[Field]]]:
+def _outline_and_fields(original: Original) -> tuple[outline.Titles, dict[int, list[Field]]]:
     import pypdf
 
     try:
@@ -63,7 +65,7 @@ def _page(pdf: Any, index: int, fields: Sequence[Field]) -> Page:
             lines = list(in_reading_order([cell for line in lines for cell in line.cells()]))
         if has_text_layer or not _is_picture_of_text(page, sum(len(line.units) for line in lines)):
             return Page(lines, fields=filled)
-        covered = [shown(page, text_page.get_rect(i)) for i in range(text_page.count_rects())]
+        covered = [displayed_box(page, text_page.get_rect(i)) for i in range(text_page.count_rects())]
         return Page(lines, needs_scan=True, covered=covered, fields=filled)
     finally:
         page.close()

@@ -1,4 +1,4 @@
-"""One PDF page as printed lines, each tied to PDFium's character numbers."""
+"""Read one PDF page as printed lines, each tied to PDFium's character numbers."""
 
 import ctypes
 import math
@@ -13,7 +13,7 @@ from citelight.domain.blocks import CELL
 from citelight.readers.lines import LIST_MARKER
 from citelight.readers.pdf import bidi
 from citelight.readers.pdf.geometry import Rectangle
-from citelight.readers.pdf.hidden_text import Unseen
+from citelight.readers.pdf.hidden_text import HiddenText
 from citelight.readers.printed_lines import Gap, Line
 
 # PDFium puts U+FFFE or U+0002 for a hyphen at the end of a line, and no line break after it.
@@ -25,12 +25,12 @@ _NO_CHARACTER = re.compile(r"[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _COLUMN = 25
 """The fewest characters in a line of a column."""
 _SMALLEST = 1.5
-"""Points. Smaller print cannot be read."""
+"""The smallest print that can be read, in points."""
 _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|medi\b|cmbx", re.IGNORECASE)
 
 
 def upright_text(page: Any) -> Any:
-    """The page's text, extracted as if the page were turned for it to be read.
+    """Extract the page's text as if the page were turned for it to be read.
 
     PDFium orders text as the page is shown, and scrambles lines that are shown sideways.
     """
@@ -53,7 +53,7 @@ def upright_text(page: Any) -> Any:
 
 
 def is_garbled(text_page: Any) -> bool:
-    """Whether its fonts do not say which letters they draw, so that the page has to be read as a picture."""
+    """Tell whether the fonts do not say which letters they draw, so that the page has to be read as a picture."""
     count = text_page.count_chars()
     sample = range(0, count, max(count // 9, 1))
     unknown = sum(pdfium.FPDFText_HasUnicodeMapError(text_page.raw, index) == 1 for index in sample)
@@ -61,31 +61,31 @@ def is_garbled(text_page: Any) -> bool:
 
 
 def page_lines(page: Any, text_page: Any) -> tuple[list[Line], bool]:
-    """What can be seen of the page's text, and whether it is a scan with a text layer."""
-    glyphs, unseen = _Glyphs(text_page.raw, page.get_bbox()), Unseen(page, text_page)
+    """Return the page's visible lines, and whether it is a scan with a text layer."""
+    measurer, hidden_text = _LineMeasurer(text_page.raw, page.get_bbox()), HiddenText(page, text_page)
     everything = _page_units(text_page)
     has_right_to_left = not everything.isascii() and bool(bidi.RIGHT_TO_LEFT.search(everything))
     is_right_to_left = has_right_to_left and bidi.is_mostly_right_to_left(everything)
     lines = []
     matches = list(_LINE.finditer(everything))
-    glyphs.look_for_gutters([match for match in matches if len(match[0]) > 2 * _COLUMN])
+    measurer.look_for_gutters([match for match in matches if len(match[0]) > 2 * _COLUMN])
     for match in matches:
-        units, first = _seen(_BLANK.sub(" ", match[0].rstrip("\ufffe\x02")), match.start(), unseen)
-        if not units or not (line := glyphs.line(units, first, hyphenated=bool(match[1]))):
+        units, first = _visible(_BLANK.sub(" ", match[0].rstrip("\ufffe\x02")), match.start(), hidden_text)
+        if not units or not (line := measurer.line(units, first, hyphenated=bool(match[1]))):
             continue
         if has_right_to_left and bidi.RIGHT_TO_LEFT.search(units):
-            line = glyphs.reordered(line, is_right_to_left=is_right_to_left or bidi.is_mostly_right_to_left(units))
+            line = measurer.reordered(line, is_right_to_left=is_right_to_left or bidi.is_mostly_right_to_left(units))
         lines.append(_mirrored(line) if is_right_to_left and not bidi.RIGHT_TO_LEFT.search(units) else line)
-    return lines, unseen.has_text_layer
+    return lines, hidden_text.has_text_layer
 
 
-def _seen(units: str, first: int, unseen: Unseen) -> tuple[str, int]:
-    """A line's start, middle and end are checked, and all of it if one of those is suspect."""
+def _visible(units: str, first: int, hidden_text: HiddenText) -> tuple[str, int]:
+    """Blank a line's hidden characters. All are checked only if its start, middle or end is suspect."""
     units, first = _trimmed(units, first)
     samples = (0, len(units[: len(units) // 2 + 1].rstrip()) - 1, len(units) - 1)
-    if not units or not any(unseen.is_suspect(first + offset) for offset in samples):
+    if not units or not any(hidden_text.is_suspect(first + offset) for offset in samples):
         return units, first
-    hidden = set(unseen.among([first + offset for offset, unit in enumerate(units) if unit != " "]))
+    hidden = set(hidden_text.among([first + offset for offset, unit in enumerate(units) if unit != " "]))
     return _trimmed("".join(" " if first + offset in hidden else unit for offset, unit in enumerate(units)), first)
 
 
@@ -106,8 +106,8 @@ def _page_units(text_page: Any) -> str:
     return "".join(chr(min(pdfium.FPDFText_GetUnicode(text_page.raw, i), 0x10FFFF)) for i in range(count))
 
 
-class _Glyphs:
-    """Reuses its buffers, since it is called for every line of a long document."""
+class _LineMeasurer:
+    """Measures lines of characters. It reuses its buffers, since it is called for every line of a long document."""
 
     def __init__(self, handle: Any, page_area: Rectangle) -> None:
         self._handle, self._page_area = handle, page_area
@@ -119,7 +119,7 @@ class _Glyphs:
         self._has_gutters = False
 
     def look_for_gutters(self, long_lines: list[re.Match[str]]) -> None:
-        """Measuring every space is slow, so two lines tell whether this page's lines run across its columns."""
+        """Decide from two samples whether this page's lines run across its columns. Measuring every space is slow."""
         samples = long_lines[len(long_lines) // 3 :: len(long_lines) // 3 + 1] if len(long_lines) > 3 else []
         self._has_gutters = True
         lines = (self.line(_BLANK.sub(" ", m[0]).rstrip(), m.start(), hyphenated=False) for m in samples)
@@ -128,7 +128,7 @@ class _Glyphs:
         )
 
     def line(self, units: str, first: int, *, hyphenated: bool) -> Line | None:
-        """None if it is too small to be read, or lies off the page."""
+        """Measure a line, or return None if it is too small to be read or lies off the page."""
         last = first + len(units) - 1
         # A bullet or a footnote mark may open the line, so its type is sampled further in.
         middle = first + len(units[: len(units) // 2 + 1].rstrip()) - 1
@@ -150,7 +150,7 @@ class _Glyphs:
         return Line(units, range(first, last + 1), left, right, baseline, round(size, 1), bold, hyphenated, tuple(gaps))
 
     def reordered(self, line: Line, *, is_right_to_left: bool) -> Line:
-        """The line that was measured last."""
+        """Put the line that was measured last in the order in which it is read."""
         drawn = [
             bidi.Glyph(" " if unit == CELL else unit, (index,), *self._extent(index))
             for unit, index in zip(line.units, line.characters, strict=True)
