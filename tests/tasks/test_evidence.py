@@ -259,3 +259,17 @@ def test_the_last_reply_to_a_mail_is_read_although_no_search_finds_it(shelf, scr
 def test_an_unsupported_sentence_about_someone_whom_no_document_names_is_no_answer(shelf, script):
     script({"Names:": "Orlan", "Answer:": "Orlan delivers on Fridays.", "Verdict:": "unknown"})
     assert not shelf.put({"a.txt": "Brisk delivers on Fridays."}).ask("When does Orlan deliver?").found
+
+
+def test_an_unsupported_sentence_whose_quote_was_a_guess_is_no_answer(shelf, script, monkeypatch):
+    model = script({"Answer:": "The ferry sails to Skye.", "Verdict:": "unknown"})
+    shelf.put({"a.txt": "The ferry is red. The ferry is old. The ferry is slow."})
+    assert shelf.ask("Where does the ferry sail?").warning
+    odds = model.odds
+
+    def undecided(messages, begun, options, stop):
+        is_quote = begun.endswith("The sources say:")
+        return [1 / len(options)] * len(options) if is_quote else odds(messages, begun, options, stop)
+
+    monkeypatch.setattr(model, "odds", undecided)
+    assert not shelf.ask("Where does the ferry sail?").found

@@ -1,4 +1,4 @@
-"""A message's way: plan it as a request, carry out that request's task, and note what the answer took."""
+"""Take a message all the way to its answer. Start reading at `_respond`."""
 
 import time
 from collections.abc import Generator, Iterator
@@ -27,15 +27,41 @@ from citelight.tasks.check import check
 from citelight.tasks.compare.task import compare, compared
 from citelight.tasks.compose import compose
 from citelight.tasks.extract.task import extract
+from citelight.tasks.gather import gather
 from citelight.tasks.job import Job
 from citelight.tasks.list_documents import list_documents
-from citelight.tasks.lookup.task import look_up
+from citelight.tasks.lookup.checking import verify_answer
+from citelight.tasks.lookup.evidence import find_other_evidence
+from citelight.tasks.lookup.task import best_quotes, finished, gather_evidence
+from citelight.tasks.lookup.writing import write_answer
 from citelight.tasks.reply import reply
 from citelight.tasks.summarise.target import target_of
 from citelight.tasks.summarise.task import summarise
 
+_STOPPED = Answer("", "model", stopped=True)
+
+
+def _respond(job: Job, wanted: Request | Route | None, is_thorough: bool) -> Iterator[Event]:
+    """Plan, gather, write and verify. Most messages are a lookup; each other kind has a task of its own."""
+    request = _planned(job, wanted, is_thorough)
+    lookup = yield from _run_own_task(job, request)
+    if not lookup:
+        return
+    gathered = gather(job, lookup.in_full or job.question.text, lookup.names)
+    result = Answer("", "not_found") if job.writer else best_quotes(gathered)
+    try:
+        findings = yield from gather_evidence(gathered, lookup)
+        while findings:
+            draft = yield from write_answer(gathered, findings, lookup.form)
+            result = yield from verify_answer(gathered, findings, draft)
+            findings = None if result.found else (yield from find_other_evidence(gathered, lookup, findings))
+    except Stopped:
+        result = _STOPPED
+    yield replace(finished(result, gathered), request=request)
+
 
 def answer(job: Job, wanted: Request | Route | None, *, is_thorough: bool = False) -> Generator[Event, None, None]:
+    """Yield the events on the way to a message's answer, and last the answer, with the time and tokens that it took."""
     started, evidence, first_token = time.perf_counter(), 0.0, 0.0
     read_before = job.writer.tokens_read if job.writer else 0
     for event in _or_quotes(job, wanted, is_thorough):
@@ -52,16 +78,11 @@ def answer(job: Job, wanted: Request | Route | None, *, is_thorough: bool = Fals
 
 
 def _or_quotes(job: Job, wanted: Request | Route | None, is_thorough: bool) -> Iterator[Event]:
-    """A chat model that fails costs the user only its wording."""
+    """Respond, and if the chat model fails, respond again without it."""
     try:
-        request = plan(job, wanted) if wanted is None or isinstance(wanted, str) else wanted
-        if is_thorough and isinstance(request, Summarise):
-            request = replace(request, is_thorough=True)
-        kept = replace(request, resumes=False) if isinstance(request, Extract) else request  # to try it again
-        for event in _carried_out(job, request):
-            yield replace(event, request=kept) if isinstance(event, Answer) else event
+        yield from _respond(job, wanted, is_thorough)
     except Stopped:
-        yield Answer("", "model", stopped=True)
+        yield _STOPPED
     except ModelError as error:
         if not job.writer:
             raise
@@ -70,27 +91,48 @@ def _or_quotes(job: Job, wanted: Request | Route | None, is_thorough: bool) -> I
             yield replace(event, notice=str(error)) if isinstance(event, Answer) else event
 
 
-def _carried_out(job: Job, request: Request) -> Iterator[Event]:
-    """What turns out to be no matter for its own task is looked up."""
+def _planned(job: Job, wanted: Request | Route | None, is_thorough: bool) -> Request:
+    request = plan(job, wanted) if wanted is None or isinstance(wanted, str) else wanted
+    return replace(request, is_thorough=True) if is_thorough and isinstance(request, Summarise) else request
+
+
+def _run_own_task(job: Job, request: Request) -> Generator[Event, None, Lookup | None]:
+    """Carry the request out, or else return the lookup that it comes down to."""
+    task = _task_for(job, request)
+    if isinstance(task, Lookup):
+        return task
+    repeatable = replace(request, resumes=False) if isinstance(request, Extract) else request
+    for event in task:
+        yield replace(event, request=repeatable) if isinstance(event, Answer) else event
+    return None
+
+
+def _task_for(job: Job, request: Request) -> Iterator[Event] | Lookup:
     match request:
+        case Lookup():
+            return request
         case ListDocuments():
-            yield from list_documents(job, request)
+            return list_documents(job, request)
         case Check():
-            yield from check(job, request)
+            return check(job, request)
         case Reply():
-            yield from reply(job, request)
+            return reply(job, request)
         case Extract() if job.sources:
-            yield from extract(job, request)
+            return extract(job, request)
         case Summarise() if job.sources and (target := target_of(job, request)):
-            yield from summarise(job, target, request.is_thorough)
+            return summarise(job, target, request.is_thorough)
         case Calculate():
-            yield Status(tr("Working it out…"))
-            yield calculate(job, request)
+            return _calculating(job, request)
         case Compare() if sources := compared(job, request):
-            yield from compare(job, sources, request)
+            return compare(job, sources, request)
         case Compare():
-            yield from look_up(job, Lookup("explanation", names=request.called))
+            return Lookup("explanation", names=request.called)
         case Compose() if job.writer:
-            yield from compose(job, job.writer, request)
+            return compose(job, job.writer, request)
         case _:
-            yield from look_up(job, request if isinstance(request, Lookup) else Lookup("explanation"))
+            return Lookup("explanation")
+
+
+def _calculating(job: Job, request: Calculate) -> Iterator[Event]:
+    yield Status(tr("Working it out…"))
+    yield calculate(job, request)

@@ -31,6 +31,8 @@ class Reading(Completion):
         self.excerpts = excerpts
         self.question = " ".join((in_full or question).split())
         self.quoted: list[Excerpt] = []
+        self.quote_odds: dict[Excerpt, float] = {}
+        """How sure the model was of each quote, in the order in which it chose them."""
 
     def quote(self, lead: str, among: Sequence[Excerpt]) -> Excerpt | None:
         """Add the one of these that the model chooses, leaving out what it has quoted already."""
@@ -40,7 +42,11 @@ class Reading(Completion):
         options = {f'"{text}"': e for e in body if e.readable not in said for text in _ways_to_quote(e.readable)}
         if not options:
             return None
-        self.quoted.append(chosen := self.choose(lead, options))
+        odds = self.weigh(lead, list(options), end="\n")
+        self.add(lead, text := max(odds, key=odds.__getitem__))
+        chosen = options[text]
+        self.quote_odds[chosen] = sum(odds[option] for option, excerpt in options.items() if excerpt == chosen)
+        self.quoted.append(chosen)
         return chosen
 
     def quote_from(self, lead: str, documents: set[int]) -> None:

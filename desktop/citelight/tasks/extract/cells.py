@@ -11,6 +11,7 @@ from citelight.generation.extraction import Extraction
 from citelight.generation.net_amounts import balance_at
 from citelight.generation.reading import Reading
 from citelight.generation.yes_no import yes_or_no
+from citelight.readers.lines import LIST_MARKER
 from citelight.retrieval.excerpts import Excerpt, scored
 from citelight.retrieval.hit import Hit
 from citelight.system.process import Stopped
@@ -20,10 +21,11 @@ from citelight.tasks.gather import Gathered
 from citelight.tasks.job import Job
 from citelight.text.dates import days_in
 from citelight.text.numbers import figures
-from citelight.text.terms import content_terms, terms
+from citelight.text.terms import content_terms, terms, words
 
 _SHORT_PASSAGES, _SHORT_BYTES = 16, 1800
-_SENTENCES, _FOR_A_VERDICT = 3, 2
+_SENTENCES = 3
+_TRIES_IN_A_SHORT_DOCUMENT = 2
 _SETTLED, _STATED = 0.5, 0.95
 _OPENING_PASSAGES = 2
 _LEAST_LOG_ODDS = -6
@@ -42,14 +44,16 @@ def cell_for(job: Job, source: Source, meaning: Meaning, read: list[Quote]) -> C
     whole = _whole(job, source)
     excerpts = whole or _likeliest(job, source, meaning)
     read += (quote for quote in context.quotes_of(excerpts) if quote not in read[-_SHORT_PASSAGES:])
-    reading = Reading(job.judge, whole or excerpts[:_FOR_A_VERDICT], meaning.question, "", job.stop)
+    reading = Reading(job.judge, excerpts, meaning.question, "", job.stop)
     if meaning.kind == "yes or no":
         return _verdict(reading)
     candidates = [excerpt for excerpt in excerpts if _could_hold(excerpt.readable, meaning)]
-    # A line of a form means little without those around it. A clause stands alone, and the reranker has ordered those.
-    leads = ("The sources say:", "They also say:")
-    quotes = filter(None, (reading.quote(lead, candidates) for lead in leads)) if whole else candidates
-    return next(filter(None, (_copied(reading, quote, meaning) for quote in quotes)), Cell(NOT_STATED))
+    for _ in range(_TRIES_IN_A_SHORT_DOCUMENT if whole else _SENTENCES):
+        if (quote := reading.quote("They also say:" if reading.quoted else "The sources say:", candidates)) and (
+            cell := _copied(reading, quote, meaning)
+        ):
+            return cell
+    return Cell(NOT_STATED)
 
 
 def _verdict(reading: Reading) -> Cell:
@@ -69,9 +73,17 @@ def _copied(reading: Reading, quote: Excerpt, meaning: Meaning) -> Cell | None:
     following = (e for e in context.excerpts_of([quote.hit]) if e.before == quote and quote.text.endswith(":"))
     quote = next(following, quote)
     extraction = Extraction(reading.model, _filled_in(quote.readable), meaning.question, reading.stop)
-    if extraction.chance() < _STATED or not _could_hold(value := extraction.words(), meaning):
+    value = extraction.words() if extraction.chance() >= _STATED else ""
+    if not _could_hold(value, meaning) or _repeats(value, meaning.question):
         return None
     return Cell(value, quote.quote, number=_number(value, meaning, quote.hit.source.language))
+
+
+def _repeats(value: str, question: str) -> bool:
+    """Return whether it has only words of the question, as a clause's heading has. One word may be a choice offered."""
+    marker = LIST_MARKER.match(value)
+    own = set(words(value[marker.end() if marker else 0 :]))
+    return len(own) > 1 and own <= set(words(question))
 
 
 def _filled_in(text: str) -> str:

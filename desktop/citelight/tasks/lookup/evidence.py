@@ -37,13 +37,23 @@ class Findings:
 
 
 def find_evidence(writer: ChatModel, gathered: Gathered, request: Lookup) -> Generator[Event, None, Findings]:
+    """Have the model quote what was found, and search further while that settles nothing."""
     findings = _read(writer, gathered, request)
-    while findings.odds < LIKELY and (further := (yield from find_more(gathered, request, findings))):
+    while findings.odds < LIKELY and (further := (yield from _find_more(gathered, request, findings))):
         findings = further
     return findings
 
 
-def find_more(gathered: Gathered, request: Lookup, findings: Findings) -> Generator[Event, None, Findings | None]:
+def find_other_evidence(
+    gathered: Gathered, request: Lookup, failed: Findings
+) -> Generator[Event, None, Findings | None]:
+    """Search again after writing has shown that the quotes held no answer. Return None unless a new quote leads."""
+    findings = (yield from _find_more(gathered, request, failed)) if gathered.job.judge else None
+    is_new = findings and findings.reading.quoted and findings.reading.quoted[0] not in failed.reading.quoted
+    return findings if is_new else None
+
+
+def _find_more(gathered: Gathered, request: Lookup, findings: Findings) -> Generator[Event, None, Findings | None]:
     """Search in other words, and read again. Return None if that finds nothing new, or has been tried enough."""
     if gathered.further_searches >= _FURTHER_SEARCHES:
         return None
@@ -75,7 +85,7 @@ def _read(writer: ChatModel, gathered: Gathered, request: Lookup) -> Findings:
     link = link_from(gathered, first, reading.question, odds)
     if link and gathered.add([[link.hit]], _FURTHER_BYTES):
         earlier, reading = reading, new_reading()
-        reading.text, reading.quoted = earlier.text, earlier.quoted
+        reading.text, reading.quoted, reading.quote_odds = earlier.text, earlier.quoted, earlier.quote_odds
     for excerpt in gathered.ranked[:_BEST_RANKED]:
         if excerpt in reading.excerpts and (excerpt.relevance or 0) > 0:
             reading.quote("They also say:", [excerpt])
@@ -87,9 +97,9 @@ def _read(writer: ChatModel, gathered: Gathered, request: Lookup) -> Findings:
         if is_one_sided and not link:
             reading.end_with(first)
         return Findings(reading, odds)
-    if not reading.quoted[1:] or (link and len(reading.quoted) == 2):
+    if len(reading.quoted) <= (2 if link else 1):
         reading.quote("They also say:", reading.excerpts)
-    return Findings(reading, reading.settles() if reading.quoted[1:] else odds)
+    return Findings(reading, reading.settles() if len(reading.quoted) > 1 else odds)
 
 
 def _has_second_answer(reading: Reading, first: Excerpt) -> bool:
