@@ -86,6 +86,18 @@ def test_a_real_model_can_only_copy_a_value_from_the_sentence_that_is_cited(offi
     assert value and value in text
 
 
+def test_a_yes_or_no_column_says_no_only_where_a_document_does(shared_app, tmp_path, script):
+    column = {"The answer is": "yes or no", "Statement:": "Pets are allowed."}
+    script(column | {"Verdict:": ["false", "unknown"]})
+    papers = {"a.txt": "Pets are allowed.", "b.txt": "Pets are not allowed.", "c.txt": "The rent is due monthly."}
+    table = Shelf(shared_app, tmp_path).put(papers).ask("Are pets allowed?", "each").table
+    assert [(cell.text, bool(cell.quote)) for _, cell in table.rows] == [
+        ("Yes", True),
+        ("No", True),
+        ("not stated", False),
+    ]
+
+
 def test_a_date_is_taken_only_from_a_sentence_that_has_one(shared_app, tmp_path, script):
     script({"Question:": "When does it start?", "The answer is": "a date", "Words:": "3rd day of May, 2021"})
     term = "It starts on signature and lasts for one year."

@@ -17,6 +17,7 @@ from citelight.retrieval.file_names import date_in_words
 from citelight.retrieval.versions import date_of
 from citelight.text.numbers import figures
 
+_LONGEST_HEADING = 60
 _INSTRUCTION = 'Quote the sentence that answers it, and then answer. Call the user "you".'
 
 
@@ -106,6 +107,13 @@ class Reading(Completion):
 
 
 def _ways_to_quote(text: str) -> list[str]:
-    """A model leaves out a clause's number, and would be led into another sentence that starts with the same words."""
+    """Return the sentence, and for a numbered clause the same without its number or its run-in heading.
+
+    A model leaves those out, and would otherwise be led into another sentence that starts with the same words.
+    """
     marker = LIST_MARKER.match(text)
-    return [text, text[marker.end() :].lstrip()] if marker and text[marker.end() :].strip() else [text]
+    if not marker:
+        return [text]
+    unnumbered = text[marker.end() :].lstrip()
+    heading, _, body = unnumbered.partition(": ")
+    return [way for way in (text, unnumbered, body if len(heading) <= _LONGEST_HEADING else "") if way]

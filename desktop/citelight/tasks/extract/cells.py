@@ -10,7 +10,6 @@ from citelight.generation import context
 from citelight.generation.extraction import Extraction
 from citelight.generation.net_amounts import balance_at
 from citelight.generation.reading import Reading
-from citelight.generation.yes_no import yes_or_no
 from citelight.readers.lines import LIST_MARKER
 from citelight.retrieval.excerpts import Excerpt, scored
 from citelight.retrieval.hit import Hit
@@ -20,13 +19,16 @@ from citelight.tasks.extract.columns import Meaning
 from citelight.tasks.gather import Gathered
 from citelight.tasks.job import Job
 from citelight.text.dates import days_in
+from citelight.text.language import language_of
 from citelight.text.numbers import figures
 from citelight.text.terms import content_terms, terms, words
+from citelight.text.yes_no import word_for
+from citelight.verification.checker import Basis
 
 _SHORT_PASSAGES, _SHORT_BYTES = 16, 1800
 _SENTENCES = 3
 _TRIES_IN_A_SHORT_DOCUMENT = 2
-_SETTLED, _STATED = 0.5, 0.95
+_STATED = 0.95
 _OPENING_PASSAGES = 2
 _LEAST_LOG_ODDS = -6
 """With no chat model to say that a document lacks the answer, its quote must be relevant, or have the words."""
@@ -34,7 +36,7 @@ _DAYS = {"day": 1, "week": 7, "month": 30.4, "year": 365}
 
 
 def cell_for(job: Job, source: Source, meaning: Meaning, read: list[Quote]) -> Cell:
-    """What the model is shown is added to `read`."""
+    """Return the document's value for a column. What the model is shown is added to `read`."""
     if job.stop.is_set():
         raise Stopped
     if not job.judge:
@@ -44,9 +46,9 @@ def cell_for(job: Job, source: Source, meaning: Meaning, read: list[Quote]) -> C
     whole = _whole(job, source)
     excerpts = whole or _likeliest(job, source, meaning)
     read += (quote for quote in context.quotes_of(excerpts) if quote not in read[-_SHORT_PASSAGES:])
+    if meaning.claim and excerpts:
+        return _verdict(job, meaning.claim, excerpts)
     reading = Reading(job.judge, excerpts, meaning.question, "", job.stop)
-    if meaning.kind == "yes or no":
-        return _verdict(reading)
     candidates = [excerpt for excerpt in excerpts if _could_hold(excerpt.readable, meaning)]
     for _ in range(_TRIES_IN_A_SHORT_DOCUMENT if whole else _SENTENCES):
         if (quote := reading.quote("They also say:" if reading.quoted else "The sources say:", candidates)) and (
@@ -56,14 +58,13 @@ def cell_for(job: Job, source: Source, meaning: Meaning, read: list[Quote]) -> C
     return Cell(NOT_STATED)
 
 
-def _verdict(reading: Reading) -> Cell:
-    """A No needs a sentence that says so: silence is not stated."""
-    if not (quote := reading.quote("The sources say:", reading.excerpts)) or reading.settles() < _SETTLED:
+def _verdict(job: Job, claim: str, excerpts: list[Excerpt]) -> Cell:
+    """Return Yes if the document bears the claim out, and No if it contradicts it. Silence is no No."""
+    language = language_of(claim, {*job.sources.languages, "en"})
+    finding = job.checker.check(claim, language, Basis(excerpts))
+    if not finding.citations:
         return Cell(NOT_STATED)
-    verdict = yes_or_no(reading, "en", is_settled=True)
-    if verdict and verdict.is_sure:
-        return Cell(verdict.opening.rstrip(","), quote.quote)
-    return _quoted(quote) if verdict else Cell(NOT_STATED)
+    return Cell(word_for(finding.verdict != "contradicted", language), finding.citations[0])
 
 
 def _copied(reading: Reading, quote: Excerpt, meaning: Meaning) -> Cell | None:
@@ -92,7 +93,7 @@ def _filled_in(text: str) -> str:
 
 
 def _could_hold(text: str, meaning: Meaning) -> bool:
-    """A date has a day of the year in it, or a year with no blank beside it."""
+    """Return whether it could be or hold the value. A date needs a day of the year, or a year and no blank."""
     if meaning.kind != "a date":
         return bool(text)
     text = _filled_in(text)
@@ -105,7 +106,7 @@ def _has_words(excerpt: Excerpt, meaning: Meaning) -> bool:
 
 
 def _whole(job: Job, source: Source) -> list[Excerpt]:
-    """A short document is read once for all the columns."""
+    """Return all of a short document, which is then read only once for all the columns."""
     passages = job.library.passages.of(source.document) if source.passages <= _SHORT_PASSAGES else []
     is_short = sum(len(passage.text.encode()) for passage in passages) <= _SHORT_BYTES
     return context.excerpts_of([Hit(source, passage) for passage in passages]) if is_short else []

@@ -37,6 +37,13 @@ Column: Venue
 Question: Which courts hear disputes about the agreement?
 The answer is a name
 It would say: The parties submit to the exclusive jurisdiction of the courts of"""
+_RESTATING = """Turn the question into the statement that a Yes would make, in the same words and language. Examples:
+
+Question: Are pets allowed?
+Statement: Pets are allowed.
+
+Question: Does the price include VAT?
+Statement: The price includes VAT."""
 
 
 @dataclass(frozen=True)
@@ -45,17 +52,25 @@ class Meaning:
     kind: ValueKind = "a phrase"
     wording: str = ""
     """Words that a document would use for it, to search for."""
+    claim: str = ""
+    """For a yes-or-no question: what a Yes would say."""
 
 
 def meaning_of(job: Job, column: str, sources: Sequence[Source]) -> Meaning:
+    """Have the model say what the column asks. With no model to judge, the column's name is the question."""
     if not (job.judge and sources):
         return Meaning(column)
-    kind = f"{sources[0].title}, in {NAMES[sources[0].language]}"
-    request = f"Documents: {kind}\nColumn: {' '.join(column.split())}"
+    documents = f"{sources[0].title}, in {NAMES[sources[0].language]}"
+    request = f"Documents: {documents}\nColumn: {' '.join(column.split())}"
     completion = Completion.instructed(job.judge, _INSTRUCTIONS, request, job.stop)
     if column.endswith(("?", "？")):  # the user's own question is never reworded
         completion.add("Question:", question := " ".join(column.split()))
     else:
         question = completion.line("Question:", longest=32) or column
     kinds: dict[str, ValueKind] = {kind: kind for kind in get_args(ValueKind)}
-    return Meaning(question, completion.choose("The answer is", kinds), completion.line("It would say:", longest=24))
+    kind = completion.choose("The answer is", kinds)
+    wording = completion.line("It would say:", longest=24)
+    if kind != "yes or no":
+        return Meaning(question, kind, wording)
+    restating = Completion.instructed(job.judge, _RESTATING, f"Question: {question}", job.stop)
+    return Meaning(question, kind, wording, restating.line("Statement:"))

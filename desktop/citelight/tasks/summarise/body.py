@@ -21,7 +21,7 @@ Headings: Ausblick; Fazit; Anhang 1; Quellen
 Back matter begins at: Anhang 1"""
 _MOST_HEADINGS, _LONGEST_HEADING = 50, 40
 _LEAST_BODY = 0.15
-_LIKELY, _NONE = 0.15, 0.5
+_LIKELY, _NONE = 0.3, 0.5
 
 
 def body_of(job: Job, source: Source, passages: Sequence[Passage]) -> list[Passage]:

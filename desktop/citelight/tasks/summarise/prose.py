@@ -8,7 +8,7 @@ from citelight.domain.answer import Answer, Sentence
 from citelight.domain.documents import Passage, Source
 from citelight.domain.events import Event, Status
 from citelight.generation import context, prompt
-from citelight.generation.writing import write
+from citelight.generation.writing import outcome, write
 from citelight.models.completion import Completion
 from citelight.retrieval.excerpts import Excerpt, scored
 from citelight.retrieval.hit import Hit
@@ -16,6 +16,7 @@ from citelight.system.translation import tr
 from citelight.tasks.gather import Gathered
 from citelight.tasks.job import Job
 from citelight.tasks.summarise import sampling
+from citelight.tasks.summarise.points import quoted
 from citelight.tasks.verify import verified
 from citelight.text.language import NAMES, language_of
 from citelight.verification.checker import Basis
@@ -42,7 +43,7 @@ _SOUGHT = {
 
 
 def in_prose(job: Job, source: Source, passages: Sequence[Passage], budget: int) -> Generator[Event, None, Answer]:
-    """Only the sentences that pass the check are kept. `is_sampled` says whether any text was left unread."""
+    """Write one paragraph, and keep the sentences that pass the check. `is_sampled` says whether text went unread."""
     assert job.judge
     every = _excerpts(source, passages)
     sought = _SOUGHT[_kind(job, every)]
@@ -59,7 +60,18 @@ def in_prose(job: Job, source: Source, passages: Sequence[Passage], budget: int)
     answer = yield from write(completion, language, most=sentences + 2)
     answer = yield from verified(job, answer, language, Basis(excerpts), mends=False)
     kept = [sentence for sentence in answer.sentences if sentence.verdict == "supported"]
+    if kept and kept[0] != answer.sentences[0] and not answer.stopped:
+        kept = [*_introduction(job, excerpts, language), *kept]
     return replace(_joined(answer, kept), context=context.quotes_of(excerpts), is_sampled=not is_whole)
+
+
+def _introduction(job: Job, excerpts: Sequence[Excerpt], language: str) -> list[Sentence]:
+    """Say what the document is, in place of a first sentence that said too much to pass. Else quote its first line."""
+    assert job.judge
+    request = f"Say what this document is, in {NAMES[language]}, in one sentence of at most twelve words."
+    answer = outcome(write(Completion(job.judge, prompt.summarising(excerpts, request), job.stop), language, most=1))
+    answer = outcome(verified(job, answer, language, Basis(excerpts), mends=False))
+    return [sentence for sentence in answer.sentences if sentence.verdict == "supported"] or [quoted(excerpts[0])]
 
 
 def _excerpts(source: Source, passages: Sequence[Passage]) -> list[Excerpt]:
