@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-import environment
+from bootstrap import environment
 
 CHECKS = [
     ["ruff", "check"],
@@ -18,8 +18,10 @@ CHECKS = [
 
 if __name__ == "__main__":
     environment.ensure(for_tests=True)
+    pytest_arguments = sys.argv[1:]
+    commands = [["pytest", *pytest_arguments]] if pytest_arguments else CHECKS
     failed = []
-    for name, *arguments in [["pytest", *sys.argv[1:]]] if sys.argv[1:] else CHECKS:
+    for name, *arguments in commands:
         environment.say(f"\n== {' '.join([name, *arguments])}")
         if subprocess.call([environment.program(name), *arguments], cwd=environment.ROOT):
             failed.append(name)

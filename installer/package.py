@@ -3,9 +3,9 @@
 import subprocess
 import sys
 
-import environment
+from bootstrap import environment
 
 if __name__ == "__main__":
     environment.ensure(for_tests=True)
-    builder = environment.ROOT / "installer" / "building.py"
-    sys.exit(subprocess.call([environment.program("python"), builder, *sys.argv[1:]]))
+    command = [str(environment.program("python")), "-m", "distribution", *sys.argv[1:]]
+    sys.exit(subprocess.call(command, cwd=environment.INSTALLER))

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-import environment
+from bootstrap import environment
 
 if __name__ == "__main__":
     environment.ensure(for_tests=True)

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-import environment
+from bootstrap import environment
 
 if __name__ == "__main__":
     environment.ensure(for_tests=False)

@@ -6,8 +6,8 @@ import time
 
 from PIL import ImageGrab
 
+from distribution.project import BUILD
 from making import until
-from project import BUILD
 
 PICTURES = BUILD / "screenshots"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from hardware import Computer, llama_builds, torch_options
+from bootstrap.hardware import Computer, llama_builds, torch_options
 
 NVIDIA = {"has_gpu": True, "has_nvidia": True}
 

@@ -7,14 +7,14 @@ from contextlib import closing
 import docx
 import pytest
 
+from distribution.project import DIST, package_name
 from making import filler, write_pdf
 from printing import as_pdf, strip
-from project import DIST, edition
 from screen import Screen
 
 
 def built(system, ending):
-    path = DIST / f"{edition(system, None)}{ending}"
+    path = DIST / f"{package_name(system, None)}{ending}"
     assert path.exists(), "Run installer/package.py first."
     return path
 

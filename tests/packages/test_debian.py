@@ -16,8 +16,8 @@ import pytest
 from citelight.models.catalogue import CHAT
 from citelight.system import paths
 from citelight.ui.application import APP_ID
+from distribution.project import BUILD, VERSION
 from making import until
-from project import BUILD, VERSION
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it needs debootstrap")
 

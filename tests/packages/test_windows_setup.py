@@ -9,9 +9,9 @@ from contextlib import closing
 import pytest
 
 from citelight.models.catalogue import CHAT
+from distribution.windows.package import compile_setup
 from making import until
 from screen import Screen
-from windows.package import compile_setup
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Wine is Linux's")
 

@@ -1,0 +1,1 @@
+"""Freeze the app into one folder that needs no Python. Each system's package wraps it."""

@@ -1,0 +1,1 @@
+"""Build the .deb and the portable archive."""

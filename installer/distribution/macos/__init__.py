@@ -1,0 +1,1 @@
+"""Build the .app and its disk image."""

@@ -1,0 +1,1 @@
+"""Build the per-user installer."""

@@ -1,1 +1,0 @@
-"""The app as one folder that needs no Python. Each system's package wraps it."""

@@ -1,1 +1,0 @@
-"""The .deb and the portable archive."""

@@ -1,1 +1,0 @@
-"""The .app and its disk image."""

@@ -1,0 +1,1 @@
+"""Scripts that developers run by hand to remake the sample documents and the pictures in the user guide."""

@@ -1,1 +1,0 @@
-"""The per-user installer."""
