@@ -15,7 +15,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from citelight.models.search_models import SearchModels
-from citelight.system import paths as folders
+from citelight.system import paths
 
 
 def pdf(path, count):
@@ -71,13 +71,13 @@ def apart(function, *arguments):
 
 
 def main():
-    tokenizer = SearchModels(folders.models(), "english", use_gpu=False).tokenizer_folder()
+    tokenizer = SearchModels(paths.models(), "english", use_gpu=False).tokenizer_folder()
     with tempfile.TemporaryDirectory() as folder:
         for make, count in ((pdf, 2000), (xlsx, 200_000), (csv, 200_000)):
-            paths = [Path(folder) / f"{size}.{make.__name__}" for size in (2, count // 10, count)]
-            for path in paths:
+            files = [Path(folder) / f"{size}.{make.__name__}" for size in (2, count // 10, count)]
+            for path in files:
                 apart(make, path, int(path.stem))
-            (tenth_s, tenth_mb), (seconds, megabytes) = (apart(measured, p, paths[0], tokenizer) for p in paths[1:])
+            (tenth_s, tenth_mb), (seconds, megabytes) = (apart(measured, p, files[0], tokenizer) for p in files[1:])
             print(
                 f"{make.__name__} of {count:,}: {seconds:.0f} s, {seconds / tenth_s:.1f} times a tenth's; "
                 f"{megabytes:.0f} MB, {megabytes / tenth_mb:.1f} times"

@@ -1,6 +1,7 @@
 import pytest
 
 from citelight.domain.request import Compose, Reply
+from citelight.domain.turns import history, last_answer
 from citelight.storage import turns
 from making import Shelf
 
@@ -80,4 +81,4 @@ def test_thanks_get_a_line_and_no_search_and_do_not_become_the_last_answer(shelf
     chat = turns.save(shelf.app.library, shelf.id, None, ASKED, earlier).chat
     turns.save(shelf.app.library, shelf.id, chat, "thanks", thanks)
     saved = turns.load(shelf.app.library, chat)
-    assert (turns.history(saved), turns.last_answer(saved)) == ((ASKED, SAID), earlier)
+    assert (history(saved), last_answer(saved)) == ((ASKED, SAID), earlier)

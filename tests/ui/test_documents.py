@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication
 
-from citelight.ui import outside
+from citelight.ui import desktop_services
 from driving import LEFT
 from making import LEASE, filler
 
@@ -38,7 +38,7 @@ def test_the_table_sorts_filters_moves_and_reveals(encoders_only, launch, tmp_pa
 
     opened = []
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.fileName()) or True)
-    monkeypatch.setattr(outside.QProcess, "startDetached", lambda *_: opened.append("papers"))
+    monkeypatch.setattr(desktop_services.QProcess, "startDetached", lambda *_: opened.append("papers"))
     driver.menu("Show in folder")
     assert opened == ["papers"]
 
@@ -47,7 +47,7 @@ def test_the_table_sorts_filters_moves_and_reveals(encoders_only, launch, tmp_pa
     driver.dialog().choice.setCurrentText("Work")
     driver.press("Move")
     driver.until(lambda: not names())
-    driver.app.contents.sync(driver.window.collection)
+    driver.app.contents.sync(driver.window.presenter.collection)
     assert not driver.ask("From which pier does the night ferry leave?").answer.found
     driver.window.show_collection(work)
     driver.until(lambda: [file.status for file in driver.documents().values()] == ["ready", "ready"])

@@ -225,8 +225,8 @@ def test_scope_trace_and_marks(models, launch):
     driver.click(view.right)
     driver.click(view.how)
     assert "27 days of annual leave" in driver.dialog().prompt.text()
-    driver.until(lambda: len(scoring.marked_cases(driver.app.library, driver.window.collection)) == 2)
-    unanswerable, answerable = scoring.marked_cases(driver.app.library, driver.window.collection)
+    driver.until(lambda: len(scoring.marked_cases(driver.app.library, driver.window.presenter.collection)) == 2)
+    unanswerable, answerable = scoring.marked_cases(driver.app.library, driver.window.presenter.collection)
     assert (unanswerable.is_answerable, unanswerable.scope.documents[0].endswith("Staff handbook.docx")) == (
         False,
         True,

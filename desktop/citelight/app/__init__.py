@@ -1,1 +1,1 @@
-"""The Qt-free front that the window and the command line share."""
+"""The use cases that the window and the command line share. Nothing here imports Qt."""

@@ -1,25 +1,34 @@
-"""One open library with its models. Search and answering are imported when needed, so the window opens sooner."""
+"""Open a library with its models, and offer all that the window and the command line can do with them.
+
+Search and answering are imported when they are first needed, so that the window opens sooner.
+"""
 
 import threading
 import time
-from collections.abc import Generator, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from citelight.app import samples
+from citelight.app.backups import Backups
+from citelight.app.chats import Chats
+from citelight.app.collections import Collections
 from citelight.app.contents import Contents
 from citelight.app.models import LEFT_GPU, Models
+from citelight.app.suggestions import Suggestion, suggestions
 from citelight.app.viewer import Viewer
-from citelight.domain.answer import Answer, Quote, Route
+from citelight.domain.answer import Answer, Quote, Route, Table
 from citelight.domain.events import Event, Progress
 from citelight.domain.files import File
+from citelight.domain.library import Collection
+from citelight.domain.models import DownloadProgress
 from citelight.domain.question import Question, Scope
 from citelight.domain.request import Request
 from citelight.indexing import indexer
 from citelight.indexing.background import BackgroundIndexer, Report
 from citelight.indexing.watcher import Watcher
-from citelight.models.catalogue import Model
 from citelight.storage.erasure import erase
 from citelight.storage.library import Library
 from citelight.system import paths
@@ -27,25 +36,32 @@ from citelight.system.errors import CitelightError
 from citelight.system.process import Stopped
 
 if TYPE_CHECKING:
+    from citelight.app.evaluation import Evaluation
+    from citelight.app.tables import TableOutline
     from citelight.retrieval.search import Results
 
 _PATIENCE_SECONDS = 5
 _LONG_PATIENCE_SECONDS = 30
-"""For a few small files, which take that long only on a computer that is busy."""
-_FEW, _LITTLE_BYTES = 5, 500_000
+"""A question waits this long for a few small files, which need it only on a computer that is busy."""
+_FEW_FILES, _FEW_BYTES = 5, 500_000
 
 
 class Citelight:
     def __init__(self, *, look_only: bool = False) -> None:
         self.closing = threading.Event()
         """Set it to cut short whatever is being loaded, drawn or looked for."""
-        self.models = Models(paths.home(), paths.models())
-        self.library = Library(paths.home(), self.models.search.encoder, look_only=look_only)
+        self.home = paths.home()
+        self.models = Models(self.home, paths.models())
+        self.library = Library(self.home, self.models.encoder, look_only=look_only)
+        """The window and the command line never touch this: they call the use cases beside it."""
+        self.collections = Collections(self.library)
+        self.chats = Chats(self.library)
+        self.backups = Backups(self.library)
         self._has_told_of_gpu = False
         self._asking = threading.Lock()  # the models are not changed under an answer
         self.viewer = Viewer(self.library, self.closing)
         self.background = BackgroundIndexer(self._index_if_possible)
-        own_folders = (self.library.home, self.models.folder)
+        own_folders = (self.home, self.models.folder)
         self.contents = Contents(self.library, own_folders, self.closing, self._changed)
         self._watcher = Watcher(self.library, self.contents.sync, own_folders, self.closing)
         self.library.index_emptied = self.background.wake
@@ -62,12 +78,31 @@ class Citelight:
 
         self._watcher.start(changed)
 
+    def start_indexing(self, report: Report) -> None:
+        """Index on a background thread from now on, whenever there is something to read."""
+        self.background.start(report)
+
+    def wake_indexing(self) -> None:
+        """Have the background thread look for work again, as it must once the search models have arrived."""
+        self.background.wake()
+
+    def pause_indexing(self, is_paused: bool) -> None:
+        self.background.pause(is_paused)
+
+    @property
+    def is_indexing_paused(self) -> bool:
+        return self.background.is_paused
+
+    def indexing_held(self) -> AbstractContextManager[None]:
+        """Return a context within which the background thread leaves the processor to other work."""
+        return self.background.held()
+
     def index(self, collection: int | None = None) -> Generator[Progress, None, None]:
         self.models.search.require()
         return indexer.index(self.library, self.models.search, collection)
 
     def use_model(self, choice: str) -> None:
-        """After a change of encoder, keyword search goes on while the new vectors are made."""
+        """Choose a chat model or an encoder. Keyword search goes on while a new encoder's vectors are made."""
         with self._asking, self.background.interrupted():
             before = self.models.search.encoder
             self.models.use(choice)
@@ -75,24 +110,62 @@ class Citelight:
                 self.library.index.encoder = self.models.search.encoder
                 self.library.index.drop([collection.id for collection in self.library.collections.all()])
 
-    def discard_damaged(self, wanted: Model | None) -> None:
-        """So that they are downloaded again."""
+    def download_model(self, wanted: str | None, stop: threading.Event) -> Iterator[DownloadProgress | None]:
+        """Download a model and what it needs, and choose it. Yield None while waiting for a connection."""
+        self.models.note_download(wanted or self.models.encoder)
+        self.discard_damaged(wanted)
+        yield from self.models.get_with_retries(wanted, stop)
+        if wanted and self.models.info(wanted).role != "checker" and not stop.is_set():
+            self.use_model(wanted)
+
+    def load_chat_model(self, choice: str) -> None:
+        """Load a chat model, given by name or path, and raise an error if it does not work."""
+        from citelight.generation import prompt
+
+        if model := self.models.chat(choice):
+            model.warm_up(prompt.OPENING)
+
+    def discard_damaged(self, wanted: str | None) -> None:
+        """Delete the damaged models among the wanted one and those that it needs, to be downloaded again."""
         if damaged := self.models.damaged(wanted):
             with self._asking, self.background.interrupted():
                 self.models.discard(damaged)
 
-    def delete_model(self, model: Model) -> None:
+    def delete_model(self, name: str) -> None:
         with self._asking:
-            self.models.delete(model)
+            self.models.delete(name)
 
     def move(self, files: Sequence[File], target: int) -> None:
         with self.background.interrupted():
             self.contents.move(files, target)
 
     def passages(self, question: Question, limit: int) -> list[Quote]:
+        """Return the best passages for a question, without those that have nothing to do with it."""
         self.models.search.require()
         results = self.search(question, limit)
         return [Quote.of(hit.source, hit.passage) for hit in results.hits if results.is_related(hit)]
+
+    def ranked_passages(self, question: Question, limit: int) -> list[Quote]:
+        """Return the best passages for a question, however weakly they match."""
+        return [Quote.of(hit.source, hit.passage) for hit in self.search(question, limit).hits]
+
+    def suggestions(self, collection: Collection) -> list[Suggestion]:
+        return suggestions(self.library, collection)
+
+    def tables_in(self, scope: Scope) -> "list[TableOutline]":
+        from citelight.app.tables import tables_in
+
+        return tables_in(self.library, scope)
+
+    def export_table(self, table: Table | None, path: Path) -> None:
+        from citelight.app.table_export import save_table
+
+        save_table(self.library, table, path)
+
+    def evaluation(self, collection: int, questions: Path | None) -> "Evaluation":
+        from citelight.app.evaluation import Evaluation
+
+        return Evaluation(self.library, collection, questions)
 
     def use_gpu(self, use_gpu: bool) -> None:
         with self._asking, self.background.interrupted():
@@ -116,7 +189,10 @@ class Citelight:
         model: str | None = None,
         stop: threading.Event | None = None,
     ) -> Generator[Event, None, None]:
-        """A request says all that is to be done. A route says only its kind, and leaves the rest to the words."""
+        """Answer a question, and yield the events on the way, with the answer last.
+
+        A request says all that is to be done. A route says only its kind, and leaves the rest to the words.
+        """
         from citelight.app.pipeline import answer
         from citelight.tasks.job import Job
 
@@ -171,9 +247,11 @@ class Citelight:
         return replace(answer, notice=f"{answer.notice} {LEFT_GPU}".strip())
 
     def _wait_for_reading(self, scope: Scope, stop: threading.Event) -> None:
-        """A question asked just after a drop is about what was dropped. Wait a little, or until there is something."""
-        unread = [file for collection in scope.collections for file in self.library.files.unread(collection, _FEW + 1)]
-        is_little = len(unread) <= _FEW and sum(file.stamp.size for file in unread) < _LITTLE_BYTES
+        """Wait a little for unread files, or until one is read, since a question just after a drop is about them."""
+        unread = [
+            file for collection in scope.collections for file in self.library.files.unread(collection, _FEW_FILES + 1)
+        ]
+        is_little = len(unread) <= _FEW_FILES and sum(file.stamp.size for file in unread) < _FEW_BYTES
         deadline = time.monotonic() + (_LONG_PATIENCE_SECONDS if is_little else _PATIENCE_SECONDS)
         while self.background.is_working and any(map(self.library.files.count_unread, scope.collections)):
             is_late = time.monotonic() > deadline and any(map(self.library.documents.exist_in, scope.collections))

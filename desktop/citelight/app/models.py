@@ -1,16 +1,18 @@
-"""Which models are installed and chosen."""
+"""Say which models are installed and chosen, and download, choose and delete them. Callers give models by name."""
 
 import threading
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
+from citelight.domain.models import Devices, DownloadProgress, MemoryShortage, ModelInfo
 from citelight.models import catalogue, install, recommendation
 from citelight.models.catalogue import Model
 from citelight.models.chat import ChatModel
 from citelight.models.search_models import SearchModels
 from citelight.system import settings
 from citelight.system.errors import ModelError, OfflineError
+from citelight.system.paths import printable
 from citelight.system.process import Stopped
 from citelight.system.translation import tr
 
@@ -20,14 +22,20 @@ LEFT_GPU = tr(
 )
 _GGUF = b"GGUF"
 _LONGEST_WAIT_SECONDS = 30
+_KNOWN = catalogue.OFFERED | {catalogue.RERANKER.name: catalogue.RERANKER}
 
 
-@dataclass(frozen=True)
-class Devices:
-    chat: str
-    """Empty until the chat model is loaded."""
-    search: str
-    has_left_gpu: bool
+class UnavailableModelError(ModelError):
+    """A chat model cannot be downloaded, but the one named by `alternative` can."""
+
+    def __init__(self, message: str, alternative: str) -> None:
+        super().__init__(message)
+        self.alternative = alternative
+
+
+def display_name(choice: str) -> str:
+    """Return what the user is shown for a chat model's name or path."""
+    return choice.capitalize() if choice in catalogue.CHAT else printable(Path(choice).name)
 
 
 class Models:
@@ -39,31 +47,92 @@ class Models:
         self._chat: ChatModel | None = None
         self._lock = threading.Lock()
 
+    def info(self, name: str) -> ModelInfo:
+        """Describe the model of this name, or raise an error that lists the names there are."""
+        return self._described(catalogue.named(name))
+
+    def offered(self) -> list[ModelInfo]:
+        """Return the models that can be asked for by name."""
+        return list(map(self._described, catalogue.OFFERED.values()))
+
+    def chat_models(self) -> list[ModelInfo]:
+        """Return the catalogue's chat models, the smallest first."""
+        return list(map(self._described, sorted(catalogue.CHAT.values(), key=lambda model: model.installed_megabytes)))
+
+    def installed_chat_models(self) -> list[str]:
+        """Return the names of the catalogue's chat models that are installed, the preferred one first."""
+        return [model.name for model in catalogue.CHAT.values() if model.is_installed(self.folder)]
+
     @property
     def chosen(self) -> str | None:
         """The chat model's name or path: the user's choice, or else the best one installed."""
-        installed = (model.name for model in catalogue.CHAT.values() if model.is_installed(self.folder))
-        return self._settings.chat_model or next(installed, None)
+        return self._settings.chat_model or next(iter(self.installed_chat_models()), None)
 
     @property
-    def chosen_from_catalogue(self) -> Model | None:
-        return catalogue.CHAT.get(self.chosen or "")
+    def chosen_from_catalogue(self) -> str | None:
+        """The chosen chat model's name, unless it is a file of the user's own."""
+        chosen = self.chosen
+        return chosen if chosen in catalogue.CHAT else None
 
-    def missing(self, wanted: Model | None) -> list[Model]:
-        """What `get` would download."""
-        return [model for model in self._coming_with(wanted) if not model.is_installed(self.folder)]
+    @property
+    def chosen_file(self) -> str | None:
+        """The chosen chat model's path, if it is a file of the user's own."""
+        return None if self.chosen_from_catalogue else self.chosen
 
-    def _coming_with(self, wanted: Model | None) -> list[Model]:
-        """Whatever a chat model writes is checked, so the checker follows it."""
-        checker = catalogue.CHECKER if wanted and wanted.role == "chat" else None
-        return list({model.name: model for model in [*self.search.needed, wanted, checker] if model}.values())
+    @property
+    def encoder(self) -> str:
+        return self.search.encoder
 
-    def get(self, wanted: Model | None, stop: threading.Event | None = None) -> Iterator[install.Installing]:
-        """Download a model, after the search models."""
-        return install.install(self.missing(wanted), self.folder, stop)
+    def is_selected(self, name: str) -> bool:
+        """Return whether this model is used whenever it is installed."""
+        return name in (self.chosen, self.encoder, catalogue.CHECKER.name)
 
-    def get_patiently(self, wanted: Model | None, stop: threading.Event) -> Iterator[install.Installing | None]:
-        """Goes on by itself after a lost connection, and yields None while it waits for one."""
+    def can_search(self) -> bool:
+        return self.search.are_installed()
+
+    def require_search(self) -> None:
+        """Raise an error that says what to download, unless the search models are installed."""
+        self.search.require()
+
+    @property
+    def is_search_shipped(self) -> bool:
+        """Whether the search models came with the package."""
+        return catalogue.RERANKER.is_shipped
+
+    def recommended(self) -> str | None:
+        """Return the name of the best chat model that runs comfortably on this computer, if any does."""
+        model = recommendation.recommended(recommendation.this_computer(self.folder))
+        return model.name if model else None
+
+    def memory_shortage(self, choice: str) -> MemoryShortage | None:
+        """Return what a model, given by name or path, needs of the memory, if this computer has too little."""
+        if choice in catalogue.ENCODERS:
+            return None
+        if model := catalogue.CHAT.get(choice):
+            megabytes: float = model.installed_megabytes
+        else:
+            megabytes = catalogue.chat_file(self.folder, choice).stat().st_size / 1e6
+        computer = recommendation.this_computer(self.folder)
+        if not megabytes or computer.holds(megabytes):
+            return None
+        return MemoryShortage(recommendation.memory_for(megabytes), computer.memory)
+
+    def missing(self, wanted: str | None) -> list[ModelInfo]:
+        """Return the models that `get` would download."""
+        return list(map(self._described, self._missing(wanted)))
+
+    def get(self, wanted: str | None, stop: threading.Event | None = None) -> Iterator[DownloadProgress]:
+        """Download the search models if they are missing, and then the wanted model."""
+        try:
+            for step in install.install(self._missing(wanted), self.folder, stop):
+                yield DownloadProgress(step.model.name, step.model.role, step.done, step.total)
+        except install.UnavailableError as error:
+            if not error.alternative:
+                raise
+            raise UnavailableModelError(str(error), error.alternative.name) from error
+
+    def get_with_retries(self, wanted: str | None, stop: threading.Event) -> Iterator[DownloadProgress | None]:
+        """Download as `get` does, but go on after a lost connection. Yield None while waiting for one."""
         wait = 1
         while True:
             try:
@@ -78,15 +147,17 @@ class Models:
             wait = min(wait * 2, _LONGEST_WAIT_SECONDS)
 
     @property
-    def downloading(self) -> Model | None:
-        return catalogue.OFFERED.get(self._settings.downloading or "")
+    def downloading(self) -> str | None:
+        """The name of the model whose download was begun and has not ended, even in an earlier run of the app."""
+        name = self._settings.downloading
+        return name if name in catalogue.OFFERED else None
 
-    def note_download(self, model: Model | None) -> None:
-        self._save(replace(self._settings, downloading=model.name if model else None))
+    def note_download(self, name: str | None) -> None:
+        self._save(replace(self._settings, downloading=name))
 
     def take_from(self, source: Path) -> list[str]:
-        """Copy in the catalogue's models that a folder has. Returns the chat models there, by name or path."""
-        known = [*catalogue.OFFERED.values(), catalogue.RERANKER]
+        """Copy in the catalogue's models that a folder has, and return the chat models there, by name or path."""
+        known = _KNOWN.values()
         found = []
         for folder in (source, *sorted(filter(Path.is_dir, source.glob("[!.]*")))):
             there = [model for model in known if install.can_be_copied(model, folder)]
@@ -100,29 +171,23 @@ class Models:
             )
         return [choice for choice in found if choice not in (model.name for model in known if model.role != "chat")]
 
-    def computer(self) -> recommendation.Computer:
-        return recommendation.this_computer(self.folder)
-
-    def megabytes(self, choice: str) -> float:
-        model = catalogue.CHAT.get(choice)
-        return model.installed_megabytes if model else catalogue.chat_file(self.folder, choice).stat().st_size / 1e6
-
-    def delete(self, model: Model) -> None:
-        """Nothing may be using it."""
+    def delete(self, name: str) -> None:
+        """Delete a chat model's file. Nothing may be using it."""
         self._close_chat()
-        install.remove(model, self.folder)
-        if self._settings.chat_model == model.name:
+        install.remove(catalogue.named(name), self.folder)
+        if self._settings.chat_model == name:
             self._save(replace(self._settings, chat_model=None))
 
-    def damaged(self, wanted: Model | None) -> list[Model]:
-        installed = (model for model in self._coming_with(wanted) if model.is_installed(self.folder))
-        return [model for model in installed if not install.is_whole(model, self.folder)]
+    def damaged(self, wanted: str | None) -> list[str]:
+        """Return the names of the damaged models among the wanted one and those that it needs."""
+        installed = (model for model in self._needed_for(wanted) if model.is_installed(self.folder))
+        return [model.name for model in installed if not install.is_whole(model, self.folder)]
 
-    def discard(self, models: list[Model]) -> None:
-        """Nothing may be using them."""
+    def discard(self, names: list[str]) -> None:
+        """Unload all models, and delete the files of these. Nothing may be using them."""
         self._unload()
-        for model in models:
-            install.remove(model, self.folder)
+        for name in names:
+            install.remove(_KNOWN[name], self.folder)
 
     @property
     def wants_chat_model(self) -> bool:
@@ -132,7 +197,7 @@ class Models:
         self._save(replace(self._settings, quotes_only=True))
 
     def use(self, choice: str) -> None:
-        """A chat model's name or file, or an encoder's name."""
+        """Choose a chat model by its name or file, or an encoder by its name."""
         if encoder := catalogue.ENCODERS.get(choice.lower()):
             if not encoder.is_installed(self.folder):
                 raise ModelError(tr("That model is not installed. Run: citelight models get {name}", name=encoder.name))
@@ -149,11 +214,11 @@ class Models:
         )
 
     def chat(self, choice: str | None = None) -> ChatModel | None:
-        """The named model, or the chosen one. None if there is none at all."""
+        """Return the named chat model or else the chosen one, or None if there is none at all."""
         if choice:
             path = catalogue.chat_file(self.folder, choice)
-        elif model := self.chosen_from_catalogue:
-            path = model.in_use(self.folder)
+        elif name := self.chosen_from_catalogue:
+            path = catalogue.CHAT[name].in_use(self.folder)
         elif self.chosen:
             path = Path(self.chosen)
         else:
@@ -183,6 +248,22 @@ class Models:
     def close(self) -> None:
         self.search.close()
         self._close_chat()
+
+    def _described(self, model: Model) -> ModelInfo:
+        is_installed = model.is_installed(self.folder)
+        return ModelInfo(model.name, model.role, model.summary, model.megabytes, is_installed, model.is_shipped)
+
+    def _missing(self, wanted: str | None) -> list[Model]:
+        return [model for model in self._needed_for(wanted) if not model.is_installed(self.folder)]
+
+    def _needed_for(self, wanted: str | None) -> list[Model]:
+        """Return the search models, the wanted one and, for a chat model, the checker of what it writes."""
+        needed = list(self.search.needed)
+        if wanted:
+            needed.append(catalogue.named(wanted))
+        if wanted in catalogue.CHAT:
+            needed.append(catalogue.CHECKER)
+        return list({model.name: model for model in needed}.values())
 
     def _unload(self) -> None:
         self.close()

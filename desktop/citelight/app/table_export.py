@@ -3,15 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from citelight.domain.answer import Table
+from citelight.app.saving import save_bytes
+from citelight.domain.answer import Cell, Table
 from citelight.storage.library import Library
 from citelight.system.errors import CitelightError
-from citelight.system.filesystem import resolved
-from citelight.system.paths import printable
 from citelight.system.translation import tr
 
 _FORMULA = re.compile(r"\s*(?:[=@＝＠]|[-+－＋](?![$€£]?[\d., ]+%?$))")
@@ -23,70 +21,49 @@ def save_table(library: Library, table: Table | None, path: Path) -> None:
         raise CitelightError(tr("This answer has no table to export."))
     if (suffix := path.suffix.lower()) not in (".csv", ".xlsx"):
         raise CitelightError(tr("A table can be saved as .csv or .xlsx."))
-    save(library, path, (_as_csv if suffix == ".csv" else _as_xlsx)(list(_rows(table))))
-
-
-def save(library: Library, path: Path, data: bytes) -> None:
-    save_with(library, path, lambda draft: draft.write_bytes(data))
-
-
-def save_with(library: Library, path: Path, write: Callable[[Path], object]) -> None:
-    """Never over one of the user's documents, and never half of it."""
-    if library.files.lists(resolved(path)):
-        raise CitelightError(tr("{name} is one of your documents. Choose another name.", name=printable(path.name)))
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        write(draft)
-        draft.replace(path)
-    except OSError as error:
-        raise CitelightError(
-            tr(
-                "{name} could not be saved: {reason}. Close it if it is open elsewhere, or try another place.",
-                name=printable(path.name),
-                reason=error.strerror,
-            )
-        ) from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    save_bytes(library, path, (_as_csv if suffix == ".csv" else _as_xlsx)(list(_rows(table))))
 
 
 def _rows(table: Table) -> Iterator[list[str]]:
-    """Each column that cites words is followed by one that says where they are."""
-    cites = [
-        i > 0 and any(row[i].quote and row[i].quote != row[0].quote for row in table.rows)
-        for i in range(len(table.columns))
-    ]
-    yield [
-        text
-        for name, is_cited in zip(table.columns, cites, strict=True)
-        for text in (name, tr("Source of {name}", name=name))[: 1 + is_cited]
-    ]
+    """Yield the header and the rows. Each column that cites words is followed by one that says where they are."""
+    cited = {
+        i for i in range(1, len(table.columns)) if any(row[i].quote not in (None, row[0].quote) for row in table.rows)
+    }
+
+    def with_sources(texts: Iterable[str], sources: Iterable[str]) -> list[str]:
+        cells = []
+        for i, (text, source) in enumerate(zip(texts, sources, strict=True)):
+            cells.append(text)
+            if i in cited:
+                cells.append(source)
+        return cells
+
+    yield with_sources(table.columns, (tr("Source of {name}", name=name) for name in table.columns))
     for row in table.rows:
-        sources = (
-            ": ".join(filter(None, (c.quote.place, " ".join(c.quote.text.split())))) if c.quote else "" for c in row
-        )
-        yield [
-            text
-            for cell, source, is_cited in zip(row, sources, cites, strict=True)
-            for text in (cell.text, source)[: 1 + is_cited]
-        ]
+        yield with_sources((cell.text for cell in row), map(_source_of, row))
     for path in table.waiting:
         yield [Path(path).name, tr("not asked yet: the table was stopped before this document")]
 
 
+def _source_of(cell: Cell) -> str:
+    if not cell.quote:
+        return ""
+    return ": ".join(filter(None, (cell.quote.place, " ".join(cell.quote.text.split()))))
+
+
 def _as_csv(rows: list[list[str]]) -> bytes:
-    """An apostrophe keeps a spreadsheet from running a cell. Without the byte order mark, Excel misreads accents."""
-    csv.writer(text := io.StringIO(), quoting=csv.QUOTE_ALL).writerows(
-        ["'" * bool(_FORMULA.match(cell)) + cell for cell in row] for row in rows
-    )
-    return text.getvalue().encode("utf-8-sig")
+    """Return the rows as CSV. An apostrophe keeps a spreadsheet from running a cell that looks like a formula."""
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_ALL)
+    writer.writerows([f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in rows)
+    return text.getvalue().encode("utf-8-sig")  # without the byte order mark, Excel misreads accents
 
 
 def _as_xlsx(rows: list[list[str]]) -> bytes:
     import openpyxl
 
-    sheet = (book := openpyxl.Workbook()).active
+    book = openpyxl.Workbook()
+    sheet = book.active
     for y, row in enumerate(rows, 1):
         for x, text in enumerate(row, 1):
             cell = sheet.cell(y, x, NOT_IN_XML.sub(" ", text))

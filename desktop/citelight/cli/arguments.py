@@ -1,4 +1,4 @@
-"""The commands and their options."""
+"""Define the commands and their options."""
 
 import argparse
 from collections.abc import Sequence
@@ -23,7 +23,7 @@ ROUTES = ("search", "collection", "summary", "each", "table", "compare")
 
 
 def is_command(words: Sequence[str]) -> bool:
-    """Otherwise the words are paths for the window."""
+    """Return whether the words are a command, and not paths for the window to open."""
     return bool(words) and (words[0] in COMMANDS or words[0].startswith("-"))
 
 

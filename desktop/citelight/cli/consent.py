@@ -1,4 +1,4 @@
-"""Ask for what reading has to wait for: a password, or leave to read many pictures."""
+"""Ask for what reading has to wait for: a password, or permission to read many pictures."""
 
 import functools
 import getpass
@@ -14,11 +14,13 @@ from citelight.system.errors import UnreadableError
 from citelight.system.paths import printable
 
 
-def settle(app: Citelight, files: Sequence[File], options: Namespace) -> bool:
-    """Returns whether there is more to read now."""
+def ask_to_read_more(app: Citelight, files: Sequence[File], options: Namespace) -> bool:
+    """Ask about the held pictures and the locked files among these, and return whether there is more to read now."""
     held = [file for file in files if file.is_held]
-    if is_more := bool(held) and (options.pictures or _agrees(f"Look for text in {len(held)} pictures? [y/N]")):
+    is_more = False
+    if held and (options.pictures or _agrees(f"Look for text in {len(held)} pictures? [y/N]")):
         app.contents.read_again(held)
+        is_more = True
     for file in {file.digest: file for file in files if file.is_locked}.values():
         notice = "Its text will be kept in the library, without a password. The password is not stored."
         if password := piped_password(options) or typed_password(file.path, notice):

@@ -1,4 +1,4 @@
-"""What the commands print: JSON for scripts, and text for people."""
+"""Format what the commands print: JSON for scripts, and text for people."""
 
 import json
 import re
@@ -9,13 +9,13 @@ from dataclasses import asdict
 from typing import Any
 
 from citelight.domain.answer import DOUBTS, ROUTE_NAMES, Answer, Quote, Sentence
-from citelight.evaluation.scoring import STAGES
+from citelight.domain.evaluation import STAGES
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def say(text: str, *, aside: bool = False) -> None:
-    """Without control characters, with which a file name or a document could steer the terminal."""
+    """Print text, as an aside to standard error. Control characters are replaced, as they could steer the terminal."""
     print(_CONTROL.sub("\ufffd", text), file=sys.stderr if aside else sys.stdout, flush=True)
 
 
@@ -24,7 +24,7 @@ def say_json(value: object) -> None:
 
 
 class ProgressLine:
-    """On a terminal, one line that is rewritten; in a log, a line every few seconds."""
+    """Shows progress as one line that is rewritten on a terminal, and as a line every few seconds in a log."""
 
     def __init__(self) -> None:
         self._is_live = sys.stderr.isatty()
@@ -102,7 +102,8 @@ def answer_text(answer: Answer) -> str:
             text += f" (calculated: {sentence.calculation})"
         written = end
     parts = list(filter(None, (answer.warning, answer.notice)))
-    parts += ["No chat model wrote this; these are quotes:"] if answer.origin == "quotes" else []
+    if answer.origin == "quotes":
+        parts.append("No chat model wrote this; these are quotes:")
     parts += [text + answer.text[written:], *(quote_text(quote, f"[{number}]") for quote, number in numbers.items())]
     if answer.route not in ("search", "check"):
         parts.append(f"({ROUTE_NAMES[answer.route]}. For a plain search, add --route search.)")

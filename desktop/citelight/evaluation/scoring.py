@@ -2,29 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from citelight.domain.answer import Answer, Quote
+from citelight.domain.evaluation import Stage
 from citelight.domain.question import Question, Scope
+from citelight.domain.turns import Turn, history
 from citelight.readers.original import decoded
 from citelight.storage import turns
 from citelight.storage.library import Library
 from citelight.system.errors import CitelightError
 from citelight.text.terms import content_terms, squeezed, terms, words
-
-Stage = Literal["search", "choosing", "refusal", "writing", "citing", "invention", "asking"]
-
-STAGES: dict[Stage, str] = {
-    "search": "the evidence was not among the passages found",
-    "choosing": "it was found, but not given to the model",
-    "refusal": "it was found, but Citelight said that there is no answer",
-    "writing": "the answer was not the expected one",
-    "citing": "the answer was right, but did not cite the evidence",
-    "invention": "the documents hold no answer, but one was given",
-    "asking": "it could not be asked: it is too long, or its document is not in the collection",
-}
 
 
 @dataclass(frozen=True)
@@ -34,7 +24,7 @@ class Place:
     quote: str = ""
 
     def is_in(self, quote: Quote) -> bool:
-        """A long quote counts as found when its middle is, since it may run over a passage's edge."""
+        """Return whether a quote holds this place. Its middle is enough, as it may cross a passage's edge."""
         wanted = squeezed(self.quote)
         middle = wanted[max(len(wanted) // 2 - 15, 0) :][:30]
         same_page = self.page in (None, quote.page)
@@ -49,13 +39,13 @@ class Place:
 class Case:
     question: str
     evidence: tuple[Place, ...] | None = None
-    """Empty if the documents hold no answer; None if it is not known where the answer is."""
+    """This is empty if the documents hold no answer, and None if it is not known where the answer is."""
     answers: tuple[str, ...] = ()
     wrong_answers: tuple[str, ...] = ()
     history: tuple[str, ...] = ()
     only: str | None = None
     scope: Scope | None = None
-    """That of a question marked in the window."""
+    """Only a question that was marked in the window has its own scope."""
 
     def asked_of(self, collection: int) -> Question:
         return Question(
@@ -72,7 +62,7 @@ class Outcome:
     case: Case
     retrieved: bool | None
     right: bool | None
-    """None where the case does not say."""
+    """This is None where the case gives no answer to compare with."""
     refused: bool
     miss: Stage | None
 
@@ -84,7 +74,8 @@ def read_cases(path: Path) -> list[Case]:
     cases = []
     for number, line in enumerate(decoded(path.read_bytes()).split("\n"), 1):
         try:
-            cases += [adapter.validate_json(line)] if line.strip() else []
+            if line.strip():
+                cases.append(adapter.validate_json(line))
         except ValidationError as error:
             first = error.errors()[0]
             raise CitelightError(
@@ -94,40 +85,27 @@ def read_cases(path: Path) -> list[Case]:
 
 
 def marked_cases(library: Library, collection: int) -> list[Case]:
-    """The answers that the user marked right or wrong in the window."""
+    """Return a case for each answer that the user marked right or wrong in the window."""
     cases = []
     for chat in reversed(library.chats.of(collection)):
         saved = turns.load(library, chat.id)
-        for i, turn in enumerate(saved):
-            answer, history = turn.answer, turns.history(saved[:i])
-            if turn.is_right:
-                evidence = tuple(Place(quote.name, quote.page, quote.text) for quote in answer.citations)
-                known = evidence if evidence or not answer.found else None
-                cases.append(
-                    Case(
-                        turn.question,
-                        known,
-                        (answer.text,) if answer.found else (),
-                        (),
-                        history,
-                        scope=answer.trace.scope,
-                    )
-                )
-            elif turn.is_right is not None:
-                cases.append(
-                    Case(
-                        turn.question,
-                        None,
-                        (),
-                        (answer.text,) if answer.found else (),
-                        history,
-                        scope=answer.trace.scope,
-                    )
-                )
+        cases += [_marked_case(turn, saved[:i]) for i, turn in enumerate(saved) if turn.is_right is not None]
     return cases
 
 
+def _marked_case(turn: Turn, earlier: list[Turn]) -> Case:
+    answer = turn.answer
+    case = Case(turn.question, history=history(earlier), scope=answer.trace.scope)
+    stated = (answer.text,) if answer.found else ()
+    if not turn.is_right:
+        return replace(case, wrong_answers=stated)
+    evidence = tuple(Place(quote.name, quote.page, quote.text) for quote in answer.citations)
+    is_known = bool(evidence) or not answer.found
+    return replace(case, evidence=evidence if is_known else None, answers=stated)
+
+
 def judge(case: Case, answer: Answer) -> Outcome:
+    """Score an answer against its case, and name the stage at which it went wrong, if it did."""
     if not case.is_answerable:
         return Outcome(case, None, None, not answer.found, "invention" if answer.found else None)
 
@@ -156,7 +134,7 @@ def judge(case: Case, answer: Answer) -> Outcome:
 
 
 def _says(answer: str, expected: str, question: str) -> bool:
-    """A short expected answer must stand in the answer. A whole sentence may be put in another order."""
+    """Return whether an answer states the expected one: word for word or, for a whole sentence, in any order."""
     # As whole words, or "5 days" would be found in "25 days".
     ours, theirs = (" ".join(term for word in words(text) for term in terms(word, "en")) for text in (expected, answer))
     if ours and (
@@ -170,6 +148,8 @@ def _says(answer: str, expected: str, question: str) -> bool:
 
 
 def report(outcomes: Sequence[Outcome]) -> dict[str, Any]:
+    """Return the totals and the misses, as `citelight eval --json` prints them."""
+
     def share(values: Iterable[bool | None]) -> dict[str, int]:
         known = [value for value in values if value is not None]
         return {"count": sum(known), "of": len(known)}

@@ -3,14 +3,12 @@
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
+from citelight.domain.models import Role
 from citelight.system import paths
 from citelight.system.errors import ModelError
 from citelight.system.filesystem import resolved
 from citelight.system.translation import tr
-
-Role = Literal["chat", "encoder", "reranker", "checker"]
 
 ORIGINAL = "original"
 """Within a prepared encoder's folder: the files as they were downloaded, for a GPU."""

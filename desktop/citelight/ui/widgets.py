@@ -1,10 +1,11 @@
 """Small building blocks. All of them show text as text, never as markup."""
 
 import html
-from collections.abc import Callable
+import itertools
+from collections.abc import Callable, Iterator, Sequence
 
 from PySide6 import QtWidgets
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -18,10 +19,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from citelight.system.translation import tr
 from citelight.ui import theme
 
+Index = QModelIndex | QPersistentModelIndex
 Part = QWidget | QLayout | int | None
-"""In a row or a column: a number is a gap of that size, and None takes up the slack."""
+"""A part of a row or a column. A number is a gap of that size, and None takes up the slack."""
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = True, selectable: bool = False) -> QLabel:
@@ -38,7 +41,7 @@ def label(text: str = "", role: str = "", *, wrap: bool = True, selectable: bool
 
 
 class ElidedLabel(QLabel):
-    """One line, shortened in the middle to fit."""
+    """A label of one line, which is shortened in the middle to fit."""
 
     def __init__(self, text: str = "", role: str = "") -> None:
         super().__init__()
@@ -54,7 +57,7 @@ class ElidedLabel(QLabel):
 
 
 class ElidedButton(QPushButton):
-    """A suggestion, shortened to fit."""
+    """A button for a suggested question, which is shortened to fit."""
 
     def __init__(self, text: str, clicked: Callable[[], object]) -> None:
         super().__init__(literal(text))
@@ -70,7 +73,7 @@ class ElidedButton(QPushButton):
 
 
 class WrappingButton(QPushButton):
-    """A choice, every word of which matters."""
+    """A button whose text wraps, for a choice in which every word matters."""
 
     def __init__(self, text: str, clicked: Callable[[], object]) -> None:
         super().__init__()
@@ -133,13 +136,19 @@ def filter_field(name: str) -> QLineEdit:
 
 
 def literal(text: str) -> str:
-    """For buttons and menus, where an ampersand would mark a shortcut."""
+    """Escape text for a button or a menu, where an ampersand would mark a shortcut."""
     return text.replace("&", "&&")
 
 
 def tip(text: str) -> str:
-    """For tooltips, which would otherwise guess whether their text is HTML."""
+    """Escape text for a tooltip, which would otherwise guess whether it is HTML."""
     return "<p>" + html.escape(text).replace("\n", "<br>") + "</p>"
+
+
+def size_of(megabytes: float) -> str:
+    if megabytes >= 1000:
+        return tr("{size:.1f} GB", size=megabytes / 1000)
+    return tr("{size:.0f} MB", size=megabytes)
 
 
 def row(*parts: Part, spacing: int = 8, margins: tuple[int, int, int, int] = (0, 0, 0, 0)) -> QBoxLayout:
@@ -164,7 +173,8 @@ def _box(
         elif isinstance(part, QLayout):
             layout.addLayout(part)
         else:
-            layout.addWidget(part, int(isinstance(part, ElidedLabel) and direction == QBoxLayout.Direction.LeftToRight))
+            stretches = isinstance(part, ElidedLabel) and direction == QBoxLayout.Direction.LeftToRight
+            layout.addWidget(part, 1 if stretches else 0)
     return layout
 
 
@@ -186,3 +196,11 @@ def set_current(widget: QWidget, current: bool) -> None:
     widget.setProperty("current", current)
     widget.style().polish(widget)
     widget.update()
+
+
+def true_runs(flags: Sequence[bool]) -> Iterator[tuple[int, int]]:
+    """Yield the first and last index of each run of true flags, from which a view's selection is made."""
+    for is_set, run in itertools.groupby(range(len(flags)), flags.__getitem__):
+        if is_set:
+            places = list(run)
+            yield places[0], places[-1]

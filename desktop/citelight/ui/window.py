@@ -1,4 +1,4 @@
-"""The main window: three panes, kept in step with the library.
+"""The main window, which makes the panes and the actions, and wires them together.
 
 PySide builds each class when it is first named, so dialogs are named only when they are opened.
 """
@@ -6,39 +6,41 @@ PySide builds each class when it is first named, so dialogs are named only when 
 import functools
 import gc
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QCloseEvent
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow
 
 from citelight.app.facade import Citelight
 from citelight.domain.files import File
+from citelight.domain.library import Overview
 from citelight.system.paths import printable
 from citelight.system.translation import tr
-from citelight.ui import menus
-from citelight.ui.activity import Activity
-from citelight.ui.backups import Backups
-from citelight.ui.chat.keeping import Keeping
+from citelight.ui.actions.backups import BackupActions
+from citelight.ui.actions.chats import ChatActions
+from citelight.ui.actions.context import Context
+from citelight.ui.actions.library import LibraryActions
+from citelight.ui.actions.models import ModelActions
+from citelight.ui.actions.requests import RequestActions
 from citelight.ui.chat.pane import ChatPane
-from citelight.ui.chat.whole import Whole
-from citelight.ui.drops import DropTarget
-from citelight.ui.editing import Editing
-from citelight.ui.memory import Memory
-from citelight.ui.middle import Middle
-from citelight.ui.models.choosing import Choosing
-from citelight.ui.overview import Overview, look_at
-from citelight.ui.panes import Panes
+from citelight.ui.drop_target import DropTarget
+from citelight.ui.indexing_monitor import IndexingMonitor
+from citelight.ui.menus import Actions, Menus
+from citelight.ui.presenter import Presenter
+from citelight.ui.saved_state import SavedState
 from citelight.ui.sidebar.pane import Sidebar
-from citelight.ui.status import StatusBar
-from citelight.ui.worker import Worker, only_if
+from citelight.ui.splitter import PaneSplitter
+from citelight.ui.status_bar import StatusBar
+from citelight.ui.tab_pane import TabPane
+from citelight.ui.worker import Worker
 
 if TYPE_CHECKING:
-    from citelight.ui.documents import DocumentsView
-    from citelight.ui.searching import SearchView
+    from citelight.ui.documents_view import DocumentsView
+    from citelight.ui.search_view import SearchView
     from citelight.ui.source.pane import SourcePane
 
 _SETTLING_SECONDS = 0.1
@@ -47,149 +49,232 @@ _TITLE_BAR = 40
 
 class Window(QMainWindow):
     closed = Signal()
-    documents_gone = Signal()
 
     def __init__(self, app: Citelight) -> None:
         super().__init__()
         self.setWindowTitle("Citelight")
         sys.setswitchinterval(0.001)  # drawing takes the interpreter back from a busy thread many times a frame
         self.app = app
-        self.library = Worker(self)
-        """Every look at the library, and every change, goes through this thread."""
-        self.loading = Worker(self)
-        """For what takes long: models, backups and moves."""
-        self.memory = Memory(app.library.home)
-        self.collection = self.memory.number("collection") or None
-        self._shown: int | None = None
+        self.worker, self.slow_worker = Worker(self), Worker(self)
+        self._state = SavedState(app.home)
 
         self.sidebar = Sidebar()
-        self.chat = ChatPane(app, self.library)
-        self.source_actions: list[QAction] = []
+        self.chat = ChatPane(app, self.worker)
         self.status = StatusBar()
-        self.activity = Activity(self)
-        self.edit = Editing(self)
-        self.whole = Whole(self)
-        self.chats = Keeping(self)
-        self.models = Choosing(self)
-        self.backups = Backups(self)
-        self.middle = Middle(
+        self.middle = TabPane(
             {
                 "chat": (tr("Chat"), lambda: self.chat),
                 "search": (tr("Search"), lambda: self.search),
-                "table": (tr("Documents"), self._documents_as_they_are),
+                "table": (tr("Documents"), self._current_documents),
             }
         )
         self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize() - QSize(0, _TITLE_BAR)))
-        self.memory.restore("geometry", self.restoreGeometry)
-        self._panes = Panes(self.sidebar, self.middle, self.memory, self.width())
-        self.setCentralWidget(self._panes)
+        self._state.restore("geometry", self.restoreGeometry)
+        self._splitter = PaneSplitter(self.sidebar, self.middle, self._state, self.width())
+        self.setCentralWidget(self._splitter)
         self.setStatusBar(self.status)
-        self._connect()
-        menus.build(self)
+
+        self.presenter = Presenter(app, self.worker, self._state, self.sidebar, self.chat)
+        self._indexing = IndexingMonitor(app, self.worker, self.status)
+        context = Context(
+            parent=self,
+            app=app,
+            worker=self.worker,
+            slow_worker=self.slow_worker,
+            presenter=self.presenter,
+            sidebar=self.sidebar,
+            chat=self.chat,
+            status=self.status,
+            selected_files=self._selected_files,
+        )
+        self.edit, self.chats, self.requests = LibraryActions(context), ChatActions(context), RequestActions(context)
+        self.models, self.backups = ModelActions(context), BackupActions(context)
+        actions = Actions(self.edit, self.chats, self.requests, self.models, self.backups)
+        self._menus = Menus(self.menuBar(), context, actions, self.middle)
+
+        self._connect_library()
+        self._connect_sidebar()
+        self._connect_chat()
+        self._connect_menus()
         self.chat.setup.offer_what_is_missing()
         self.middle.switch("chat")
-        self.refresh()
-        self._opening = ExitStack()
-        self._opening.enter_context(app.background.held())
-        app.background.start(self.activity.report)  # already, so that a question at once waits for what is unread
+        self.presenter.refresh()
+        self._starting = ExitStack()
+        self._starting.enter_context(app.indexing_held())
+        app.start_indexing(self._indexing.report)  # already, so that a question at once waits for what is unread
 
     @functools.cached_property
     def source(self) -> "SourcePane":
         from citelight.ui.source.pane import SourcePane
 
-        pane = SourcePane(self.app.viewer)
+        pane = SourcePane(self.app)
         pane.hide()
-        pane.offer(*self.source_actions)
+        pane.offer(*self._menus.selection_actions)
         pane.retry_wanted.connect(self.edit.retry)
         pane.password_wanted.connect(self.edit.unlock)
         pane.asked_about.connect(self.chat.ask_about)
         pane.moved.connect(self.chat.show_current)
         self.closed.connect(pane.close_down)
-        self._panes.add_source(pane)
+        self._splitter.add_source(pane)
         return pane
 
     @property
     def is_source_open(self) -> bool:
-        return self._panes.is_source_open
+        return self._splitter.is_source_open
 
     @functools.cached_property
     def search(self) -> "SearchView":
-        from citelight.ui.searching import SearchView
+        from citelight.ui.search_view import SearchView
 
         view = SearchView(self.app, lambda: self.chat.scope)
         view.cited.connect(self.source.show_quote)
         self.source.moved.connect(view.show_current)
         self.chat.scope_changed.connect(view.search)
-        self.documents_gone.connect(view.search)
+        self.presenter.documents_gone.connect(view.search)
         self.closed.connect(view.close_down)
         return view
 
     @functools.cached_property
     def documents(self) -> "DocumentsView":
-        from citelight.ui.documents import DocumentsView
+        from citelight.ui.documents_view import DocumentsView
 
         view = DocumentsView(self.sidebar.documents.actions())
         view.file_chosen.connect(self.source.show_file)
         return view
 
-    def _documents_as_they_are(self) -> "DocumentsView":
-        self.documents.show_files(self.sidebar.files)
-        return self.documents
-
-    def _connect(self) -> None:
+    def _connect_library(self) -> None:
         DropTarget(self).dropped.connect(self.edit.add)
-        self.sidebar.collection_chosen.connect(self._collection_chosen)
-        self.sidebar.chat_chosen.connect(self._chat_chosen)
-        self.sidebar.file_chosen.connect(lambda file: self.source.show_file(file))
-        self.sidebar.new_collection.clicked.connect(self.edit.create_collection)
-        self.sidebar.new_chat.clicked.connect(self.new_chat)
-        self.sidebar.problems.retry_wanted.connect(self.edit.retry)
-        self.sidebar.problems.declined.connect(self._pictures_declined)
-        self.chat.cited.connect(lambda quote, among: self.source.show_quote(quote, among))
-        self.chat.export_wanted.connect(self.whole.export)
-        self.chat.in_view = self._document_in_view
-        self.chat.chats_changed.connect(self.refresh)
-        self.chat.change_wanted.connect(self.whole.calculate)
-        self.chat.work.changed.connect(lambda: self.sidebar.show_work(self.chat.work.pending))
-        self.chat.opening.add_wanted.connect(self.edit.choose_files)
-        self.chat.asking.connect(lambda: self.middle.switch("chat"))
-        self.chat.retry_wanted.connect(lambda view: menus.offer_retry(self, view))
-        self.chat.setup.others_wanted.connect(self.models.manage)
-        self.sidebar.undo.clicked.connect(self.chats.undo)
-        self.sidebar.chat_filter.textChanged.connect(self.refresh)
-        self.sidebar.chats.clicked.connect(lambda: self.middle.switch("chat", takes_focus=False))
-        for failed in (self.library.failed, self.loading.failed):
-            failed.connect(self.tell)
-        self.chat.composer.scope_wanted.connect(self.choose_scope)
-        self.chat.setup.changed.connect(self._models_changed)
-        self.status.pause.clicked.connect(self.activity.toggle_pause)
+        self.worker.failed.connect(self.tell)
+        self.slow_worker.failed.connect(self.tell)
+        self.presenter.first_loaded.connect(self._finish_starting_soon)
+        self.presenter.collection_switched.connect(lambda: self._with_source(lambda source: source.dismiss()))
+        self.presenter.shown.connect(self._follow)
+        self._indexing.refresh_wanted.connect(self.presenter.refresh)
+        self.status.pause.clicked.connect(self._indexing.toggle_pause)
+        self.edit.unlocked.connect(lambda: self.source.show_again())
+        self.backups.unpacked.connect(self.close)
+        self.closed.connect(self._indexing.close_down)
+
+    def _connect_sidebar(self) -> None:
+        sidebar = self.sidebar
+        sidebar.collection_chosen.connect(self.presenter.choose_collection)
+        sidebar.chat_chosen.connect(self.presenter.choose_chat)
+        sidebar.file_chosen.connect(lambda file: self.source.show_file(file))
+        sidebar.new_collection.clicked.connect(self.edit.create_collection)
+        sidebar.new_chat.clicked.connect(self.new_chat)
+        sidebar.problems.retry_wanted.connect(self.edit.retry)
+        sidebar.problems.declined.connect(self.presenter.decline_pictures)
+        sidebar.undo.clicked.connect(self.chats.undo)
+        sidebar.chat_filter.textChanged.connect(self.presenter.refresh)
+        sidebar.chats.clicked.connect(lambda: self.middle.switch("chat", takes_focus=False))
+
+    def _connect_chat(self) -> None:
+        chat = self.chat
+        chat.in_view = self._document_in_view
+        chat.cited.connect(lambda quote, among: self.source.show_quote(quote, among))
+        chat.export_wanted.connect(self.requests.export)
+        chat.change_wanted.connect(self.requests.calculate)
+        chat.chats_changed.connect(self.presenter.refresh)
+        chat.attention_wanted.connect(lambda: self.middle.switch("chat"))
+        chat.retry_wanted.connect(self._menus.offer_retry)
+        chat.queue.changed.connect(lambda: self.sidebar.show_pending(chat.queue.pending))
+        chat.opening.add_wanted.connect(self.edit.choose_files)
+        chat.composer.scope_wanted.connect(self.requests.choose_scope)
+        chat.setup.others_wanted.connect(self.models.manage)
+        chat.setup.changed.connect(self._models_changed)
+
+    def _connect_menus(self) -> None:
+        menus = self._menus
+        menus.settings_wanted.connect(self.open_settings)
+        menus.about_wanted.connect(self._open_about)
+        menus.quit_wanted.connect(self.close)
+        menus.find_wanted.connect(self._find_words)
+        menus.next_pane_wanted.connect(self._focus_next_pane)
+        menus.new_chat_wanted.connect(self.new_chat)
+        menus.stop_wanted.connect(self._escape)
+        menus.text_size_stepped.connect(self._state.step_text_size)
+        menus.source_command.connect(self._with_source)
 
     def show_collection(self, collection: int) -> None:
-        self.collection = collection
-        self.refresh()
+        self.presenter.show_collection(collection)
 
     def new_chat(self) -> None:
         self.sidebar.chats.select(set())
         self.chat.open_chat(None)
         self.middle.switch("chat")
 
-    def choose_scope(self) -> None:
-        from citelight.ui.chat.scope import ScopeDialog
+    def open_settings(self) -> None:
+        from citelight.ui.dialogs.settings import SettingsDialog
 
-        dialog = ScopeDialog(self, self.chat.scope, self.sidebar.files, self.sidebar.collections.items)
-        dialog.accepted.connect(lambda: self.chat.set_scope(dialog.scope()))
+        dialog = SettingsDialog(self, self.app.models, self._state)
+        dialog.models_wanted.connect(self.models.manage)
+        dialog.gpu_toggled.connect(self.models.use_gpu)
+        dialog.backup_wanted.connect(self.backups.back_up)
+        dialog.restore_wanted.connect(self.backups.restore)
         dialog.open()
 
-    def limit_to_selection(self) -> None:
-        chosen = tuple(printable(file.location) for file in self.selected_files())
-        self.chat.set_scope(replace(self.chat.scope, documents=chosen))
-        self.middle.switch("chat")
+    def tell(self, error: BaseException) -> None:
+        from citelight.ui.dialogs.error_report import show_error
 
-    def selected_files(self) -> list[File]:
+        show_error(self, error)
+        self._indexing.show_if_idle()
+
+    def tell_of_exception(self, _kind: object, error: BaseException, _trace: object) -> None:
+        """Show an uncaught exception from any thread, as `sys.excepthook`."""
+        self.worker.post(self.tell, error)
+
+    def open_paths(self, paths: list[Path]) -> None:
+        """Come to the front, and add the files that were opened with Citelight while it was running."""
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.raise_()
+        self.activateWindow()
+        self.edit.add(paths)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.presenter.remember()
+        self._state.keep({"geometry": self.saveGeometry()})
+        self._state.save()
+        self.hide()
+        self.app.closing.set()
+        self.chat.stop()
+        self.closed.emit()
+        self.chat.close_down()
+        self.worker.close()
+        self.slow_worker.close()
+
+    def _open_about(self) -> None:
+        from citelight.ui.dialogs.about import AboutDialog
+
+        AboutDialog(self).open()
+
+    def _with_source(self, command: Callable[["SourcePane"], object]) -> None:
+        if self.is_source_open:
+            command(self.source)
+
+    def _follow(self, overview: Overview) -> None:
+        """Pass what the library now holds on to the parts that the presenter does not keep."""
+        self._with_source(lambda source: source.follow(overview.files))
+        self.edit.ask_for_passwords(overview.problem_files)
+        if self.middle.current == "table":
+            self.documents.show_files(overview.files)
+        self._indexing.follow(overview)
+
+    def _current_documents(self) -> "DocumentsView":
+        self.documents.show_files(self.sidebar.files)
+        return self.documents
+
+    def _selected_files(self) -> list[File]:
         is_table = self.middle.current == "table" and self.focusWidget() is not self.sidebar.documents
         return (self.documents if is_table else self.sidebar.documents).selected()
 
-    def find_words(self) -> None:
+    def _document_in_view(self) -> str:
+        """Return the path of the open document, or else of the only one that is selected or was just added."""
+        if self.is_source_open:
+            return printable(self.source.path)
+        chosen = [file.location for file in self.sidebar.documents.selected()] or list(self.edit.just_added)
+        return printable(chosen[0]) if len(chosen) == 1 else ""
+
+    def _find_words(self) -> None:
         if self.is_source_open:
             self.source.find_words()
         elif self.middle.current == "table":
@@ -197,14 +282,14 @@ class Window(QMainWindow):
         else:
             self.middle.switch("search")
 
-    def escape(self) -> None:
+    def _escape(self) -> None:
         if self.chat.is_answering:
             self.chat.stop()
         elif self.is_source_open and self.source.finder.isVisible():
             self.source.finder.hide()
             self.source.focus_view()
 
-    def focus_next_pane(self) -> None:
+    def _focus_next_pane(self) -> None:
         focused = self.focusWidget() or self
         if self.sidebar.isAncestorOf(focused):
             self.middle.switch(self.middle.current)
@@ -213,134 +298,24 @@ class Window(QMainWindow):
         else:
             self.sidebar.collections.setFocus(Qt.FocusReason.TabFocusReason)
 
-    def show_saved(self, path: Path) -> None:
-        self.status.show_idle(tr("Saved as {path}", path=printable(path)))
+    def _finish_starting_soon(self) -> None:
+        """Let the window be drawn before anything else wants the processor, the last chat included."""
+        self.worker.run(lambda: self.app.closing.wait(_SETTLING_SECONDS), lambda _: self._finish_starting())
 
-    def tell(self, error: BaseException) -> None:
-        from citelight.ui import trouble
+    def _finish_starting(self) -> None:
+        from citelight.ui.single_instance import Listener
 
-        trouble.tell(self, error)
-        self.activity.show_if_idle()
-
-    def tell_of_exception(self, _kind: object, error: BaseException, _trace: object) -> None:
-        self.library.post(self.tell, error)
-
-    def take(self, paths: list[Path]) -> None:
-        """What was opened with Citelight while it was running."""
-        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
-        self.raise_()
-        self.activateWindow()
-        self.edit.add(paths)
-
-    def open_settings(self) -> None:
-        from citelight.ui.preferences import SettingsDialog
-
-        SettingsDialog(self).open()
-
-    def refresh(self) -> None:
-        wanted, typed = self.collection, self.sidebar.chat_filter.text()
-        show = only_if(lambda: wanted == self.collection, self._show)
-        self.library.run(lambda: look_at(self.app.library, wanted, typed), show)
-
-    def closeEvent(self, event: QCloseEvent) -> None:
-        self.memory.keep({"collection": self.collection or 0, f"chat/{self.collection}": self.chat.chat or 0})
-        self.memory.keep({"geometry": self.saveGeometry()})
-        self.memory.save()
-        self.hide()
-        self.app.closing.set()
-        self.chat.stop()
-        self.closed.emit()
-        self.chat.close_down()
-        self.library.close()
-        self.loading.close()
-
-    def _document_in_view(self) -> str:
-        chosen = [file.location for file in self.sidebar.documents.selected()] or list(self.edit.just_added)
-        return printable(self.source.path if self.is_source_open else chosen[0] if len(chosen) == 1 else "")
-
-    def _collection_chosen(self, collection: int) -> None:
-        if collection != self.collection:
-            self.show_collection(collection)
-
-    def _chat_chosen(self, chat: int) -> None:
-        if chat != self.chat.chat:
-            self.chat.open_chat(chat)
-
-    def _declined(self, troubled: list[File]) -> int:
-        """How many pictures the user chose to leave. The question comes back when there are more."""
-        key = f"pictures/{self.collection}"
-        if (declined := self.memory.number(key)) > (held := sum(file.is_held for file in troubled)):
-            self.memory.keep({key: held})
-        return min(declined, held)
-
-    def _pictures_declined(self, count: int) -> None:
-        self.memory.keep({f"pictures/{self.collection}": count})
-        self.refresh()
-
-    def _start_behind(self) -> None:
-        from citelight.ui.handover import Listener
-
-        self.closed.connect(Listener(self, self.app.library.home, self.take).close)
-        self._opening.close()
-        self.app.watch(self.activity.report)
+        self.closed.connect(Listener(self, self.app.home, self.open_paths).close)
+        self._starting.close()
+        self.app.watch(self._indexing.report)
         self._warm_up()
 
     def _warm_up(self) -> None:
-        collections = [self.collection] if self.collection else []
+        collections = [self.presenter.collection] if self.presenter.collection else []
         # A full collection of garbage stops every thread, and need not look through all that has been loaded.
-        self.loading.run(lambda: self.app.warm_up(collections), lambda _: gc.freeze())
+        self.slow_worker.run(lambda: self.app.warm_up(collections), lambda _: gc.freeze())
 
     def _models_changed(self) -> None:
         if not self.chat.setup.is_downloading:
-            self.app.background.wake()
+            self.app.wake_indexing()
             self._warm_up()
-
-    def _show(self, contents: Overview) -> None:
-        if self._shown is None:
-            # The window is drawn before anything else wants the processor, the last chat included.
-            self.library.run(lambda: self.app.closing.wait(_SETTLING_SECONDS), lambda _: self._start_behind())
-        is_another = contents.current.id != self._shown
-        self.collection = self._shown = contents.current.id
-        self.chat.show_collection(contents.current)
-        self._forget_what_is_gone(contents)
-        listed = [*self.chat.work.unsaved_chats(self.collection), *contents.chats]
-        chats = [chat.id for chat in listed]
-        for work in list(self.chat.work.pending):
-            is_deleted = not is_another and work.chat in {chat.id for chat in self.sidebar.all_chats}.difference(chats)
-            if is_deleted or all(collection.id != work.collection for collection in contents.collections):
-                self.chat.work.stop(work)
-        if is_another:
-            if self.is_source_open:
-                self.source.dismiss()
-            last = self.memory.take(f"chat/{self.collection}", chats[0] if chats else 0)
-            self.chat.open_chat(last if last in chats else None)
-        elif (
-            self.chat.chat not in chats
-            and (self.chat.chat or 0) > 0
-            and any(chat.id == self.chat.chat for chat in self.sidebar.all_chats)
-        ):
-            self.chat.open_chat(None)  # it was deleted
-        with QSignalBlocker(self.sidebar):  # these selections are not the user's
-            self.sidebar.show_collections(contents.collections)
-            self.sidebar.collections.select({self.collection})
-            self.sidebar.show_files(contents.files, contents.troubled, self._declined(contents.troubled))
-            self.sidebar.show_chats(listed, contents.matching_chats)
-            self.sidebar.chats.select({self.chat.chat or 0})
-        if self.is_source_open:
-            self.source.follow(contents.files)
-        self.edit.ask_for_passwords(contents.troubled)
-        if {file.document for file in self.chat.composer.files} - {None, *(file.document for file in contents.files)}:
-            self.documents_gone.emit()
-        self.chat.composer.files = contents.files
-        if self.middle.current == "table":
-            self.documents.show_files(contents.files)
-        self.activity.summary = contents.summary
-        self.activity.show_if_idle()
-
-    def _forget_what_is_gone(self, contents: Overview) -> None:
-        """A limit to documents that have all been removed stays, and says so, rather than widen unasked."""
-        scope = self.chat.scope
-        paths = {printable(file.location) for file in contents.files} if scope.documents else set()
-        documents = tuple(path for path in scope.documents if path in paths) or scope.documents
-        collections = tuple(id_ for id_ in scope.collections if any(c.id == id_ for c in contents.collections))
-        self.chat.set_scope(replace(scope, documents=documents, collections=collections))

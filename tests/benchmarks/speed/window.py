@@ -158,7 +158,7 @@ def long_list(task, watch):
         watch.until(lambda: len(rows.items) >= _FILES)
         bar = rows.verticalScrollBar()
         watch.wait(15, lambda: bar.setValue((bar.value() + 997) % bar.maximum()))
-        for action in (rows.selectAll, window.refresh, window.choose_scope):
+        for action in (rows.selectAll, window.presenter.refresh, window.requests.choose_scope):
             action()
             watch.wait(1)
         yield from watch.longest("list_stall")

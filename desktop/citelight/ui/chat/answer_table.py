@@ -11,8 +11,7 @@ from citelight.domain.answer import NOT_STATED, Cell, Table
 from citelight.domain.filtering import name_order
 from citelight.system.translation import tr
 from citelight.ui import theme
-from citelight.ui.sidebar.rows import Index
-from citelight.ui.widgets import tip
+from citelight.ui.widgets import Index, tip
 
 Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
 

@@ -26,13 +26,10 @@ from PySide6.QtWidgets import QTextBrowser, QToolTip
 from citelight.domain.answer import DOUBTS, Quote, Sentence
 from citelight.system.translation import tr
 from citelight.ui import theme
+from citelight.ui.quote_card import place_of
 from citelight.ui.widgets import tip
 
 _MARKUP = re.compile(r"(\*\*|^ *[-*] +|^#+ +)", re.MULTILINE)
-
-
-def place_of(quote: Quote) -> str:
-    return f"{quote.name}  ·  {quote.place}" if quote.place else quote.name
 
 
 class AnswerText(QTextBrowser):
@@ -73,7 +70,7 @@ class AnswerText(QTextBrowser):
         self._write(cursor, text[written:], _plain())
 
     def link_centre(self, number: int) -> QPoint:
-        """Where the nth link is, from 0, in the viewport."""
+        """Return the middle of a link in the viewport. Links are counted from 0."""
         return self._link_area(*self._links[number]).center().toPoint()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -101,13 +98,14 @@ class AnswerText(QTextBrowser):
         event.ignore()  # the chat scrolls instead
 
     def _write(self, cursor: QTextCursor, text: str, style: QTextCharFormat) -> None:
-        """Larger models write bold words, headings and lists in Markdown."""
+        """Write text, and format the bold words, headings and lists that larger models write in Markdown."""
         for i, piece in enumerate(_MARKUP.split(text)):
-            if i % 2 and piece == "**":
+            is_markup = i % 2 == 1
+            if is_markup and piece == "**":
                 self._is_bold = not self._is_bold
-            elif not (i % 2 and piece.startswith("#")):
+            elif not (is_markup and piece.startswith("#")):
                 style.setFontWeight(QFont.Weight.DemiBold if self._is_bold else QFont.Weight.Normal)
-                if i % 2 and cursor.atBlockStart():
+                if is_markup and cursor.atBlockStart():
                     cursor.setBlockFormat(self._spacing(hanging=QFontMetrics(style.font()).height()))
                     cursor.insertText("•\t", style)
                     continue

@@ -1,4 +1,4 @@
-"""Where the question is typed."""
+"""The box in which the question is typed."""
 
 import math
 from collections.abc import Sequence
@@ -42,9 +42,9 @@ class Composer(QFrame):
         self.field.textChanged.connect(self._update)
         self.field.textChanged.connect(self._offer_documents)
         self.scope = tool("filter", tr("All documents"), self.scope_wanted.emit, named=True)
-        self.whole = QMenu(self)
-        """Questions about whole documents."""
-        tools = menu_button("table", tr("Tools"), self.whole)
+        self.tools_menu = QMenu(self)
+        """This lists the requests that need no words, such as to summarise."""
+        tools = menu_button("table", tr("Tools"), self.tools_menu)
         self.send = tool("send", tr("Ask"), self._pressed)
         self.send.setProperty("role", "send")
         self.send.setFixedSize(30, 30)

@@ -1,4 +1,4 @@
-"""One chat: its turns, the composer, and the question being answered."""
+"""The pane that shows one chat: its turns, the composer, and the question being answered."""
 
 import functools
 import threading
@@ -9,23 +9,22 @@ from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QWidget
 
 from citelight.app.facade import Citelight
-from citelight.app.suggestions import Suggestion, suggestions
+from citelight.app.suggestions import Suggestion
 from citelight.domain.answer import Answer, Quote, Route
 from citelight.domain.events import Event
 from citelight.domain.files import File
 from citelight.domain.library import Collection
 from citelight.domain.question import Question, Scope
 from citelight.domain.request import Extract, Request
-from citelight.storage import turns
-from citelight.storage.turns import Turn
+from citelight.domain.turns import Turn, history, last_answer
 from citelight.system.errors import CitelightError
 from citelight.system.paths import printable
 from citelight.system.translation import tr
+from citelight.ui.answer_queue import AnswerQueue, PendingAnswer
 from citelight.ui.chat.composer import Composer
-from citelight.ui.chat.opening import Opening
-from citelight.ui.chat.setup import SetupCard
+from citelight.ui.chat.empty_state import EmptyState
+from citelight.ui.chat.setup_card import SetupCard
 from citelight.ui.chat.turn import TurnView
-from citelight.ui.chat.work import Work, WorkQueue
 from citelight.ui.widgets import clear, column, frame, row
 from citelight.ui.worker import Worker, explain, only_if
 
@@ -36,35 +35,36 @@ _LONGEST_SELECTION = 600
 class ChatPane(QFrame):
     cited = Signal(object, object)
     chats_changed = Signal()
-    asking = Signal()
+    attention_wanted = Signal()
+    """The chat has something to show, and should be brought to the front."""
     scope_changed = Signal()
     retry_wanted = Signal(object)
     export_wanted = Signal(object)
     change_wanted = Signal(object)
 
-    def __init__(self, app: Citelight, library: Worker) -> None:
+    def __init__(self, app: Citelight, worker: Worker) -> None:
         super().__init__()
         self.setProperty("role", "page")
         self.setMinimumWidth(340)
         self.chat: int | None = None
         self.scope = Scope(())
         self.in_view: Callable[[], str] = str
-        """Gives the path of the document that is open beside the chat."""
+        """This gives the path of the document that is open beside the chat."""
         self.views: list[TurnView] = []
-        self._app, self._library = app, library
-        self.work = WorkQueue(app.library, self)
-        self.work.advanced.connect(self._advanced)
-        self.work.finished.connect(self._finished)
+        self._app, self._worker = app, worker
+        self.queue = AnswerQueue(app.chats, self)
+        self.queue.advanced.connect(self._advanced)
+        self.queue.finished.connect(self._finished)
         self._collection: Collection | None = None
-        self._watched: tuple[Work, TurnView] | None = None
-        """This chat's own work, and where it is shown."""
+        self._watched: tuple[PendingAnswer, TurnView] | None = None
+        """This holds the open chat's pending answer, and the view that shows it."""
         self._opened = 0
-        """Counts changes of chat, so that late results for an earlier one can be dropped."""
+        """This counts changes of chat, so that late results for an earlier one can be dropped."""
         self._follows_end = True
-        self._passing_scope: Scope | None = None
+        self._temporary_scope: Scope | None = None
         self._edited: TurnView | None = None
         self._held: list[Callable[[], None]] = []
-        """Questions that wait for the search models."""
+        """These questions wait for the search models."""
         self.setup = SetupCard(app)
         self.setup.changed.connect(self._show_opening)
         for signal in (self.setup.changed, self.setup.searchable, self.chats_changed):
@@ -75,7 +75,7 @@ class ChatPane(QFrame):
         self.composer.field.textChanged.connect(self._typed)
         self.composer.mentioned.connect(self._mention)
         self.composer.stopped.connect(self.stop)
-        self.opening = Opening()
+        self.opening = EmptyState()
         self.opening.suggested.connect(self._ask_suggested)
         self._turns = column(spacing=22)
         self._scroll = QScrollArea()
@@ -96,7 +96,7 @@ class ChatPane(QFrame):
 
     @property
     def is_answering(self) -> bool:
-        return self.work.of(self.chat) is not None
+        return self.queue.of(self.chat) is not None
 
     def show_collection(self, collection: Collection) -> None:
         before, self._collection = self._collection, collection
@@ -117,9 +117,9 @@ class ChatPane(QFrame):
     def open_chat(self, chat: int | None) -> None:
         self._watched = None
         self.composer.set_answering(False)
-        if self.scope == self._passing_scope:
+        if self.scope == self._temporary_scope:
             self.set_scope(Scope(self.scope.collections[:1]))
-        self._passing_scope = None
+        self._temporary_scope = None
         self._opened += 1
         self.chat, self.views, self._follows_end, self._held = chat, [], True, []
         clear(self._turns)
@@ -129,14 +129,12 @@ class ChatPane(QFrame):
         def show(saved: list[Turn]) -> None:
             for turn in saved:
                 self._add_view(turn.question).show_saved(turn)
-            if work := self.work.of(chat):
-                resumed = (v for v in self.views if v.turn and work.replaces and v.turn.id == work.replaces.id)
-                self._watch(work, next(resumed, None) or self._add_view(work.question.text))
+            if pending := self.queue.of(chat):
+                resumed = (v for v in self.views if v.turn and pending.replaces and v.turn.id == pending.replaces.id)
+                self._watch(pending, next(resumed, None) or self._add_view(pending.question.text))
 
         if chat is not None:
-            self._library.run(
-                lambda: turns.load(self._app.library, chat), only_if(lambda: opened == self._opened, show)
-            )
+            self._worker.run(lambda: self._app.chats.turns(chat), only_if(lambda: opened == self._opened, show))
 
     def ask(
         self,
@@ -147,17 +145,17 @@ class ChatPane(QFrame):
         instead_of: TurnView | None = None,
         model: str | None = None,
     ) -> None:
-        """Asked instead of an earlier question, it follows on from what came before that one."""
+        """Ask a question. One that is asked instead of an earlier one follows on from what came before that."""
         if self.is_answering or not self._collection or not text:
             return
         before = self.views[: self.views.index(instead_of)] if instead_of in self.views else self.views
         said = [earlier.turn for earlier in before if earlier.turn]
         self.setup.end_welcome()
         view = self._add_view(text[:2000])
-        self.asking.emit()
-        is_ready = self._app.models.search.are_installed()
+        self.attention_wanted.emit()
+        is_ready = self._app.models.can_search()
         try:
-            question = Question(text, scope or self.scope, turns.history(said))
+            question = Question(text, scope or self.scope, history(said))
             if not is_ready and not self.setup.is_downloading:
                 self.setup.offer_what_is_missing()
                 raise CitelightError(tr("Citelight can answer once the download above is done."))
@@ -166,7 +164,7 @@ class ChatPane(QFrame):
             return
         if self.composer.field.toPlainText().strip() == text:
             self.composer.field.clear()
-        answer = functools.partial(self._answer, question, request, view, turns.last_answer(said), model)
+        answer = functools.partial(self._answer, question, request, view, last_answer(said), model)
         if is_ready:
             answer()
         else:
@@ -177,9 +175,9 @@ class ChatPane(QFrame):
         home = self.scope.collections[0]
         is_here = any(printable(file.location) == path for file in self.composer.files)
         self._limit_for_now(Scope((home,), (path,)) if is_here else Scope(tuple(dict.fromkeys((home, collection)))))
-        self.asking.emit()
+        self.attention_wanted.emit()
         if words := " ".join(words.split()):
-            shortened = words[:_LONGEST_SELECTION] + "…" * (len(words) > _LONGEST_SELECTION)
+            shortened = words[:_LONGEST_SELECTION] + "…" if len(words) > _LONGEST_SELECTION else words
             self.composer.write(
                 tr("About “{shortened}”:", shortened=shortened) + " " + self.composer.field.toPlainText()
             )
@@ -190,16 +188,16 @@ class ChatPane(QFrame):
         self._limit_for_now(Scope(self.scope.collections[:1], tuple(dict.fromkeys((*named, printable(file.location))))))
 
     def _limit_for_now(self, scope: Scope) -> None:
-        """Until another chat is opened."""
-        self._passing_scope = scope
+        """Limit where to look, until another chat is opened."""
+        self._temporary_scope = scope
         self.set_scope(scope)
 
     def _ask_suggested(self, suggestion: Suggestion) -> None:
         self.ask(suggestion.question, suggestion.request, Scope(self.scope.collections[:1], suggestion.documents))
 
     def _answer_what_is_held(self) -> None:
-        if self._held and not self.is_answering and self._app.models.search.are_installed():
-            self._app.background.wake()  # or the question would not wait for the documents
+        if self._held and not self.is_answering and self._app.models.can_search():
+            self._app.wake_indexing()  # or the question would not wait for the documents
             self._held.pop(0)()
 
     def _edit(self, view: TurnView) -> None:
@@ -225,7 +223,7 @@ class ChatPane(QFrame):
             )
 
     def _ask_again(self, view: TurnView, request: Request | Route) -> None:
-        """A table that was stopped goes on in its place."""
+        """Put a turn's question again with another request. A table that was stopped goes on in its place."""
         if (turn := view.turn) and not self.is_answering:
             if isinstance(request, Extract) and request.resumes:
                 self._answer(Question(turn.question, turn.answer.trace.scope), request, view, turn.answer)
@@ -233,15 +231,15 @@ class ChatPane(QFrame):
                 self.ask(turn.question, request, turn.answer.trace.scope)
 
     def stop(self) -> None:
-        if work := self.work.of(self.chat):
-            self.work.stop(work)
+        if pending := self.queue.of(self.chat):
+            self.queue.stop(pending)
 
     def show_current(self, quote: Quote | None) -> None:
         for view in self.views:
             view.show_current(quote)
 
     def close_down(self) -> None:
-        self.work.close()
+        self.queue.close()
         self.setup.close_down()
 
     def _answer(
@@ -257,36 +255,36 @@ class ChatPane(QFrame):
         def answering(stop: threading.Event) -> Iterator[Event]:
             return self._app.ask(question, request, earlier=last, in_view=in_view, model=model, stop=stop)
 
-        work = self.work.add(question, self.chat, view.turn, answering)
-        self.chat = work.chat
-        self._watch(work, view)
+        pending = self.queue.add(question, self.chat, view.turn, answering)
+        self.chat = pending.chat
+        self._watch(pending, view)
         self.chats_changed.emit()
 
-    def _watch(self, work: Work, view: TurnView) -> None:
-        self._watched = work, view
+    def _watch(self, pending: PendingAnswer, view: TurnView) -> None:
+        self._watched = pending, view
         self.composer.set_answering(True)
-        for event in work.events:
+        for event in pending.events:
             view.show_event(event)
 
-    def _advanced(self, work: Work, event: Event) -> None:
-        if self._watched and self._watched[0] is work:
+    def _advanced(self, pending: PendingAnswer, event: Event) -> None:
+        if self._watched and self._watched[0] is pending:
             self._watched[1].show_event(event)
 
-    def _finished(self, work: Work, result: Turn | Exception | None) -> None:
-        if self._watched and self._watched[0] is work:
+    def _finished(self, pending: PendingAnswer, result: Turn | Exception | None) -> None:
+        if self._watched and self._watched[0] is pending:
             view, self._watched = self._watched[1], None
             self.composer.set_answering(False)
-            self.chat = result.chat if isinstance(result, Turn) else work.chat if work.chat > 0 else None
+            self.chat = result.chat if isinstance(result, Turn) else pending.saved_chat
             if isinstance(result, Turn):
                 view.show_saved(result)
             else:
                 view.show_failure(explain(result) if result else tr("Stopped."))
                 if not self.composer.field.toPlainText():
-                    self.composer.field.setPlainText(work.question.text)
-        elif self.chat == work.chat:  # the user has come back, and its turns were still being loaded
-            self.open_chat(result.chat if isinstance(result, Turn) else work.chat if work.chat > 0 else None)
+                    self.composer.field.setPlainText(pending.question.text)
+        elif self.chat == pending.chat:  # the user has come back, and its turns were still being loaded
+            self.open_chat(result.chat if isinstance(result, Turn) else pending.saved_chat)
         elif isinstance(result, Exception):
-            self._library.failed.emit(result)
+            self._worker.failed.emit(result)
         self.chats_changed.emit()
 
     def _add_view(self, question: str) -> TurnView:
@@ -298,7 +296,7 @@ class ChatPane(QFrame):
         view.edit_wanted.connect(lambda: self._edit(view))
         view.retry_wanted.connect(lambda: self.retry_wanted.emit(view))
         view.export_wanted.connect(self.export_wanted)
-        view.marked.connect(lambda turn, mark: self._library.run(lambda: self._app.library.chats.mark(turn, mark)))
+        view.marked.connect(lambda turn, mark: self._worker.run(lambda: self._app.chats.mark(turn, mark)))
         self.views.append(view)
         self._turns.addWidget(view)
         self._follows_end = True
@@ -322,7 +320,7 @@ class ChatPane(QFrame):
         if is_empty and collection:
             self.opening.show_collection(collection)
             offer = only_if(lambda: collection == self._collection, self.opening.offer)
-            self._library.run(lambda: suggestions(self._app.library, collection), offer)
+            self._worker.run(lambda: self._app.suggestions(collection), offer)
 
 
 def _centred(widget: QWidget, *, top: int, bottom: int) -> QBoxLayout:

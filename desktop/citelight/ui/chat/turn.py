@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QApplication, QProgressBar, QWidget
 
 from citelight.domain.answer import ROUTE_NAMES, Answer, Quote
 from citelight.domain.events import Event, Evidence, Status, TaskProgress
-from citelight.storage.turns import Turn
+from citelight.domain.turns import Turn
 from citelight.system.translation import tr
 from citelight.ui.chat.answer_text import AnswerText
-from citelight.ui.chat.quote_card import QuoteCard
+from citelight.ui.quote_card import QuoteCard
 from citelight.ui.widgets import clear, column, frame, label, row, set_current, tool
 
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ class TurnView(QWidget):
         if isinstance(event, Answer):
             self._show_answer(event)
         elif isinstance(event, TaskProgress):
-            self._show_headway(event)
+            self._show_progress(event)
         elif isinstance(event, Evidence):
             self.status.setText(tr("Reading the sources…"))
             self._show_quotes(tr("Best match"), [event.quote])
@@ -139,15 +139,15 @@ class TurnView(QWidget):
         for card in self.cards:
             set_current(card, card.quote == quote)
 
-    def _show_headway(self, headway: TaskProgress) -> None:
+    def _show_progress(self, progress: TaskProgress) -> None:
         clear(self._next)
-        self.status.setText(headway.text)
+        self.status.setText(progress.text)
         self.status.show()
-        self.bar.setRange(0, max(headway.total, 1))
-        self.bar.setValue(headway.done)
+        self.bar.setRange(0, max(progress.total, 1))
+        self.bar.setValue(progress.done)
         self.bar.show()
-        if headway.so_far:
-            self._show_content(headway.so_far)
+        if progress.so_far:
+            self._show_content(progress.so_far)
 
     def _show_content(self, answer: Answer) -> None:
         self.route.setText(ROUTE_NAMES[answer.route])
@@ -235,7 +235,7 @@ class TurnView(QWidget):
             QtWidgets.QToolTip.showText(self.copy.mapToGlobal(self.copy.rect().bottomLeft()), tr("Copied"), self.copy)
 
     def _explain(self) -> None:
-        from citelight.ui.chat.trace import TraceDialog
+        from citelight.ui.dialogs.trace import TraceDialog
 
         if self.answer:
             dialog = TraceDialog(self.window(), self.answer)

@@ -1,16 +1,15 @@
-"""The three lists. They show what they are given, and signal what the user wants."""
+"""The lists of collections, documents and chats. They show what they are given, and signal what the user wants."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QModelIndex, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QBoxLayout, QFrame, QListView, QMenu, QToolButton, QWidget
+from PySide6.QtCore import QEvent, QModelIndex, QTimer, Signal
+from PySide6.QtWidgets import QBoxLayout, QFrame, QListView, QMenu, QToolButton
 
 from citelight.domain.files import File, Status
 from citelight.domain.library import Chat, Collection
 from citelight.system.paths import printable
 from citelight.system.translation import tr
-from citelight.ui.chat.work import Work
+from citelight.ui.answer_queue import PendingAnswer
 from citelight.ui.sidebar.problems import Problems
 from citelight.ui.sidebar.rows import Row, RowList
 from citelight.ui.widgets import button, column, filter_field, frame, label, menu_button, row, tool
@@ -42,7 +41,7 @@ class Sidebar(QFrame):
         super().__init__()
         self.setProperty("role", "sidebar")
         self.setMinimumWidth(200)
-        self._work: Sequence[Work] = ()
+        self._pending: Sequence[PendingAnswer] = ()
         self.collections = RowList[Collection](tr("Collections"), self._collection_row)
         self.documents = RowList[File](
             tr("Documents"), _file_row, lines=2, empty=tr("Drop files or folders here, or use Add.")
@@ -58,10 +57,10 @@ class Sidebar(QFrame):
         )
         self.deleted.hide()
         self.files: Sequence[File] = ()
-        """All of the collection's, whichever are listed."""
+        """These are all of the collection's files, whichever are listed."""
         self.problems = Problems()
         self.problems.only.toggled.connect(self._list_files)
-        self._troubled: Sequence[File] = ()
+        self._problem_files: Sequence[File] = ()
         self._declined = 0
         self.documents.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.new_collection = tool("plus", tr("New collection"), lambda: None)
@@ -87,19 +86,19 @@ class Sidebar(QFrame):
         self.collections.show_items(collections)
         self._fit_collections()
 
-    def show_work(self, work: Sequence[Work]) -> None:
-        self._work = work
+    def show_pending(self, pending: Sequence[PendingAnswer]) -> None:
+        self._pending = pending
         for rows in (self.collections, self.chats):
             rows.viewport().update()
 
     def _collection_row(self, collection: Collection) -> Row:
-        if work := next((work for work in self._work if work.collection == collection.id), None):
-            return Row("waiting", collection.name, count=work.progress, tone="accent")
+        if pending := next((pending for pending in self._pending if pending.collection == collection.id), None):
+            return Row("waiting", collection.name, count=pending.progress, tone="accent")
         return Row("collection", collection.name, count=f"{collection.files:,}")
 
     def _chat_row(self, chat: Chat) -> Row:
-        if work := next((work for work in self._work if work.chat == chat.id), None):
-            return Row("waiting", chat.title, count=work.progress, tone="accent")
+        if pending := next((pending for pending in self._pending if pending.chat == chat.id), None):
+            return Row("waiting", chat.title, count=pending.progress, tone="accent")
         return Row("chat", chat.title)
 
     def changeEvent(self, event: QEvent) -> None:
@@ -121,13 +120,13 @@ class Sidebar(QFrame):
         self.chat_filter.setVisible(self.chat_filter.isHidden())
         self.chat_filter.setFocus()
 
-    def show_files(self, files: Sequence[File], troubled: Sequence[File], declined_pictures: int) -> None:
-        self.files, self._troubled, self._declined = files, troubled, declined_pictures
+    def show_files(self, files: Sequence[File], problem_files: Sequence[File], declined_pictures: int) -> None:
+        self.files, self._problem_files, self._declined = files, problem_files, declined_pictures
         self._list_files()
 
     def _list_files(self) -> None:
-        self.problems.show_files(self._troubled, self._declined)
-        self.documents.show_items(self._troubled if self.problems.only.isChecked() else self.files)
+        self.problems.show_files(self._problem_files, self._declined)
+        self.documents.show_items(self._problem_files if self.problems.only.isChecked() else self.files)
 
     def _collection_selected(self) -> None:
         for collection in self.collections.selected():
@@ -140,16 +139,6 @@ class Sidebar(QFrame):
     def _file_clicked(self, index: QModelIndex) -> None:
         if len(self.documents.selected()) == 1:
             self.file_chosen.emit(self.documents.items[index.row()])
-
-
-def offer(widget: QWidget, name: str, chosen: Callable[[], object], key: str = "") -> QAction:
-    """Put an action in a list's context menu."""
-    action = QAction(name, widget)
-    action.setShortcut(QKeySequence(key))
-    action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-    action.triggered.connect(lambda: chosen())
-    widget.addAction(action)
-    return action
 
 
 def _heading(text: str, *actions: QToolButton) -> QBoxLayout:

@@ -1,7 +1,6 @@
 """A list of rows with an icon, a name and a second line. Only the rows in view are ever looked at."""
 
-import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -9,8 +8,6 @@ from PySide6.QtCore import (
     QItemSelection,
     QItemSelectionModel,
     QItemSelectionRange,
-    QModelIndex,
-    QPersistentModelIndex,
     QRect,
     QSize,
     QStringListModel,
@@ -20,9 +17,7 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from citelight.ui import theme
-from citelight.ui.widgets import tip
-
-Index = QModelIndex | QPersistentModelIndex
+from citelight.ui.widgets import Index, tip, true_runs
 
 
 class HasId(Protocol):
@@ -43,16 +38,8 @@ class Row:
     tooltip: str = ""
 
 
-def runs(flags: Sequence[bool]) -> Iterator[tuple[int, int]]:
-    """The first and last place of each stretch that is true."""
-    for is_set, run in itertools.groupby(range(len(flags)), flags.__getitem__):
-        if is_set:
-            places = list(run)
-            yield places[0], places[-1]
-
-
 class _Model(QStringListModel):
-    """Its strings are blank. They let Qt count the rows itself, which it does once for each row."""
+    """Holds a blank string for each item, so that Qt can count the rows itself, which it does once for each row."""
 
     def __init__(self, look: Callable[[Any], Row]) -> None:
         super().__init__()
@@ -155,7 +142,7 @@ class RowList(QListView, Generic[T]):
 
     def select(self, ids: set[int]) -> None:
         selection = QItemSelection()
-        for first, last in runs([item.id in ids for item in self.items] if ids else []):
+        for first, last in true_runs([item.id in ids for item in self.items] if ids else []):
             selection.select(self._model.index(first), self._model.index(last))
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         if selection.count():

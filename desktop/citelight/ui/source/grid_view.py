@@ -13,9 +13,8 @@ from citelight.app.viewer import GridPlace
 from citelight.domain.blocks import Block, Kind, Value
 from citelight.system.translation import tr
 from citelight.ui import theme
-from citelight.ui.sidebar.rows import Index
-from citelight.ui.source.selection import Words
-from citelight.ui.widgets import column, literal, tip
+from citelight.ui.source.selection_bar import Words
+from citelight.ui.widgets import Index, column, literal, tip
 from citelight.ui.worker import Worker
 
 Fetch = Callable[[GridPlace, range], list[Block]]

@@ -9,19 +9,19 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget
 
-from citelight.app.viewer import GridPlace, PagePlace, Place, TextPlace, Viewer
+from citelight.app.facade import Citelight
+from citelight.app.viewer import GridPlace, PagePlace, Place, TextPlace
 from citelight.domain.answer import Quote
 from citelight.domain.blocks import Span
 from citelight.domain.documents import Source
 from citelight.domain.files import File
-from citelight.readers.file_types import is_safe_to_open
 from citelight.system.paths import printable
 from citelight.system.translation import tr
-from citelight.ui.outside import open_with_its_program
-from citelight.ui.source.finder import Finder
+from citelight.ui.desktop_services import open_with_its_program
+from citelight.ui.source.find_bar import FindBar
+from citelight.ui.source.page_selector import PageSelector
 from citelight.ui.source.page_view import PageView
-from citelight.ui.source.selection import SelectionBar
-from citelight.ui.source.selector import Selector
+from citelight.ui.source.selection_bar import SelectionBar
 from citelight.ui.source.text_view import TextView
 from citelight.ui.widgets import ElidedLabel, button, column, frame, label, row, tip, tool
 from citelight.ui.worker import Worker, explain, only_if
@@ -34,18 +34,19 @@ _ZOOM_STEP = 1.25
 
 class SourcePane(QFrame):
     moved = Signal(object)
-    """To this quote, or to None."""
+    """The pane now shows this quote, or None."""
     retry_wanted = Signal(object)
     password_wanted = Signal(object)
     asked_about = Signal(int, str, str)
-    """A collection, a document's path, and words of it."""
+    """It carries a collection, a document's path, and words of that document."""
 
-    def __init__(self, viewer: Viewer) -> None:
+    def __init__(self, app: Citelight) -> None:
         super().__init__()
         self.setProperty("role", "page")
         self.setMinimumWidth(380)
         self.quote: Quote | None = None
-        self._viewer = viewer
+        viewer = app.viewer
+        self._viewer, self._contents = viewer, app.contents
         self._worker = Worker(self)
         self._quotes: list[Quote] = []
         self._file: File | None = None
@@ -59,7 +60,7 @@ class SourcePane(QFrame):
         self.pages.failed.connect(self._show_failure)
         self.pages.selection_changed.connect(lambda: self.selected.offer(self.pages.selection.text))
         self.pages.installEventFilter(self.selected)
-        Selector(self.pages, self._worker, viewer.select)
+        PageSelector(self.pages, self._worker, viewer.select)
         self.text = TextView()
         self.text.more_wanted.connect(self._show_more)
         self.text.selectionChanged.connect(
@@ -67,7 +68,7 @@ class SourcePane(QFrame):
         )
         self.text.verticalScrollBar().valueChanged.connect(self._show_position)
         self._source: Source | None = None
-        self.finder = Finder(self._worker, lambda typed: viewer.find(self._source, typed) if self._source else [])
+        self.finder = FindBar(self._worker, lambda typed: viewer.find(self._source, typed) if self._source else [])
         self.finder.found.connect(self._show_match)
         self.finder.hide()
         self.problem = label(role="warning")
@@ -76,9 +77,9 @@ class SourcePane(QFrame):
         self._notice = frame(column(self.problem, row(self.unlock, self.retry, None), margins=(16, 12, 16, 12)))
         self._notice.hide()
         self.saved_quote = label(selectable=True)
-        self._trouble = frame(column(self.saved_quote, None, margins=(20, 6, 20, 24)))
+        self._fallback = frame(column(self.saved_quote, None, margins=(20, 6, 20, 24)))
         self._views = QStackedWidget()
-        for view in (self._trouble, self.pages, self.text):
+        for view in (self._fallback, self.pages, self.text):
             self._views.addWidget(view)
         self._views.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.text.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -159,7 +160,7 @@ class SourcePane(QFrame):
             self.show_quote(self._quotes[position], self._quotes)
 
     def zoom(self, factor: float | None = None) -> None:
-        if (shown := self._views.currentWidget()) is not self._trouble:
+        if (shown := self._views.currentWidget()) is not self._fallback:
             view = self.pages if shown is self.pages else self.text if shown is self.text else self.grid
             view.set_zoom(view.zoom * factor if factor else 1)
 
@@ -214,7 +215,7 @@ class SourcePane(QFrame):
         self.path = path
         self.title.setText(printable(path.name))
         self.title.setToolTip(tip(printable(path)))
-        self.open_file.setEnabled(is_safe_to_open(path))
+        self.open_file.setEnabled(self._contents.is_safe_to_open(path))
 
     def _load(self, find: Callable[[], Place], *, is_more: bool = False) -> None:
         self._request += 1
@@ -259,7 +260,7 @@ class SourcePane(QFrame):
         self.saved_quote.setText(
             tr("The words that were cited:\n\n“{text}”", text=self.quote.text) if self.quote else ""
         )
-        self._views.setCurrentWidget(self._trouble)
+        self._views.setCurrentWidget(self._fallback)
         self._zooming.hide()
         self.selected.offer("")
         self._source = None
@@ -268,13 +269,16 @@ class SourcePane(QFrame):
 
     def _say(self, text: str = "", *, is_locked: bool = False) -> None:
         file = self._file if self._file and self._file.has_problem else None
-        self.problem.setText(text := text or (file and file.reason) or "")
+        if file and not text:
+            text = file.reason or ""
+        self.problem.setText(text)
         self.unlock.setVisible(is_locked or bool(file and file.is_locked))
         self.retry.setText(tr("Read it") if file and file.is_held else tr("Retry"))
         self.retry.setVisible(bool(file and not file.is_locked))
         self._notice.setVisible(bool(text))
 
     def _position(self) -> tuple[int, int]:
+        """Return the number of the page or part in view, and how many there are."""
         if self._views.currentWidget() is self.pages:
             return self.pages.page, self.pages.pages
         place = self.text.place if self._views.currentWidget() is self.text else None

@@ -1,1 +1,0 @@
-"""Choosing, getting and deleting models."""
