@@ -1,4 +1,4 @@
-"""The words between two points of a document's pages."""
+"""Find the words between two points of a document's pages."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -12,7 +12,7 @@ _WORD = re.compile(r"[\u3000-\u9fff]|[^\s\u3000-\u9fff]+")
 
 
 class Point(NamedTuple):
-    """In fractions of the page."""
+    """A point on a page, in fractions of its width and height."""
 
     page: int
     x: float
@@ -28,7 +28,7 @@ class Word(NamedTuple):
 class Selection:
     text: str
     boxes: Mapping[int, Sequence[Box]]
-    """By page."""
+    """The boxes are listed by page."""
 
 
 NOTHING = Selection("", {})
@@ -58,7 +58,7 @@ def between(
 
 
 def _nearest(words: list[Word], point: Point) -> Word:
-    """Being on the same line counts for much more than being near."""
+    """Return the word nearest to a point, where being on the same line counts for much more than being near."""
 
     def distance(box: Box) -> float:
         return max(box.left - point.x, point.x - box.right, 0) + 40 * max(box.top - point.y, point.y - box.bottom, 0)

@@ -1,4 +1,4 @@
-"""The built-in collection, so that a first question needs no documents of one's own."""
+"""Install the built-in collection, so that a first question needs no documents of one's own."""
 
 import shutil
 import tomllib
@@ -16,7 +16,7 @@ def count() -> int:
 
 
 def install(library: Library) -> None:
-    """The files are copied into the library, where an upgrade of the app does not move them."""
+    """Create the collection from copies in the library's folder, where an upgrade of the app does not move them."""
     folder = library.home / "samples"
     folder.mkdir(exist_ok=True)
     copies = [folder / original.name for original in sorted((paths.resources() / "samples").iterdir())]

@@ -1,4 +1,4 @@
-"""Questions to start with, drawn from a collection's own documents."""
+"""Suggest questions to start with, drawn from a collection's own documents."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ _SAYS_NOTHING = re.compile(
 )
 _LEAST_BODY = 120
 _SMALL_SHEET = 500
-"""Passages. A larger one would take too long to load."""
+"""A sheet with more passages than this would take too long to load."""
 
 
 class Suggestion(NamedTuple):
@@ -32,7 +32,7 @@ class Suggestion(NamedTuple):
 
 
 def suggestions(library: Library, collection: Collection) -> list[Suggestion]:
-    """Of the documents that were changed last, one each in turn."""
+    """Return a few questions about the documents that were changed last, taking one from each in turn."""
     if collection.name == samples.NAME and collection.files == samples.count():
         return [Suggestion(question) for question in samples.QUESTIONS]
     each = [

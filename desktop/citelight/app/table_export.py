@@ -1,4 +1,4 @@
-"""Save an answer's table as a file of the user's own."""
+"""Save an answer's table as a CSV or Excel file."""
 
 import csv
 import io

@@ -1,4 +1,4 @@
-"""The tables in a scope, as a dialog needs them."""
+"""Outline the tables in a scope, for the dialog that puts a calculation together."""
 
 from dataclasses import dataclass
 
@@ -19,7 +19,7 @@ class ColumnOutline:
     name: str
     kind: ColumnKind
     values: tuple[str, ...]
-    """Some to choose from."""
+    """These are some of the column's values, for the user to choose from."""
 
 
 class TableOutline:
@@ -36,13 +36,13 @@ class TableOutline:
 
 
 def tables_in(library: Library, scope: Scope) -> list[TableOutline]:
-    """Spreadsheets come first. In a large collection, a table of another document is reached by choosing that one."""
+    """Return the tables of the first documents in scope, spreadsheets first. A narrower scope reaches the others."""
     sources = sources_in(library, scope)
     sheets = library.layout.with_sheets(sources)
     documents = sorted(sources, key=lambda document: document not in sheets)[:_MOST_DOCUMENTS]
     grids: list[Grid] = [grid for document in documents for grid in grids_of(library, sources[document])]
     others = [grid for grid in grids if grid.is_sheet]
-    return [TableOutline(joinable(grid, others)) for grid in grids if grid.is_sheet or grid.rows[1:]]
+    return [TableOutline(joinable(grid, others)) for grid in grids if grid.is_sheet or len(grid.rows) > 1]
 
 
 def _values(column: Column) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""A chat with its references, as plain text, Markdown or a Word file."""
+"""Write a chat with its references as plain text, Markdown or a Word file."""
 
 import io
 import re
@@ -18,7 +18,7 @@ class Piece(NamedTuple):
     kind: Literal["title", "question", "text", "item", "reference", "table"]
     text: str = ""
     rows: Sequence[Sequence[str]] = ()
-    """The first names the columns."""
+    """The first row names the columns."""
 
 
 def of_chat(title: str, turns: Iterable[tuple[str, Answer]]) -> list[Piece]:
@@ -29,7 +29,7 @@ def of_chat(title: str, turns: Iterable[tuple[str, Answer]]) -> list[Piece]:
 
 
 def of_answer(answer: Answer) -> Iterator[Piece]:
-    """Doubts and cautions go wherever the answer goes."""
+    """Yield an answer's text, table and references, with every doubt and caution that the window shows."""
     numbers: dict[Quote, int] = {}
 
     def marks(quotes: Iterable[Quote | None]) -> str:
@@ -63,9 +63,12 @@ def of_answer(answer: Answer) -> Iterator[Piece]:
 
 
 def as_text(pieces: Iterable[Piece]) -> str:
-    return "\n\n".join(
-        "\n".join(map("\t".join, piece.rows)) or "• " * (piece.kind == "item") + piece.text for piece in pieces
-    )
+    def text_of(piece: Piece) -> str:
+        if piece.rows:
+            return "\n".join(map("\t".join, piece.rows))
+        return f"• {piece.text}" if piece.kind == "item" else piece.text
+
+    return "\n\n".join(map(text_of, pieces))
 
 
 def as_markdown(pieces: Iterable[Piece]) -> bytes:

@@ -1,4 +1,4 @@
-"""An answer, and the events on the way to it. Saved chats are these classes as JSON."""
+"""Describe an answer with its sentences and citations. Saved chats are these classes as JSON: never rename a field."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -32,17 +32,17 @@ class Quote:
 
     document: str
     digest: str
-    """Of the file's bytes: the offsets are good for this version only."""
+    """This identifies the file's bytes, since the offsets are good for that version only."""
     page: int | None
     heading: str
     start: int
     text: str
     place: str = ""
-    """In words: its page, slide, sheet and row, attachment or heading."""
+    """This names its page, slide, sheet and row, attachment or heading, in words."""
     rows: tuple[tuple[int, int], ...] = ()
-    """For a calculation: the first and last number of each run of rows that it used. The text is that of the first."""
+    """These are the first and last number of each run of rows that a calculation used. The text is the first run's."""
     others: tuple[Span, ...] = ()
-    """What else is highlighted, counted from the start of this: the other rows of a table in running text."""
+    """These spans, counted from `start`, are highlighted too. They are the other rows of a table in running text."""
 
     @classmethod
     def of(cls, source: Source, passage: Passage, span: Span | None = None) -> "Quote":
@@ -67,14 +67,14 @@ class Quote:
 class Sentence:
     text: str
     start: int
-    """Offset in the answer's text."""
+    """This is the sentence's offset in the answer's text."""
     verdict: Verdict
     citations: tuple[Quote, ...] = ()
-    """What bears it out or, if it is contradicted, what says otherwise."""
+    """These quotes bear the sentence out or, if it is contradicted, say otherwise."""
     doubt: str = ""
-    """What the sources do not bear out."""
+    """This says what the sources do not bear out."""
     calculation: str = ""
-    """How a figure that no source states follows from cited ones."""
+    """This says how a figure that no source states follows from cited ones."""
 
     @property
     def supported(self) -> bool:
@@ -89,11 +89,11 @@ class Older:
     dated: str
     newer_dated: str
     newer: str = ""
-    """The path of the later one. Chats of format 1 lack it."""
+    """This is the later document's path. Chats of format 1 lack it."""
 
     @property
     def note(self) -> str:
-        """Two files may share a date, so they are told apart by their names."""
+        """The warning that is shown with the answer. It names both files, since they may share a date."""
         if not self.newer:
             text = tr("The answer is as of {newer_dated}. What was written earlier ({dated}) says otherwise.")
             return text.format(newer_dated=self.newer_dated, dated=self.dated)
@@ -105,14 +105,14 @@ class Older:
 
 @dataclass(frozen=True)
 class Trace:
-    """How an answer was found."""
+    """A record of how an answer was found."""
 
     scope: Scope = field(default_factory=lambda: Scope(()))
     queries: tuple[str, ...] = ()
     passages: tuple[Quote, ...] = ()
     prompt: str = ""
     steps: tuple[str, ...] = ()
-    """What was searched for and read, in order and in words."""
+    """These say, in order and in words, what was searched for and read."""
 
 
 @dataclass(frozen=True)
@@ -126,12 +126,12 @@ class Seconds:
 class Cell:
     text: str
     quote: Quote | None = None
-    """Where a click leads."""
+    """A click on the cell leads to this quote."""
     document: str = ""
     number: float | None = None
-    """What a figure is sorted by."""
+    """A cell that holds a figure is sorted by this."""
     marks: tuple[Span, ...] = ()
-    """The words of the text that differ between two versions."""
+    """These spans of the text differ between two versions."""
 
 
 @dataclass(frozen=True)
@@ -147,9 +147,9 @@ class Table:
     columns: tuple[str, ...]
     rows: tuple[tuple[Cell, ...], ...]
     waiting: tuple[str, ...] = ()
-    """The documents that are still to be asked."""
+    """These documents are still to be asked."""
     start: int = 0
-    """Where its rows begin in the answer's text."""
+    """The table's rows begin at this offset in the answer's text."""
     is_chart: bool = False
     """Whether each row is a name and a figure, which can be drawn as a bar."""
     has_clauses: bool = False
@@ -162,9 +162,9 @@ class Answer:
     origin: Literal["model", "quotes", "library", "not_found"]
     sentences: tuple[Sentence, ...] = ()
     context: tuple[Quote, ...] = ()
-    """All the source text that the model saw."""
+    """This is all the source text that the model saw."""
     nearest: tuple[Quote, ...] = ()
-    """Shown when there is nothing to cite."""
+    """These passages are shown when there is nothing to cite."""
     older: tuple[Older, ...] = ()
     notice: str = ""
     stopped: bool = False
@@ -175,13 +175,13 @@ class Answer:
     trace: Trace = field(default_factory=Trace)
     route: Route = "search"
     is_sampled: bool = False
-    """A summary for which not everything was read."""
+    """Whether this is a summary for which not everything was read."""
     table: Table | None = None
     choices: tuple[str, ...] = ()
-    """If the text is a question back: the replies that would settle it."""
+    """If the text is a question back to the user, these replies would settle it."""
     alternatives: tuple[Alternative, ...] = ()
     request: Request | None = None
-    """What the question was taken to ask for. Chats of format 1 may lack it."""
+    """This is what the question was taken to ask for. Chats of format 1 may lack it."""
 
     @property
     def found(self) -> bool:
@@ -189,7 +189,7 @@ class Answer:
 
     @property
     def warning(self) -> str:
-        """What to read before the text: that the sentence which answers has failed its check, or how many did."""
+        """The line above the text that says that its first claim, or how many claims, failed the check."""
         claims = [sentence for sentence in self.sentences if sentence.verdict != "no_claim"]
         if self.route == "check":
             failed = sum(not sentence.supported for sentence in claims)
@@ -201,5 +201,5 @@ class Answer:
 
     @property
     def citations(self) -> list[Quote]:
-        """Each once, in the order in which they are numbered."""
+        """The cited quotes, each once, in the order in which they are numbered."""
         return list(dict.fromkeys(quote for sentence in self.sentences for quote in sentence.citations))

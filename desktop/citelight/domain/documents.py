@@ -24,7 +24,7 @@ class Source:
     stamp: Stamp
     """Its size is -1 where the file may have changed since this was read from it."""
     folders: tuple[str, ...] = ()
-    """In a search: the names of those that it lies in, from the linked one down."""
+    """In a search, these name the folders that the file lies in, from the linked one down."""
 
     @property
     def name(self) -> str:
@@ -36,7 +36,7 @@ class Source:
 
     @property
     def title_in_folder(self) -> str:
-        """Without the linked folder, which seldom tells one document from another."""
+        """The title after its folders, but for the linked one, which seldom tells one document from another."""
         return ", ".join([*self.folders[1:], self.title])
 
 
@@ -45,16 +45,16 @@ class Passage:
     start: int
     page: int | None
     heading: str
-    """The headings above it, joined by " > "."""
+    """This holds the headings above the passage, joined by " > "."""
     columns: str
-    """The header of the table that its rows belong to, if any."""
+    """This is the header of the table that the passage's rows belong to, if any."""
     sentences: tuple[Span, ...]
-    """Offsets within `text` of its sentences, rows and headings."""
+    """These are the spans within `text` of its sentences, rows and headings."""
     text: str
     place: str = ""
-    """Its sheet, slide, page or attachment, in words."""
+    """This names its sheet, slide, page or attachment, in words."""
     rows: tuple[tuple[int, int], ...] = ()
-    """In a sheet: where each of its rows starts in the document's text, and that row's number."""
+    """In a sheet, each pair gives where a row starts in the document's text, and that row's number."""
     id: int = 0
     document: int = 0
 
@@ -63,20 +63,24 @@ class Passage:
         return self.start + len(self.text)
 
     def within(self, start: int, end: int) -> "Passage | None":
-        """With only the sentences that begin in a span of the document's text."""
+        """Return the passage with only the sentences that begin in a span of the document, or None if none do."""
         kept = tuple(span for span in self.sentences if start <= self.start + span[0] < end)
         return replace(self, sentences=kept) if kept else None
 
     def place_of(self, start: int, end: int) -> str:
-        """Of a span of the document's text."""
+        """Return in words where a span of the document's text lies: its place and rows, or else its heading."""
         numbers = [number for at, number in self.rows if at <= start][-1:]
         numbers += [number for at, number in self.rows if start < at < end]
-        rows = f"rows {numbers[0]}–{numbers[-1]}" if numbers[1:] else f"row {numbers[0]}" if numbers else ""
+        rows = ""
+        if len(numbers) > 1:
+            rows = f"rows {numbers[0]}–{numbers[-1]}"
+        elif numbers:
+            rows = f"row {numbers[0]}"
         return ", ".join(filter(None, (self.place, rows))) or self.heading.rpartition(" > ")[2]
 
     @property
     def in_context(self) -> str:
-        """What the encoder reads. The file's name is left out, so that a rename changes no vector."""
+        """The text that the encoder reads. The file's name is left out, so that a rename changes no vector."""
         context = [part for part in (self.heading, self.columns) if part and part not in self.text]
         return "\n".join([*context, self.text])
 

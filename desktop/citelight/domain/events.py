@@ -11,7 +11,7 @@ class Progress:
     stage: Literal["reading", "embedding", "scanning"]
     done: int
     total: int
-    """Files while reading, passages while embedding, and pages while scanning."""
+    """Both count files while reading, passages while embedding, and pages while scanning."""
 
 
 @dataclass(frozen=True)
@@ -28,16 +28,16 @@ class Token:
 
 @dataclass(frozen=True)
 class Status:
-    """What is being done now."""
+    """A line that says what is being done now."""
 
     text: str
     keeps_text: bool = False
-    """Otherwise whatever was written before it is withdrawn."""
+    """Whether the text that was written before this event stays. Otherwise it is withdrawn."""
 
 
 @dataclass(frozen=True)
 class TaskProgress:
-    """How far a long answer has come."""
+    """A report of how far a long answer has come."""
 
     text: str
     done: int

@@ -17,7 +17,7 @@ class Status(StrEnum):
 
 
 class Stamp(NamedTuple):
-    """Differs when a file has changed."""
+    """A file's size and time of change, one of which differs once the file has changed."""
 
     size: int
     modified_ns: int
@@ -32,13 +32,13 @@ class Stamp(NamedTuple):
 
 
 class Ground(NamedTuple):
-    """Where a file lay, by which its deletion can be told from its drive's absence."""
+    """The drive and folder that a file lay in, by which its deletion can be told from its drive's absence."""
 
     root_device: int
     root_inode: int
-    """Of its outermost linked folder, or else of its own."""
+    """The root is the file's outermost linked folder, or else its own folder."""
     device: int
-    """Of its own folder."""
+    """This is the device of the file's own folder."""
 
     @property
     def root(self) -> tuple[int, int]:
@@ -70,7 +70,7 @@ class File:
     id: int
     collection: int
     location: str
-    """Its path. A collection can have so many that making a Path for each shows."""
+    """This is its path, as text, since a collection can have so many files that making a Path for each is slow."""
     name: str
     stamp: Stamp
     ground: Ground
@@ -80,9 +80,9 @@ class File:
     document: int | None
     digest: str | None
     is_locked: bool
-    """It, or an attachment, needs a password."""
+    """Whether the file, or an attachment of it, needs a password."""
     is_held: bool
-    """One of many pictures, which are read only if the user agrees."""
+    """Whether it is one of many pictures, which are read only if the user agrees."""
     pages: int | None
 
     @property

@@ -16,6 +16,6 @@ def _folded(text: str) -> str:
 
 
 def name_order(name: str) -> list[tuple[int, str]]:
-    """Sort invoice 9 before invoice 10."""
+    """Return a sort key that puts invoice 9 before invoice 10."""
     parts = re.findall(r"[^\W\d_]+|\d+", name[:200])
     return [(int(part), "") if part.isdecimal() else (-1, part.casefold()) for part in parts]

@@ -1,4 +1,4 @@
-"""A query over one table. The chat model or a dialog makes it, and SQLite runs it."""
+"""Describe a query over one table. The chat model or a dialog makes it, and SQLite runs it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ AGGREGATES, COMPARISONS = frozenset(get_args(Aggregate)), frozenset(get_args(Com
 @dataclass(frozen=True)
 class TableId:
     document: str
-    """Its file's path."""
+    """This is the path of the table's file."""
     name: str
 
 
@@ -59,10 +59,10 @@ class Operation:
 
 @dataclass(frozen=True)
 class Select:
-    """As in SQL, but that a total with an order and a limit is one over the first rows."""
+    """A SELECT as in SQL, except that a total with an order and a limit is taken over the first rows only."""
 
     terms: "tuple[Term, ...]" = ()
-    """None stands for whole rows."""
+    """With no terms, whole rows are selected."""
     where: "Term | None" = None
     group_by: "tuple[Term, ...]" = ()
     having: "Term | None" = None
@@ -101,13 +101,13 @@ def walk(term: Term, *, into_selects: bool = True) -> Iterator[Term]:
 
 
 def is_aggregate(term: Term | None) -> bool:
-    """Return whether it has one value for many rows."""
+    """Return whether a term has one value for many rows."""
     parts = walk(term, into_selects=False) if term else ()
     return any(isinstance(part, Operation) and part.operator in AGGREGATES for part in parts)
 
 
 def is_of_a_row(term: Term) -> bool:
-    """Return whether it has a value of its own in each row."""
+    """Return whether a term has a value of its own in each row."""
     return not is_aggregate(term) and any(isinstance(part, Field) for part in walk(term, into_selects=False))
 
 

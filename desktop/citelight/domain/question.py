@@ -1,4 +1,4 @@
-"""A question, and the documents that it may be answered from."""
+"""Describe a question, and the documents that it may be answered from."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -15,9 +15,9 @@ LONGEST_QUESTION = 2000
 class Scope:
     collections: tuple[int, ...]
     documents: tuple[str, ...] = ()
-    """Names or paths of files or folders in the first collection; none means all."""
+    """These are names or paths of files or folders in the first collection. Having none means all of them."""
     types: tuple[str, ...] = ()
-    """Extensions, without the dot."""
+    """These are file extensions, without the dot."""
     changed_from: date | None = None
     changed_to: date | None = None
 
@@ -27,12 +27,12 @@ class Scope:
         return self != Scope(self.collections[:1])
 
     def described(self) -> str:
-        """For example, "PDF documents, and 1 more collection"."""
+        """Return the scope in words, such as "PDF documents, and 1 more collection"."""
         kind = tr(" or ").join(kind.upper().lstrip(".") for kind in self.types)
         text = tr("{kind} documents", kind=kind) if kind else tr("All documents")
         if self.documents:
             name = printable(Path(self.documents[0]).name)
-            text = trn("{n} document", "{n} documents", len(self.documents)) if self.documents[1:] else name
+            text = trn("{n} document", "{n} documents", len(self.documents)) if len(self.documents) > 1 else name
         if others := len(self.collections[1:]):
             text = trn("{where}, and {n} more collection", "{where}, and {n} more collections", others, where=text)
         limits = ((tr("from {day}"), self.changed_from), (tr("to {day}"), self.changed_to))
@@ -45,7 +45,7 @@ class Question:
     text: str
     scope: Scope
     history: tuple[str, ...] = ()
-    """The chat so far: a question, its answer, and so on."""
+    """This is the chat so far: a question, its answer, and so on."""
 
     def __post_init__(self) -> None:
         if len(self.text) > LONGEST_QUESTION:

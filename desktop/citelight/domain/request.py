@@ -1,4 +1,4 @@
-"""What a message asks for. The planner makes one of these from words, and buttons and flags make one directly."""
+"""Describe what a message asks for. The planner makes a request from words, and buttons and flags make one directly."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -10,7 +10,7 @@ Form = Literal["fact", "name", "quantity", "yes_no", "explanation"]
 Order = Literal["name", "newest", "oldest", "longest", "shortest", "largest", "smallest"]
 
 LONGEST_CHECKED = 20_000
-"""Characters of a text that is to be checked."""
+"""A text that is to be checked may have this many characters."""
 
 
 @dataclass(frozen=True)
@@ -19,9 +19,9 @@ class Lookup:
 
     form: Form = "fact"
     in_full: str = ""
-    """A follow-up, restated so that it stands alone."""
+    """This restates a follow-up question so that it stands alone."""
     names: tuple[str, ...] = ()
-    """The documents, parties or folders that it names. Each is searched, and together they limit the evidence."""
+    """The question names these documents, parties or folders. Each is searched, and they limit the evidence."""
     is_of_several: bool = False
     """Whether it seems to ask the same of more than one document, without naming them."""
     kind: Literal["lookup"] = "lookup"
@@ -33,15 +33,15 @@ class Calculate:
 
     query: Query
     others: tuple[Query, ...] = ()
-    """Less likely readings of the question, each of which gives another result."""
+    """These are less likely readings of the question, each of which gives another result."""
     question: str = ""
-    """As it stands alone. A button's request has none."""
+    """This is the question, restated to stand alone. A button's request has none."""
     is_unsure: bool = False
     """Whether the user must choose among the readings."""
     unused: str = ""
-    """Words of the question that the query does not account for."""
+    """The query does not account for these words of the question."""
     is_month_first: bool | None = None
-    """What the user said of dates that could be read in both ways."""
+    """This is what the user said of dates that could be read in both ways, or None if they have not said."""
     kind: Literal["calculate"] = "calculate"
 
 
@@ -50,7 +50,7 @@ class Compare:
     """Versions of one document get an exact difference. Other documents get a table, topic by topic."""
 
     called: tuple[str, ...] = ()
-    """Words of each document's name. With none, the documents are those in scope."""
+    """Each holds words of a document's name. With none, the documents are those in scope."""
     topics: tuple[str, ...] = ()
     kind: Literal["compare"] = "compare"
 
@@ -61,10 +61,10 @@ class Extract:
 
     columns: tuple[str, ...]
     called: str = ""
-    """Only the documents with these words in their name, folder or title."""
+    """Only the documents with these words in their name, folder or title get a row."""
     wants_sum: bool = False
     resumes: bool = False
-    """Go on with the table of the earlier answer, which was stopped."""
+    """Whether to go on with the table of the earlier answer, which was stopped."""
     kind: Literal["extract"] = "extract"
 
 
@@ -72,9 +72,9 @@ class Extract:
 class Summarise:
     called: str = ""
     pages: tuple[int, int] | None = None
-    """The first and the last. Negative numbers count from the end."""
+    """These are the first and the last page. Negative numbers count from the end."""
     section: str = ""
-    """Its number, or words of its heading."""
+    """This is a section's number, or words of its heading."""
     last_section: str = ""
     is_thorough: bool = False
     prefers_in_view: bool = False
@@ -86,13 +86,13 @@ class Summarise:
 class ListDocuments:
     called: str = ""
     types: tuple[str, ...] = ()
-    """Extensions, without the dot."""
+    """These are file extensions, without the dot."""
     terms: tuple[str, ...] = ()
     mention: Literal["any", "all", "none"] = "any"
-    """How many of the terms a document must have."""
+    """This says how many of the terms a document must have."""
     since: date | None = None
     is_troubled: bool = False
-    """Only those that could not be read in full."""
+    """Whether to list only the documents that could not be read in full."""
     order: Order = "name"
     most: int | None = None
     kind: Literal["list"] = "list"
@@ -123,7 +123,7 @@ class Check:
 
     text: str
     question: str = ""
-    """What the text answers, if that is known."""
+    """This is the question that the text answers, if that is known."""
     kind: Literal["check"] = "check"
 
 

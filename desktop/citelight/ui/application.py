@@ -1,4 +1,4 @@
-"""Citelight as the desktop knows it."""
+"""The Qt application, with the name and icon by which the desktop knows Citelight."""
 
 import sys
 from collections.abc import Callable
@@ -14,7 +14,7 @@ APP_ID = "org.citelight.Citelight"
 
 
 class Application(QApplication):
-    """macOS passes the files of "Open with" as events, one for each, and also before there is a window."""
+    """Gathers the files of "Open with", which macOS passes as one event each, even before there is a window."""
 
     def __init__(self) -> None:
         self._opened: list[Path] = []

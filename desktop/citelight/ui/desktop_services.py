@@ -16,7 +16,7 @@ from citelight.system.translation import tr
 
 @contextmanager
 def _without_our_libraries() -> Iterator[None]:
-    """A program that the Windows package starts would look among its DLLs first, and keep them from an upgrade."""
+    """Hide the Windows package's DLLs from a program that it starts, which would load them and block an upgrade."""
     if sys.platform == "win32" and (bundle := getattr(sys, "_MEIPASS", None)):
         ctypes.windll.kernel32.SetDllDirectoryW(None)
         try:
@@ -34,14 +34,15 @@ def open_with_its_program(path: Path) -> bool:
 
 @_without_our_libraries()
 def reveal(path: Path) -> None:
-    """Show it in the file manager, without opening it."""
+    """Show a file in the file manager, without opening it."""
     selecting = {"win32": ("explorer.exe", "/select,"), "darwin": ("/usr/bin/open", "-R")}.get(sys.platform)
     if not path.exists():
         raise CitelightError(
             tr("{name} is not there. Connect its drive, or use Find its folder.", name=printable(path.name))
         )
     if selecting:
-        QProcess.startDetached(selecting[0], [selecting[1], str(path)])
+        program, option = selecting
+        QProcess.startDetached(program, [option, str(path)])
     elif not open_with_its_program(path.parent):
         raise CitelightError(
             tr("No file manager could be opened. The file is in {parent}.", parent=printable(path.parent))

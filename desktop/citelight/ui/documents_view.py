@@ -1,4 +1,4 @@
-"""All of a collection's documents, as a table to sort and filter."""
+"""The Documents tab, which shows all of a collection's documents as a table to sort and filter."""
 
 import re
 from collections.abc import Callable, Sequence

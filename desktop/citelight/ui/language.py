@@ -8,5 +8,5 @@ from citelight.system.translation import LANGUAGES
 
 
 def follow_system() -> None:
-    """Before any module with words in it is imported."""
+    """Choose the system's languages. Call this before any module with translated words in it is imported."""
     os.environ.setdefault(LANGUAGES, ":".join(QLocale.system().uiLanguages()))

@@ -1,4 +1,4 @@
-"""A chat as a PDF. Qt shapes every script that the window can show."""
+"""Write a chat as a PDF, with Qt, which shapes every script that the window can show."""
 
 import html
 from collections.abc import Iterable
@@ -24,10 +24,12 @@ def as_pdf(pieces: Iterable[Piece]) -> bytes:
         return "".join(f"<tr>{row}</tr>" for row in rows) or html.escape(piece.text)
 
     document = QTextDocument()
-    (font := document.defaultFont()).setPointSize(11)
+    font = document.defaultFont()
+    font.setPointSize(11)
     document.setDefaultFont(font)
     document.setHtml("".join(_TAGS[piece.kind].format(inside(piece)) for piece in pieces))
-    (buffer := QBuffer()).open(QIODevice.OpenModeFlag.WriteOnly)
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     is_american = QLocale.system().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
     writer.setPageSize(QPageSize.PageSizeId.Letter if is_american else QPageSize.PageSizeId.A4)

@@ -1,4 +1,4 @@
-"""What the window remembers from one start to the next."""
+"""Keep what the window remembers from one start to the next, such as its size and the open chat."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -16,9 +16,11 @@ class SavedState:
         theme.set_text_size(self.text_size)
 
     def number(self, key: str, otherwise: int = 0) -> int:
-        return int(text) if (text := str(self._saved.value(key))).isdecimal() else otherwise
+        text = str(self._saved.value(key))
+        return int(text) if text.isdecimal() else otherwise
 
     def take(self, key: str, otherwise: int) -> int:
+        """Return a saved number, and forget it."""
         number = self.number(key, otherwise)
         self._saved.remove(key)
         return number

@@ -1,4 +1,4 @@
-"""Passages that match, without an answer."""
+"""The Search tab, which lists the passages that match, without an answer."""
 
 from collections.abc import Callable
 

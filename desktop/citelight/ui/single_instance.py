@@ -15,7 +15,7 @@ _WAIT_MILLISECONDS = 5000
 
 
 def _name(home: Path) -> str:
-    """Where it can be, the socket is inside the private folder, so that no other user can pose as the window."""
+    """Name the socket. Where it fits, it is in the private folder, so that no other user can pose as the window."""
     inside = home / "window.socket"
     if os.name == "posix" and len(bytes(inside)) < 90:  # a socket's path can have about 100 bytes
         return str(inside)
@@ -23,7 +23,7 @@ def _name(home: Path) -> str:
 
 
 def send(home: Path, paths: list[Path]) -> bool:
-    """Whether a window took them."""
+    """Send paths to the window that is open, and return whether one took them."""
     socket = QLocalSocket()
     socket.connectToServer(_name(home))
     if not socket.waitForConnected(_WAIT_MILLISECONDS):

@@ -16,7 +16,8 @@ class StatusBar(QStatusBar):
         self.text = ElidedLabel(role="small")
         self.bar = QProgressBar(textVisible=False)
         self.bar.setFixedWidth(120)
-        self._began: tuple[Progress, TimeEstimate] | None = None
+        self._stage = ""
+        self._estimate: TimeEstimate | None = None
         self.pause = tool("pause", tr("Pause"), lambda: None, named=True)
         private = label(tr("On this computer only"), "small", wrap=False)
         self.addWidget(
@@ -29,14 +30,14 @@ class StatusBar(QStatusBar):
         self.show_idle("")
 
     def show_idle(self, text: str, *, is_paused: bool = False) -> None:
-        self._began = None
+        self._estimate = None
         self.bar.hide()
         self._offer("resume", tr("Resume"), tr("Resume reading"), is_paused)
         self.text.setText(tr("Reading is paused. {text}", text=text) if is_paused else text)
 
     def show_progress(self, progress: Progress) -> None:
-        if self._began is None or self._began[0].stage != progress.stage:
-            self._began = progress, TimeEstimate(progress.done)
+        if self._estimate is None or self._stage != progress.stage:
+            self._stage, self._estimate = progress.stage, TimeEstimate(progress.done)
         if progress.stage == "reading":
             text = tr(
                 "Reading {done:,} of {total:,} files", done=min(progress.done + 1, progress.total), total=progress.total
@@ -49,7 +50,7 @@ class StatusBar(QStatusBar):
             )
         else:
             text = tr("You can ask now. Studying the documents for better answers")
-        text = self._began[1].with_time_left(text, progress.done, progress.total)
+        text = self._estimate.with_time_left(text, progress.done, progress.total)
         self.bar.setRange(0, max(progress.total, 1))
         self.bar.setValue(progress.done)
         self.bar.show()

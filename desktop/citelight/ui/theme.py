@@ -13,7 +13,7 @@ from citelight.system import paths
 
 _COLOURS: dict[str, dict[str, str]] = tomllib.loads((paths.resources() / "theme.toml").read_text("utf-8"))
 TEXT_SIZES = (90, 100, 115, 130, 150)
-"""Per cent."""
+"""The user can choose among these percentages."""
 _SCALE = {"small": 0.9, "reading": 1.1, "title": 1.2, "display": 1.7}
 _ROLES = {
     QPalette.ColorRole.Window: "window",
@@ -91,7 +91,7 @@ def _drawing(name: str, ink: str) -> QSvgRenderer:
 
 
 class _LineIcon(QIconEngine):
-    """Drawn when it is shown, so it is sharp at any scale and follows the theme."""
+    """Draws an icon when it is shown, so that it is sharp at any scale and follows the theme."""
 
     def __init__(self, name: str, tone: str) -> None:
         super().__init__()

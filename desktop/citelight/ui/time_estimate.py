@@ -1,4 +1,4 @@
-"""How long something will still take, from how it has gone so far."""
+"""Estimate how long something will still take, from how it has gone so far."""
 
 import time
 

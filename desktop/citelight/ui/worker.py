@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 def explain(error: BaseException) -> str:
-    """An unexpected error's own text may quote a document, so only its kind is told."""
+    """Return a failure in the user's words. Of an unexpected one only the kind is told, as it may quote a document."""
     if isinstance(error, CitelightError):
         return str(error)
     return tr(
@@ -32,7 +32,7 @@ def report_if_unexpected(error: BaseException) -> None:
 
 
 def only_if(is_wanted: Callable[[], bool], function: Callable[[T], object]) -> Callable[[T], None]:
-    """For a result that may arrive after the user has moved on."""
+    """Wrap a callback so that it drops a result that arrives after the user has moved on."""
 
     def call(value: T) -> None:
         if is_wanted():
@@ -74,7 +74,7 @@ class Worker(QObject):
             self._pool.submit(work)
 
     def post(self, function: Callable[[T], object], value: T) -> None:
-        """From any thread: call this on the GUI thread."""
+        """Have a function called on the GUI thread. Any thread may call this."""
         self._posted.emit(functools.partial(function, value))
 
     def close(self) -> None:

@@ -19,16 +19,16 @@ _LINES_IN_VIEW = 28
 _NARROWEST, _WIDEST = 110, 320
 _PADDING = 5
 _MOST_FITTED = 300
-"""Rows. Measuring more would hold the window up, so a longer table has one line to a row."""
+"""Measuring more rows than this would hold the window up, so a longer table has one line to a row."""
 _TOP = QModelIndex()
 
 
 class _Model(QAbstractTableModel):
     table = Table((), ())
     rows: Sequence[tuple[Cell, ...]] = ()
-    """As they are sorted."""
+    """The rows are in the order in which they are shown."""
     figures: frozenset[int] = frozenset()
-    """The columns that hold nothing else."""
+    """These columns hold nothing but figures."""
     _order = (-1, Qt.SortOrder.AscendingOrder)
 
     def rowCount(self, parent: Index = _TOP) -> int:

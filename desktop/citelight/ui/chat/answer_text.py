@@ -49,7 +49,7 @@ class AnswerText(QTextBrowser):
         self._quotes: list[Quote] = []
         self._links: list[tuple[int, int]] = []
         self._against: set[tuple[int, int]] = set()
-        """The links to a source that says otherwise."""
+        """These links lead to a source that says otherwise."""
         self._is_bold = False
 
     def show_answer(self, text: str, sentences: Sequence[Sentence]) -> None:

@@ -23,7 +23,7 @@ class BarChart(QWidget):
         self.setFixedHeight(len(self._rows) * (self.fontMetrics().height() + _GAP))
 
     def bars(self) -> list[QRectF]:
-        """They start from a common zero, so a negative figure's bar points left."""
+        """Return the bars' rectangles. They start from a common zero, so a negative figure's bar points left."""
         numbers = [figure.number or 0 for _, figure in self._rows]
         low, high = min(*numbers, 0), max(*numbers, 0)
         left, line = self._width_of(0) + _GAP, self.height() / len(numbers)

@@ -1,4 +1,4 @@
-"""What an empty chat shows: what to do next, and questions to start with."""
+"""The page of an empty chat, which says what to do next and offers questions to start with."""
 
 import functools
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Under an answer: what else the question could have meant, and what can be done next."""
+"""The buttons under an answer, which offer what else the question could have meant, and what can be done next."""
 
 import functools
 from dataclasses import replace
@@ -16,7 +16,7 @@ from citelight.ui.widgets import WrappingButton, button, column, label, row
 class FollowUps(QFrame):
     asked_again = Signal(object)
     replied = Signal(str, object)
-    """The words of a choice, and its request if it has one."""
+    """It carries the words of a choice, and its request if it has one."""
     export_wanted = Signal()
     change_wanted = Signal(object)
     chart_toggled = Signal(bool)
@@ -56,6 +56,6 @@ class FollowUps(QFrame):
 
 
 def _only_document(answer: Answer) -> str:
-    """A chat of format 1 does not keep its requests, so what was summarised is told by its citations."""
+    """Return the name of the only document cited. A chat of format 1 has no request to say what was summarised."""
     names = {quote.name for quote in answer.citations}
     return names.pop() if len(names) == 1 else ""

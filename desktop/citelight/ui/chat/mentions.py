@@ -1,4 +1,4 @@
-"""Typing @ in the question lists the documents."""
+"""List the documents to choose from when @ is typed in the question."""
 
 import re
 from collections.abc import Callable, Sequence

@@ -271,10 +271,11 @@ class ChatPane(QFrame):
             self._watched[1].show_event(event)
 
     def _finished(self, pending: PendingAnswer, result: Turn | Exception | None) -> None:
+        chat = result.chat if isinstance(result, Turn) else pending.saved_chat
         if self._watched and self._watched[0] is pending:
             view, self._watched = self._watched[1], None
             self.composer.set_answering(False)
-            self.chat = result.chat if isinstance(result, Turn) else pending.saved_chat
+            self.chat = chat
             if isinstance(result, Turn):
                 view.show_saved(result)
             else:
@@ -282,7 +283,7 @@ class ChatPane(QFrame):
                 if not self.composer.field.toPlainText():
                     self.composer.field.setPlainText(pending.question.text)
         elif self.chat == pending.chat:  # the user has come back, and its turns were still being loaded
-            self.open_chat(result.chat if isinstance(result, Turn) else pending.saved_chat)
+            self.open_chat(chat)
         elif isinstance(result, Exception):
             self._worker.failed.emit(result)
         self.chats_changed.emit()

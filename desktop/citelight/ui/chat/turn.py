@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 class TurnView(QWidget):
     cited = Signal(object, object)
-    """The quote that was clicked, and all of this answer's in order."""
+    """It carries the quote that was clicked, and all of this answer's quotes in order."""
     marked = Signal(int, object)
     asked_again = Signal(object)
     edit_wanted = Signal()
@@ -83,7 +83,8 @@ class TurnView(QWidget):
     def table(self) -> "AnswerTable":
         from citelight.ui.chat.answer_table import AnswerTable
 
-        self._table.addWidget(table := AnswerTable())
+        table = AnswerTable()
+        self._table.addWidget(table)
         table.chosen.connect(self._cite)
         return table
 
@@ -92,7 +93,8 @@ class TurnView(QWidget):
         from citelight.ui.chat.chart import BarChart
 
         assert self.answer and self.answer.table
-        self._table.addWidget(chart := BarChart(self.answer.table))
+        chart = BarChart(self.answer.table)
+        self._table.addWidget(chart)
         chart.chosen.connect(self._cite)
         return chart
 
@@ -162,7 +164,8 @@ class TurnView(QWidget):
     def _offer_follow_ups(self, answer: Answer) -> None:
         from citelight.ui.chat.follow_ups import FollowUps
 
-        self._next.addWidget(follow_ups := FollowUps(answer))
+        follow_ups = FollowUps(answer)
+        self._next.addWidget(follow_ups)
         follow_ups.asked_again.connect(self.asked_again)
         follow_ups.replied.connect(self.replied)
         follow_ups.change_wanted.connect(self.change_wanted)
@@ -178,11 +181,8 @@ class TurnView(QWidget):
         self.bar.hide()
         clear(self._next)
         quoted = tr("These words are quoted from your documents:") if answer.origin == "quotes" and answer.text else ""
-        self.status.setText(
-            tr("Stopped.")
-            if answer.stopped and not (answer.route not in ("search", "check") and answer.text)
-            else quoted
-        )
+        is_task_result = answer.route not in ("search", "check") and bool(answer.text)
+        self.status.setText(tr("Stopped.") if answer.stopped and not is_task_result else quoted)
         self.status.setVisible(bool(self.status.text()))
         self.warning.setText(answer.warning)
         self.warning.setVisible(bool(answer.warning))

@@ -25,7 +25,7 @@ class Dialog(QDialog):
         self.fit()
 
     def fit(self) -> None:
-        """Left alone, a dialog with wrapping text is as tall as that text would be if it were narrow."""
+        """Size the dialog to its contents. Left alone, it is as tall as its wrapping text would be when narrow."""
         self.ensurePolished()
         if layout := self.layout():
             layout.activate()
@@ -36,7 +36,7 @@ class Dialog(QDialog):
         self.accept()
 
     def closing(self, command: Callable[[], object]) -> Callable[[], None]:
-        """For a button that leads on to something else."""
+        """Return a function that closes the dialog and then runs a command, for a button that leads elsewhere."""
 
         def run() -> None:
             self.accept()
@@ -64,6 +64,7 @@ def form(rows: Mapping[str, QWidget]) -> QLayout:
         field.setAccessibleName(name)
         if isinstance(field, QComboBox):  # a long name must not widen the dialog
             field.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        (title := label(name, "muted", wrap=False)).setMinimumHeight(field.sizeHint().height())
+        title = label(name, "muted", wrap=False)
+        title.setMinimumHeight(field.sizeHint().height())
         layout.addRow(title, field)
     return layout

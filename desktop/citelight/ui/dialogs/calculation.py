@@ -33,7 +33,7 @@ _MOST_CONDITIONS = 6
 
 
 def _fill(box: QComboBox, items: Sequence[tuple[str, object]]) -> None:
-    """What was chosen stays so, if it is still there."""
+    """Replace a list's items, and keep the chosen one if it is still there."""
     chosen = box.currentText()
     box.clear()
     for text, value in items:
@@ -125,7 +125,7 @@ class CalculationDialog(Dialog):
     def request(self) -> Calculate:
         table, operator = self.table.currentData(), self.operation.currentData()
         tests = tuple(filter(None, (condition.term() for condition in self.conditions)))
-        where = Operation(self.joining.currentData(), tests) if tests[1:] else next(iter(tests), None)
+        where = Operation(self.joining.currentData(), tests) if len(tests) > 1 else next(iter(tests), None)
         groups = tuple(filter(None, [self.groups.currentData()])) if operator else ()
         operands = (Field(self.column.currentText()),) if self.column.isEnabled() else ()
         terms = (*groups, Operation(operator, operands)) if operator else ()
@@ -138,7 +138,8 @@ class CalculationDialog(Dialog):
 
     def _show(self, select: Select) -> None:
         """Fill in as much of a query as these lists can hold."""
-        match (select.order_by, *select.terms)[-1 if not select.limit else 0]:
+        result = select.terms[-1] if select.terms and not select.limit else select.order_by
+        match result:
             case Operation(operator, operands) if operator in _OPERATIONS:
                 _choose(self.operation, operator)
                 self.column.setCurrentText(operands[0].name if operands and isinstance(operands[0], Field) else "")

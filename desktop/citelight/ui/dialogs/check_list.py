@@ -22,8 +22,11 @@ class _Model(QStringListModel):
         return self.names[number] if role == Qt.ItemDataRole.DisplayRole else None
 
     def setData(self, index: QModelIndex | QPersistentModelIndex, value: object, role: int = 0) -> bool:
-        is_ticked = Qt.CheckState(value) == Qt.CheckState.Checked
-        (self.ticked.add if is_ticked else self.ticked.discard)(self.shown[index.row()])
+        number = self.shown[index.row()]
+        if Qt.CheckState(value) == Qt.CheckState.Checked:
+            self.ticked.add(number)
+        else:
+            self.ticked.discard(number)
         self.dataChanged.emit(index, index)
         return True
 

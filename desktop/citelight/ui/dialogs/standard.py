@@ -48,13 +48,16 @@ def ask_name(parent: QWidget, title: str, name: str, chosen: Callable[[str], obj
 
 
 def save_as(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
-    """Each kind's name comes with its suffix."""
+    """Ask where to save a file, and return None if the user gives up. `kinds` maps each kind's name to its suffix."""
     folder = QtCore.QStandardPaths.writableLocation(QtCore.QStandardPaths.StandardLocation.DocumentsLocation)
     offered = Path(folder, " ".join(re.findall(r"[\w’'-]+", name))[:60] + next(iter(kinds.values())))
     typed, kind = QtWidgets.QFileDialog.getSaveFileName(parent, title, str(offered), ";;".join(kinds))
-    if not typed or Path(typed).suffix.lower() in kinds.values():
-        return Path(typed) if typed else None
-    if (path := Path(typed + kinds[kind])).exists():  # the system has asked only about the name as it was typed
+    if not typed:
+        return None
+    if Path(typed).suffix.lower() in kinds.values():
+        return Path(typed)
+    path = Path(typed + kinds[kind])
+    if path.exists():  # the system has asked only about the name as it was typed
         message(parent, tr("There is already a file called “{name}”. Choose another name.", name=path.name)).open()
         return None
     return path

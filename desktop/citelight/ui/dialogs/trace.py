@@ -1,4 +1,4 @@
-"""“How this was found”: what was searched, the ranked passages, and what the model read."""
+"""The dialog “How this was found”, which shows what was searched, the ranked passages, and what the model read."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QScrollArea, QWidget

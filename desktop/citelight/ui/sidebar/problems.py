@@ -1,4 +1,4 @@
-"""Above the documents: a filter for those with problems, and the question about many pictures."""
+"""The strip above the documents, with a filter for those with problems and the question about many pictures."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from citelight.ui.widgets import button, column, frame, label, row, tool
 class Problems(QFrame):
     retry_wanted = Signal(object)
     declined = Signal(int)
-    """So many pictures."""
+    """The user chose to leave this many pictures unread."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -37,7 +37,7 @@ class FindBar(QFrame):
         )
 
     def forget(self) -> None:
-        """What was found is no longer of this text, or of this document."""
+        """Drop the matches, since the typed words or the document have changed."""
         self._request += 1
         self._matches = None
         self.count.clear()
@@ -63,6 +63,8 @@ class FindBar(QFrame):
             self.count.setText(tr("No match"))
             return
         self._at = number % len(self._matches)
-        total = format(len(self._matches), ",") + "+" * (len(self._matches) == MOST_MATCHES)
+        total = format(len(self._matches), ",")
+        if len(self._matches) == MOST_MATCHES:
+            total += "+"
         self.count.setText(tr("{at:,} of {total}", at=self._at + 1, total=total))
         self.found.emit(self._matches[self._at])

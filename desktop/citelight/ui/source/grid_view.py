@@ -63,7 +63,8 @@ class _Sheet(QAbstractTableModel):
         if role == Role.TextAlignmentRole and value is not None and kind is Kind.RECORD:
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if role == Role.FontRole and kind in (Kind.NAMES, Kind.HEADING):
-            (font := QFont()).setWeight(QFont.Weight.DemiBold)
+            font = QFont()
+            font.setWeight(QFont.Weight.DemiBold)
             return font
         if number in self.place.highlights and role in (Role.BackgroundRole, Role.ForegroundRole):
             return theme.colour("highlight") if role == Role.BackgroundRole else QColor(Qt.GlobalColor.black)
@@ -78,7 +79,7 @@ class _Sheet(QAbstractTableModel):
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.columnCount() - 1)
 
     def titles(self, numbers: range) -> list[tuple[int, int]]:
-        """(row, column) of the cells that stand alone, and so may run on."""
+        """Return the row and column of each cell that stands alone, and so may run on over its neighbours."""
         rows = ((number, *self._row(number)) for number in numbers)
         return [(number - 1, min(cells)) for number, kind, cells in rows if kind in (Kind.HEADING, Kind.PARAGRAPH)]
 
@@ -134,7 +135,7 @@ class GridView(QFrame):
         self._show_sheet(self.tabs.currentIndex())
 
     def selection(self) -> str | Words:
-        """Selected rows need not have been fetched."""
+        """Return a function that gives the selected text, since its rows may not have been fetched yet."""
         areas = [(a.top(), a.bottom(), a.left(), a.right()) for a in self.table.selectionModel().selection().toList()]
         place = self._sheet.place if self._sheet else None
 

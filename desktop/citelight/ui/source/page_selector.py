@@ -49,7 +49,7 @@ class PageSelector(QObject):
             self._ask()
 
     def _ask(self) -> None:
-        """One at a time, so that a quick drag queues nothing up."""
+        """Look up the wanted selection, one at a time, so that a quick drag queues nothing up."""
         if self._is_asking or not (wanted := self._wanted):
             return
 

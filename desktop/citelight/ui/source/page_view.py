@@ -35,7 +35,7 @@ class PageView(QAbstractScrollArea):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.place: PagePlace | None = None
         self.zoom = 1.0
-        """1 fits the width of the cited page."""
+        """At a zoom of 1, the cited page fits the width."""
         self._worker, self._draw = worker, draw
         self._scale = 1.0
         self._tops = [0.0]
@@ -49,7 +49,7 @@ class PageView(QAbstractScrollArea):
 
     @property
     def page(self) -> int:
-        """The one at the middle of the view, or the first when scrolled right to the top."""
+        """The number of the page at the middle of the view, or of the first when scrolled right to the top."""
         bar = self.verticalScrollBar()
         return self._page_at(bar.value() + self.viewport().height() / 2 if bar.value() else 0)
 
@@ -73,7 +73,7 @@ class PageView(QAbstractScrollArea):
         self._rescale()
 
     def page_area(self, page: int) -> QRectF:
-        """In the viewport."""
+        """Return where a page lies in the viewport."""
         assert self.place
         width, height = (side * self._scale for side in self.place.sizes[page - 1])
         across = self.horizontalScrollBar()
@@ -201,7 +201,7 @@ class PageView(QAbstractScrollArea):
         return next((page for page in nearest_first if self._images.get(page, (0,))[0] != self._pixels(page)), None)
 
     def _draw_next(self) -> None:
-        """One page at a time, so that fast scrolling queues nothing up."""
+        """Draw the nearest undrawn page. Only one is drawn at a time, so that fast scrolling queues nothing up."""
         if self._is_drawing or not self.place or (page := self._undrawn()) is None:
             return
         self._is_drawing = True

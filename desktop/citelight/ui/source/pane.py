@@ -90,7 +90,8 @@ class SourcePane(QFrame):
     def grid(self) -> "GridView":
         from citelight.ui.source.grid_view import GridView
 
-        self._views.addWidget(view := GridView(self._worker, self._viewer.rows))
+        view = GridView(self._worker, self._viewer.rows)
+        self._views.addWidget(view)
         view.selection_changed.connect(lambda: self.selected.offer(view.selection()))
         view.table.installEventFilter(self.selected)
         return view
@@ -250,7 +251,10 @@ class SourcePane(QFrame):
             self.grid.show_place(place)
         else:
             self._views.setCurrentWidget(self.text)
-            (self.text.show_more if is_more else self.text.show_place)(place)
+            if is_more:
+                self.text.show_more(place)
+            else:
+                self.text.show_place(place)
         self.selected.offer("")
         self._show_position()
 

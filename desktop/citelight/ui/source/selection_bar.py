@@ -11,14 +11,14 @@ from citelight.ui.widgets import button, row
 from citelight.ui.worker import Worker
 
 Words = Callable[[], str]
-"""Gives the selected text, off the GUI thread."""
+"""Such a function gives the selected text, and is called off the GUI thread."""
 
 
 class SelectionBar(QFrame):
     asked_about = Signal(str)
 
     def __init__(self, worker: Worker, cited: Callable[[], str]) -> None:
-        """With nothing selected, its commands take the cited words."""
+        """Take the function that gives the cited words, which the commands use when nothing is selected."""
         super().__init__()
         self.setProperty("role", "footer")
         self._worker, self._cited = worker, cited
@@ -39,7 +39,7 @@ class SelectionBar(QFrame):
         self._use(self.asked_about.emit)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """For views that cannot copy by themselves."""
+        """Handle the Copy key for the views that cannot copy by themselves."""
         is_press = event.type() == QEvent.Type.KeyPress
         if is_press and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy):
             self.copy()

@@ -18,7 +18,7 @@ from citelight.ui.source.typesetting import Writer, tables
 
 class TextView(QTextEdit):
     more_wanted = Signal(int)
-    """This part and the next, since the edge of what is shown has come near."""
+    """The edge of what is shown has come near, so this part and the next are wanted."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -30,20 +30,20 @@ class TextView(QTextEdit):
         self.zoom = 1.0
         self._highlight: list[Span] = []
         self._positions: dict[int, int] = {}
-        """Where each block's offset in the document's text is in the widget."""
+        """This maps each block's offset in the document's text to its position in the widget."""
         bar = self.verticalScrollBar()
         for moved in (bar.actionTriggered, bar.sliderReleased):
             moved.connect(lambda: QTimer.singleShot(0, self, self._look_ahead))
 
     @property
     def part(self) -> int:
-        """The one at the top of the view."""
+        """The number of the part at the top of the view."""
         assert self.place
         is_at_end = self.verticalScrollBar().value() == self.verticalScrollBar().maximum()
         return self.place.part + self.place.count - 1 if is_at_end else self.place.part_at(self._offset_at_top())
 
     def show_more(self, place: TextPlace) -> None:
-        """What is in view stays where it is."""
+        """Show other parts of the same document, and keep what is in view where it is."""
         offset = self._offset_at_top()
         before = self._top_of(offset)
         self.show_place(place)
@@ -57,7 +57,8 @@ class TextView(QTextEdit):
         )
 
     def _top_of(self, offset: int) -> int:
-        (cursor := QTextCursor(self.document())).setPosition(self._positions.get(offset, 0))
+        cursor = QTextCursor(self.document())
+        cursor.setPosition(self._positions.get(offset, 0))
         return self.cursorRect(cursor).top()
 
     def _look_ahead(self) -> None:
@@ -80,7 +81,10 @@ class TextView(QTextEdit):
             for group in tables(list(blocks)) if is_table else ([block] for block in blocks):
                 if (caption := place.captions.get(group[0].start)) and caption != group[0].text:
                     writer.caption(caption)
-                (writer.table if is_table else writer.paragraph)(group)
+                if is_table:
+                    writer.table(group)
+                else:
+                    writer.paragraph(group[0])
         self._highlight, self._positions = writer.highlighted, writer.positions
         was_ours = old.parent() is self
         self.setDocument(document)

@@ -53,8 +53,7 @@ class Writer:
         style.setForeground(theme.colour("muted"))
         self._cursor.insertText(text, style)
 
-    def paragraph(self, blocks: list[Block]) -> None:
-        (block,) = blocks
+    def paragraph(self, block: Block) -> None:
         shape = QTextBlockFormat()
         shape.setTopMargin(14 if block.kind is Kind.HEADING else 0)
         shape.setBottomMargin(4 if block.kind is Kind.ITEM else 9)
