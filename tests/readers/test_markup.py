@@ -26,7 +26,7 @@ def test_html_keeps_its_structure_and_loses_its_furniture(saved):
         ("header_row", "Zone\tItem\tFee"),
         *[("row", text) for text in ("EU\tBox\t5", "EU\tFree\t")],
         ("code", "a  = 1\n  b"),
-        ("paragraph", "10^3 parcels"),
+        ("paragraph", "10³ parcels"),
     ]
 
 

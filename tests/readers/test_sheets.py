@@ -14,7 +14,7 @@ from citelight.readers.formats import read_original
 from citelight.readers.original import Original
 from citelight.readers.sheets.display import MAC_EPOCH, displayed
 from citelight.system.errors import UnreadableError
-from packing import opendocument
+from packing import opendocument, unzipped, zipped
 
 PAINT = "Item: Paint\tDue: 4 Mar 2025\tShare: 12.5%\tCost: $1,234.50"
 TABLE = [["Item", "Größe", "Cost"], ["Paint, blue", "5 l", "12,50"], ["Tiles; matt", "", "1.200,00"]]
@@ -192,6 +192,26 @@ def test_merged_cells_name_every_column_and_row_that_they_span(saved):
 )
 def test_the_header_is_found(saved, rows, last):
     assert records(saved("a.xlsx", grid(rows)))[-1] == last
+
+
+@pytest.mark.parametrize(
+    ("part", "old", "new"),
+    [
+        ("styles", b'<family val="2"/>', b'<family val="34"/>'),
+        ("styles", b'<color theme="1"/>', b'<color rgb="red"/><u val="wavy"/>'),
+        ("styles", b'<fill><patternFill patternType="gray125"/></fill>', b"<fill/>"),
+        ("styles", b'xfId="0" builtinId="0"', b'xfId="9" biltinId="0"'),
+        ("styles", b'fontId="0"', b'fontId="7"'),
+        ("workbook", b"<workbookView ", b'<workbookView visibility="odd" '),
+        ("worksheets/sheet1", b"<pageMargins", b'<pageSetup orientation="wide" dpi="x"/><pageMargins'),
+    ],
+)
+def test_a_fault_in_formatting_that_is_not_used_does_no_harm(saved, part, old, new):
+    members = unzipped(io.BytesIO(grid([["Item", "Cost"], ["Paint", 4]])))
+    name = f"xl/{part}.xml"
+    assert old in members[name]
+    document = saved("a.xlsx", zipped(members | {name: members[name].replace(old, new)}))
+    assert records(document) == ["Item: Paint\tCost: 4"]
 
 
 def test_formulas_that_were_never_calculated_are_reported(saved):

@@ -85,6 +85,31 @@ def test_a_file_past_the_size_limit_is_refused_unopened(tmp_path, monkeypatch):
         from_bytes(tmp_path / "a.pdf", b"x" * (2**20 + 1))
 
 
+@pytest.mark.parametrize("stray", [b"\x92", b"\xe9", b"\xa0"])
+def test_a_stray_byte_leaves_the_rest_of_a_utf8_file_whole(saved, stray):
+    text = "The crème brûlée costs 6 € at Zoë’s café."
+    assert text in saved("a.txt", f"{text}\n\nThe van".encode() + stray + b"s driver comes on Friday.").text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_log_that_is_full_of_terminal_codes_is_read(saved, encoding):
+    line = "\x1b[2K\x1b[38:5:9mERROR\x1b(B\x1b[m \x1b]8;;file:a\x1b\\tape\x1b]8;;\x07 \x1b[?25lis \x1b[1mfull\x1b[0m."
+    assert saved("a.log", line.encode(encoding)).text == "ERROR tape is full."
+
+
+def test_markdown_is_read_to_the_end_however_deep_its_lists_or_else_refused(saved):
+    def outline(depth):
+        return "".join(f"{'  ' * level}- level {level + 1}\n" for level in range(depth)) + "\nThe end."
+
+    assert [block.text for block in saved("a.md", outline(99)).blocks[-2:]] == ["• level 99", "The end."]
+    with pytest.raises(SkippedError, match="nested more than 200"):
+        saved("a.md", outline(150))
+
+
+def test_a_markdown_footnote_of_one_word_is_kept(saved):
+    assert saved("a.md", "4,200[^3] crates\n\n[^3]: Estimated.").text == "4,200[^3] crates\n\n[^3]: Estimated."
+
+
 def test_colour_codes_and_unbreakable_spaces_change_nothing(tmp_path):
     blocks = from_bytes(
         tmp_path / "a.md", "\x1b[32m#\u00a0Guide\x1b[0m\n\nUse a List<String> for the names.".encode()

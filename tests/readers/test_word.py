@@ -153,7 +153,7 @@ def test_powers_symbols_and_fields_read_as_they_look(tmp_path):
         f"<w:r><w:sym w:font='Symbol' w:char='F06D'/></w:r>{run('g for ')}"
         f"{field('begin')}{inner}{field('separate')}{run('Ms')}{field('end')}</w:p>",
     )
-    assert document.text == "10^6 in 5 µg for Ms"
+    assert document.text == "10⁶ in 5 µg for Ms"
 
 
 def test_a_file_that_has_lost_a_picture_is_still_read(saved):

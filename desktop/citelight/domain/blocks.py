@@ -1,5 +1,6 @@
 """Define what every reader produces: blocks of text, each with its place in the file."""
 
+import itertools
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +13,9 @@ CELL = "\t"
 """This stands between the cells of a table row, and nowhere else but in code."""
 
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff\ufdd0\ufdd1]+")
+
+_SUPERSCRIPTS = str.maketrans("0123456789+-−–=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾")
+_DIGITS_AND_SIGNS = re.compile(r"[\d\s+\-−–=(),.*†‡]*")
 
 
 class Kind(StrEnum):
@@ -38,6 +42,8 @@ _TOGETHER = {
     (Kind.ITEM, Kind.ITEM),
 }
 Style = Literal["bold", "italic", "code", "raised"]
+Run = tuple[str, Sequence[Style]]
+"""A run is a piece of text with the styles that apply to all of it."""
 
 
 class Mark(NamedTuple):
@@ -175,22 +181,38 @@ def one_line(text: str) -> str:
     return _BLANKS.sub(" ", text).strip()
 
 
-def styled(runs: Iterable[tuple[str, Sequence[Style]]]) -> tuple[str, tuple[Mark, ...]]:
+def styled(runs: Iterable[Run]) -> tuple[str, tuple[Mark, ...]]:
     """Join runs of formatted text into one line and its marks."""
     text = ""
     marks: list[Mark] = []
-    was_raised = False
-    for raw, styles in runs:
+    for raw, styles in with_superscripts(runs):
         piece = _BLANKS.sub(" ", raw)
         if not text or text.endswith(" "):
             piece = piece.lstrip()
-        if "raised" in styles and not was_raised and text[-1:].isdigit() and piece.lstrip("-−")[:1].isdigit():
-            piece = f"^{piece}"  # or 10² would read as 102
-        was_raised = "raised" in styles if piece else was_raised
         if piece.strip():
             marks += [Mark(len(text), len(text) + len(piece.rstrip()), style) for style in styles]
         text += piece
     return text.rstrip(), tuple(marks)
+
+
+def with_superscripts(runs: Iterable[Run]) -> list[Run]:
+    """Write raised digits and signs as superscript characters, so that 10⁶ does not read as 106.
+
+    Raised letters stay plain, as in "1st". So does a line that is raised from end to end.
+    """
+    filled = [(text, styles) for text, styles in runs if text]
+    if len({"raised" in styles for text, styles in filled if text.strip()}) < 2:
+        return filled
+    written: list[Run] = []
+    for is_raised, group in itertools.groupby(filled, lambda run: "raised" in run[1]):
+        own = list(group)
+        text = "".join(piece for piece, _ in own)
+        follows_digit = bool(written) and written[-1][0][-1].isdigit()
+        if is_raised and (_DIGITS_AND_SIGNS.fullmatch(text) or (follows_digit and text.lstrip("-−")[:1].isdigit())):
+            written.append((text.translate(_SUPERSCRIPTS), [style for style in own[0][1] if style != "raised"]))
+        else:
+            written += own
+    return written
 
 
 Span = tuple[int, int]

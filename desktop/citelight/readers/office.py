@@ -1,5 +1,6 @@
 """Read what Word, PowerPoint and Excel files share: their package, and their charts and diagrams."""
 
+import functools
 import io
 import posixpath
 import re
@@ -9,11 +10,12 @@ from typing import Any, BinaryIO
 
 from lxml import etree
 
-from citelight.domain.blocks import Block, Kind, one_line
-from citelight.readers import archive
+from citelight.domain.blocks import Block
+from citelight.readers import archive, drawingml
 from citelight.readers.archive import Element, name_of, parsed
 from citelight.readers.original import Original
 from citelight.readers.tables import Cell, table_blocks
+from citelight.readers.visibility import Colour
 
 _TYPES, _RELATIONS = "[Content_Types].xml", "_rels/.rels"
 _STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
@@ -58,17 +60,39 @@ def _without_dead_links(packed: zipfile.ZipFile) -> dict[str, bytes]:
 def graphic_blocks(element: Element, part: Any) -> Iterator[Block]:
     """Yield the words of the diagrams in an element, and the figures of its charts."""
     for graphic in element.iter("{*}chart", "{*}relIds"):
-        relation = part.rels.get(graphic.get(f"{_REFERENCE}id") or graphic.get(f"{_REFERENCE}dm"))
-        if relation is not None and not relation.is_external:
-            root = parsed(relation.target_part.blob)
-            yield from drawn_text(root)
+        if found := target(part, graphic) or target(part, graphic, "dm"):
+            root = parsed(found.blob)
+            yield from drawingml.paragraphs_in(root)
             for plot in (plot for area in root.iter("{*}plotArea") for plot in area):
                 yield from _figures(plot.findall("{*}ser"))
 
 
-def drawn_text(root: Element) -> Iterator[Block]:
-    for paragraph in root.iter("{*}p"):
-        yield Block(Kind.PARAGRAPH, one_line("".join(e.text or " " for e in paragraph.iter("{*}t", "{*}br"))))
+def related(part: Any, *kinds: str) -> list[Any]:
+    """Return the parts inside the package that a part refers to as one of these kinds, such as "header"."""
+    relations = (relation for relation in part.rels.values() if not relation.is_external)
+    return [relation.target_part for relation in relations if relation.reltype.rpartition("/")[2] in kinds]
+
+
+def reference(element: Element, attribute: str = "id") -> str | None:
+    """Return the name of the relationship by which an element refers to another part."""
+    name: str | None = element.get(f"{_REFERENCE}{attribute}")
+    return name
+
+
+def target(part: Any, element: Element, attribute: str = "id") -> Any:
+    """Return the part inside the package that an element of a part refers to, or None if there is none."""
+    relation = part.rels.get(reference(element, attribute))
+    return None if relation is None or relation.is_external else relation.target_part
+
+
+def theme_of(part: Any) -> dict[str, Colour]:
+    """Return the colours of the theme of a document or a slide master."""
+    return next((dict(_theme(theme.blob)) for theme in related(part, "theme")), {})
+
+
+@functools.lru_cache(maxsize=4)
+def _theme(markup: bytes) -> drawingml.Theme:
+    return drawingml.theme_of(parsed(markup))
 
 
 def _figures(series: list[Element]) -> Iterator[Block]:

@@ -1,4 +1,4 @@
-"""Read OpenDocument text, with tracked changes accepted."""
+"""Read OpenDocument text, with tracked changes accepted and struck-out text left out."""
 
 import io
 import zipfile
@@ -8,9 +8,10 @@ from typing import Any
 
 import odfdo
 
-from citelight.domain.blocks import Block, Document, Kind, Style, assemble, one_line, styled
+from citelight.domain.blocks import Block, Document, Kind, Run, assemble, one_line, styled
 from citelight.readers import archive
 from citelight.readers.numerals import list_number
+from citelight.readers.opendocument_styles import Properties, Styles, run_of
 from citelight.readers.original import Original
 from citelight.readers.tables import Cell, cell_text, names_columns, table_blocks
 from citelight.system.errors import UnreadableError
@@ -24,7 +25,6 @@ _NOT_SHOWN = {
 }
 _SPACES = {"text:s", "text:tab", "text:line-break"}
 _NUMBER_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman", "": "none"}
-_STYLES: dict[tuple[str, str], Style] = {("fo:font-weight", "bold"): "bold", ("fo:font-style", "italic"): "italic"}
 _MOST_REPEATS = 64
 
 
@@ -56,7 +56,7 @@ class _Walker:
         self._styles = {_get(style, "style:name"): style for style in found}
         self._outline = next((_get(s, "style:name") for s in found if s.tag == "text:outline-style"), "")
         self._counts: dict[str, list[int]] = {}
-        self._looks: dict[str, dict[str, str]] = {}
+        self._text_styles = Styles(part.root._xml_element for part in (document.styles, document.content))
 
     def blocks(self, parent: Element, list_style: str = "", depth: int = 0) -> Iterator[Block]:
         for element in parent.children:
@@ -71,24 +71,15 @@ class _Walker:
             else:
                 yield from self.blocks(element, list_style, depth)
 
-    def _look(self, name: str) -> dict[str, str]:
-        """Return a style's text properties, with those that it inherits."""
-        if name not in self._looks:
-            self._looks[name] = {}
-            if (style := self._styles.get(name)) is not None:
-                own = style.get_element("style:text-properties")
-                inherited = self._look(_get(style, "style:parent-style-name"))
-                self._looks[name] = inherited | (own.attributes if own is not None else {})
-        return self._looks[name]
-
     def _paragraph(self, paragraph: Element, *, is_in_list: bool) -> Iterator[Block]:
         following: list[Block] = []
         runs = list(self._runs(paragraph, {}, following))
         name = _get(paragraph, "text:style-name")
         level = int(_get(paragraph, "text:outline-level") or 1) + 1 if paragraph.tag == "text:h" else 0
+        has_text = any(text.strip() for text, _ in runs)
         if level and not is_in_list and _get(paragraph, "text:is-list-header") != "true":
             runs.insert(0, (f"{self._label(self._outline, level - 1)} ", []))
-        text, marks = styled(runs)
+        text, marks = styled(runs if has_text else [])
         if not level and "Title" in (name, _get(self._styles.get(name), "style:parent-style-name")):
             level = 1
         if level and len(text) <= 150:
@@ -97,21 +88,17 @@ class _Walker:
             yield Block(Kind.PARAGRAPH, text, marks=marks)
         yield from following
 
-    def _runs(
-        self, element: Element, look: dict[str, str], following: list[Block]
-    ) -> Iterator[tuple[str, list[Style]]]:
+    def _runs(self, element: Element, outer: Properties, following: list[Block]) -> Iterator[Run]:
         """Yield an element's visible runs, and put its notes, comments and frames in `following`."""
-        look = look | self._look(_get(element, "text:style-name"))
-        if look.get("text:display") == "none":
+        properties = outer | self._text_styles.of(element._xml_element)
+        if properties.get("display") == "none":
             return
-        styles = [style for (key, wanted), style in _STYLES.items() if look.get(key) == wanted]
-        if look.get("style:text-position", "0").startswith(("super", *"123456789")):
-            styles.append("raised")
-        yield element.text or "", styles
+        emphasis = self._text_styles.emphasis(properties, element._xml_element)
+        yield run_of(element.text, emphasis)
         for child in element.children:
             if child.tag in _SPACES:
                 yield " ", []
-            elif child.tag == "text:note":
+            elif child.tag == "text:note" and emphasis is not None:
                 yield (mark := f"[{child.get_element('text:note-citation').text}]"), []
                 following.append(Block(Kind.PARAGRAPH, f"{mark} {cell_text(self.blocks(child))}"))
             elif child.tag == "office:annotation":
@@ -119,9 +106,9 @@ class _Walker:
                 following.append(Block(Kind.PARAGRAPH, one_line(f"Comment{by}: {cell_text(self.blocks(child))}")))
             elif child.tag.startswith("draw:"):
                 following += self.blocks(child)
-            elif child.tag not in _NOT_SHOWN:
-                yield from self._runs(child, look, following)
-            yield child.tail or "", styles
+            elif child.tag not in (*_NOT_SHOWN, "text:note"):
+                yield from self._runs(child, properties, following)
+            yield run_of(child.tail, emphasis)
 
     def _list(self, element: Element, style: str, depth: int) -> Iterator[Block]:
         goes_on = _get(element, "text:continue-numbering") == "true" or _get(element, "text:continue-list")

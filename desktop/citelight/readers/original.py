@@ -12,7 +12,11 @@ from citelight.system import limits
 from citelight.system.errors import UnreadableError
 from citelight.system.translation import tr
 
-_UNSEEN = re.compile(r"\x1b\[[\d;]*m|\x00")  # a log's colour codes, and an export's padding
+_TERMINAL_CODES = r"(?:\x1b\(B)?\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)"
+"""A log holds these for its colours, links and cursor movements. Many would make it look like a binary file."""
+_UNSEEN = re.compile(rf"{_TERMINAL_CODES}|\x00")  # and an export's padding
+_LINE_WITH_PAIR = re.compile(r"^.*[^\x00-\x7f]{2}.*", re.MULTILINE)
+"""Only such a line can be garbled UTF-8, and looking at no other keeps a long sheet quick."""
 _SIGNS = re.compile(rb"(?<![\x80-\xffA-Za-z])\xa3(?= ?\d)|(?<=[ \d]m)[\xb2\xb3](?![\x80-\xffA-Za-z])")
 """The signs in £5 and 5 m² are no evidence of an alphabet, but would be taken for Thai or Polish letters."""
 
@@ -53,10 +57,19 @@ class Original:
 
 
 def decoded(data: bytes) -> str:
-    import chardet
+    """Return the text of a file whose encoding is not stated.
 
-    sample, era = _SIGNS.sub(b" ", data), chardet.EncodingEra.MODERN_WEB
+    One stray byte makes chardet take UTF-8 for an older encoding, and ftfy undoes the garbling that follows.
+    """
+    import chardet
+    import ftfy
+
+    sample = re.sub(_TERMINAL_CODES.encode(), lambda code: b" " * len(code[0]), _SIGNS.sub(b" ", data))
+    era = chardet.EncodingEra.MODERN_WEB
     encoding = chardet.detect(sample, max_bytes=len(data) + 1, encoding_era=era, prefer_superset=True)["encoding"]
     if encoding is None:
         raise UnreadableError(tr("This is not a text file, although its name says so. Save it again as text or PDF."))
-    return _UNSEEN.sub("", data.decode(encoding, "replace")).replace("\u00a0", " ")
+    text = data.decode(encoding, "replace")
+    if not encoding.lower().startswith("utf"):
+        text = _LINE_WITH_PAIR.sub(lambda line: ftfy.fix_encoding(line[0]), text)
+    return _UNSEEN.sub("", text).replace("\u00a0", " ")

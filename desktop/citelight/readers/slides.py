@@ -6,19 +6,18 @@ from typing import Any
 
 import pptx
 
-from citelight.domain.blocks import Block, Document, Kind, Part, Style, assemble, one_line, styled
-from citelight.readers import office
-from citelight.readers.archive import Element, name_of, parsed
+from citelight.domain.blocks import Block, Document, Kind, Part, assemble, one_line, styled
+from citelight.readers import drawingml, office
+from citelight.readers.archive import name_of, parsed
 from citelight.readers.geometry import named
 from citelight.readers.original import Original
-from citelight.readers.tables import Cell, names_columns, table_blocks
+from citelight.readers.slide_backgrounds import Background, with_templates
+from citelight.readers.tables import Cell, cell_text, names_columns, table_blocks
 from citelight.system import limits
 from citelight.system.translation import tr
 
 _SLIDES = Part("slides")
-_STYLES: dict[str, Style] = {"b": "bold", "i": "italic", "baseline": "raised"}
 _NOT_CONTENT = ("sldNum", "sldImg", "dt", "hdr")
-_ON = ("1", "true")
 _LEVEL = 200_000
 """Shapes whose tops are within about half a centimetre stand side by side."""
 
@@ -31,10 +30,10 @@ def read(original: Original) -> Document:
         for wrapper in list(slide.element.iter("{*}AlternateContent")):  # around a shape with a formula, for one
             for shape in wrapper.findall("{*}Choice/{*}sp"):
                 wrapper.addprevious(shape)
-        title = slide.shapes.title
-        heading = one_line(title.text_frame.text) if title is not None and title.has_text_frame else ""
+        title, walker = slide.shapes.title, _Walker(slide.part, Background(slide))
+        heading = "" if title is None else cell_text(walker.blocks([title]))
         shapes = [shape for shape in slide.shapes if shape != title or not heading]
-        own = [block for block in (*_blocks(shapes, slide.part), *_remarks(slide)) if block.text.strip()]
+        own = [block for block in (*walker.blocks(shapes), *_remarks(slide)) if block.text.strip()]
         if heading or own:
             own.insert(0, Block(Kind.HEADING, heading or f"Slide {number}", level=1))
         elif slide.element.find(".//{*}pic") is not None:
@@ -47,52 +46,59 @@ def read(original: Original) -> Document:
     return assemble(blocks, len(slides), [gap] if pictures else [])
 
 
-def _blocks(shapes: list[Any], part: Any) -> Iterator[Block]:
-    for shape in sorted(shapes, key=lambda shape: (round((shape.top or 0) / _LEVEL), shape.left or 0)):
-        element = shape.element
-        placeholder = element.find("*/{*}nvPr/{*}ph")
-        is_hidden = any(about.get("hidden") in _ON for about in element.findall("*/{*}cNvPr"))
-        if is_hidden or (placeholder is not None and placeholder.get("type") in _NOT_CONTENT):
-            continue
-        if name_of(element) == "grpSp":
-            yield from _blocks(list(shape.shapes), part)
-        elif getattr(shape, "has_table", False):
-            yield from _table(shape.table)
-        else:
-            is_list = placeholder is not None and placeholder.get("type", "body") in ("body", "obj")
-            yield from (_paragraph(paragraph, is_list) for paragraph in element.findall("{*}txBody/{*}p"))
-            yield from office.graphic_blocks(element, part)
+class _Walker:
+    """Turns the shapes of a slide into blocks. Notes have no background, since they are read in a pane of their own."""
 
+    def __init__(self, part: Any, background: Background | None = None) -> None:
+        self._part, self._background = part, background
+        self._theme = background.theme if background else {}
 
-def _paragraph(paragraph: Element, is_list: bool) -> Block:
-    text, marks = styled(
-        (
-            " " if name_of(run) == "br" else "".join(text.text or "" for text in run.iter("{*}t")),
-            [style for key, style in _STYLES.items() for own in run.findall("{*}rPr") if _is_set(own.get(key, "0"))],
-        )
-        for run in paragraph
-    )
-    depth = max((int(own.get("lvl", 0)) for own in paragraph.findall("{*}pPr")), default=0)
-    return Block(Kind.ITEM if is_list else Kind.PARAGRAPH, text, level=depth + 1 if is_list else 0, marks=marks)
+    def blocks(self, shapes: list[Any], group: Any = None) -> Iterator[Block]:
+        for shape in sorted(shapes, key=lambda shape: (round((shape.top or 0) / _LEVEL), shape.left or 0)):
+            element = shape.element
+            placeholder = element.find("*/{*}nvPr/{*}ph")
+            is_hidden = any(about.get("hidden") in drawingml.ON for about in element.findall("*/{*}cNvPr"))
+            if is_hidden or (placeholder is not None and placeholder.get("type") in _NOT_CONTENT):
+                continue
+            if name_of(element) == "grpSp":
+                yield from self.blocks(list(shape.shapes), group or shape)
+            elif getattr(shape, "has_table", False):
+                yield from self._table(shape.table)
+            else:
+                is_list = placeholder is not None and placeholder.get("type", "body") in ("body", "obj")
+                yield from self._text(shape, group or shape, is_list)
+                yield from office.graphic_blocks(element, self._part)
 
+    def _text(self, shape: Any, outermost: Any, is_list: bool) -> Iterator[Block]:
+        if shape.element.find("{*}txBody//{*}t") is None:
+            return
+        paper = self._background.behind(shape, outermost) if self._background else None
+        font = shape.element.find("{*}style/{*}fontRef")
+        ink = None if font is None else drawingml.colour_in(font, self._theme)
+        templates = list(with_templates(shape))
+        for paragraph in shape.element.findall("{*}txBody/{*}p"):
+            depth = max((int(own.get("lvl", 0)) for own in paragraph.findall("{*}pPr")), default=0)
+            path = f"{{*}}txBody/{{*}}lstStyle/{{*}}lvl{depth + 1}pPr/{{*}}defRPr"
+            defaults = paragraph.findall("{*}pPr/{*}defRPr")
+            defaults += [found for template in templates for found in template.findall(path)]
+            text, marks = styled(drawingml.runs_of(paragraph, defaults, self._theme, ink, paper))
+            yield Block(Kind.ITEM if is_list else Kind.PARAGRAPH, text, level=depth + 1 if is_list else 0, marks=marks)
 
-def _is_set(value: str) -> bool:
-    return value not in ("0", "false") and not value.startswith("-")
+    def _table(self, table: Any) -> Iterator[Block]:
+        rows = [[self._cell(cell) for cell in row.cells if not cell.is_spanned] for row in table.rows]
+        return table_blocks(rows, has_header=bool(rows) and names_columns(rows[0], is_marked=table.first_row))
 
-
-def _table(table: Any) -> Iterator[Block]:
-    rows = [
-        [Cell(cell.text, cell.span_width, cell.span_height) for cell in row.cells if not cell.is_spanned]
-        for row in table.rows
-    ]
-    return table_blocks(rows, has_header=bool(rows) and names_columns(rows[0], is_marked=table.first_row))
+    def _cell(self, cell: Any) -> Cell:
+        fill = drawingml.fill_of(cell._tc.find("{*}tcPr"))
+        paper = None if fill is None else drawingml.colour_of(fill, self._theme)
+        paragraphs = (drawingml.runs_of(p, theme=self._theme, paper=paper) for p in cell._tc.iter("{*}p"))
+        return Cell(" ".join(styled(runs)[0] for runs in paragraphs), cell.span_width, cell.span_height)
 
 
 def _remarks(slide: Any) -> Iterator[Block]:
     notes = list(slide.notes_slide.shapes) if slide.has_notes_slide else []
-    texts = (block.text for block in _blocks(notes, slide.part) if block.text)
+    texts = (block.text for block in _Walker(slide.part).blocks(notes) if block.text)
     yield from (Block(Kind.PARAGRAPH, f"Notes: {text}" if i == 0 else text) for i, text in enumerate(texts))
-    for relation in slide.part.rels.values():
-        if relation.reltype.endswith("/comments") and not relation.is_external:
-            for comment in parsed(relation.target_part.blob).iter("{*}text", "{*}txBody"):
-                yield Block(Kind.PARAGRAPH, one_line(f"Comment: {''.join(comment.itertext())}"))
+    for part in office.related(slide.part, "comments"):
+        for comment in parsed(part.blob).iter("{*}text", "{*}txBody"):
+            yield Block(Kind.PARAGRAPH, one_line(f"Comment: {''.join(comment.itertext())}"))

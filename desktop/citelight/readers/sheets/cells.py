@@ -17,7 +17,7 @@ Cells = dict[int, Cell]
 """These are the filled cells of a row, by column from 0."""
 
 
-class Merge(NamedTuple):
+class Area(NamedTuple):
     rows: range
     columns: range
 
@@ -27,7 +27,7 @@ class Sheet:
     name: str
     rows: dict[int, Cells] = field(default_factory=dict)
     """The rows are in order, by their numbers from 1."""
-    merges: list[Merge] = field(default_factory=list)
+    merges: list[Area] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     """These are the texts of its comments and text boxes."""
 

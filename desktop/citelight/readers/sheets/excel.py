@@ -1,121 +1,216 @@
-"""Read XLSX a row at a time, with openpyxl's own parser, since its streaming sheets do not tell what is hidden."""
+"""Read XLSX a row at a time.
+
+The markup is read directly. openpyxl's streaming sheets do not tell what is hidden or struck out, and it refuses a
+whole workbook for one style, filter or page setting that is out of the ordinary.
+"""
 
 import functools
+import zipfile
 from collections.abc import Iterator
-from datetime import date, time, timedelta
-from typing import Any
+from datetime import datetime
+from typing import NamedTuple
 
-import openpyxl
-from openpyxl.cell.read_only import ReadOnlyCell
+from lxml import etree
 from openpyxl.packaging.relationship import get_dependents, get_rels_path
-from openpyxl.styles.numbers import BUILTIN_FORMATS
-from openpyxl.utils.datetime import to_excel
+from openpyxl.utils.cell import column_index_from_string, range_boundaries
+from openpyxl.utils.datetime import from_ISO8601, to_excel
 from openpyxl.utils.escape import unescape
-from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from citelight.domain.blocks import Document
-from citelight.readers import office
-from citelight.readers.archive import parsed
+from citelight.readers import drawingml, office
+from citelight.readers.archive import Element, name_of, parsed
 from citelight.readers.original import Original
-from citelight.readers.sheets.cells import Cell, CellCounter, Merge, Sheet
-from citelight.readers.sheets.display import SHORT_DATE, SHORT_DATE_AND_TIME, displayed
+from citelight.readers.sheets.cells import Area, Cell, CellCounter, Sheet
+from citelight.readers.sheets.display import EPOCH, MAC_EPOCH
+from citelight.readers.sheets.excel_styles import Styles
+from citelight.readers.sheets.formatting import CellFormat, RichText, shown
 from citelight.readers.sheets.records import workbook
+from citelight.readers.visibility import blends_in
+from citelight.system import limits
 from citelight.system.translation import tr
 
-_CODES = {BUILTIN_FORMATS[14]: SHORT_DATE, BUILTIN_FORMATS[22]: SHORT_DATE_AND_TIME}
-# The built-in formats for East Asian dates, which openpyxl takes for General.
-_EASTERN_DATES = {*range(27, 32), 36, *range(50, 59)}
+_WIDEST = 16_384
+_SHEET_TAGS = ("col", "row", "mergeCell", "filterColumn", "conditionalFormatting", "picture")
 _UNCALCULATED = tr("Some formulas have no saved result. Open it in a spreadsheet program, and save it again.")
 
 
-class _Parser(WorkSheetParser):  # type: ignore[misc]
-    has_uncalculated = False
+class _Relation(NamedTuple):
+    id: str
+    kind: str
+    path: str
 
-    def parse_cell(self, element: Any) -> Any:
-        cell = super().parse_cell(element)
-        if cell["value"] is None and cell["data_type"] == "n" and element.find(FORMULA_TAG) is not None:
-            self.has_uncalculated = True
-        return cell
+
+class _Place(NamedTuple):
+    row: int
+    column: int
 
 
 def read(original: Original) -> Document:
-    stream = office.package(original, is_streamed=True)
-    book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
-    counter, sheets, gaps = CellCounter(), [], set()
-    for source in (source for source in book.worksheets if source.sheet_state == "visible"):
-        with source._get_source() as markup:
-            parser = _Parser(markup, source._shared_strings, data_only=True)
-            sheets.append(_sheet(source, parser, counter))
-        if parser.has_uncalculated:
-            gaps.add(_UNCALCULATED)
-    return workbook(sheets, [source.title for source in book.worksheets if source.sheet_state != "visible"], gaps)
+    book = _Book(zipfile.ZipFile(office.package(original, is_streamed=True)))
+    sheets, hidden = [], []
+    for entry in book.root.iterfind("{*}sheets/{*}sheet"):
+        relation = book.relations.get(office.reference(entry) or "")
+        if relation is None or relation.kind == "chartsheet":
+            continue
+        if entry.get("state", "visible") == "visible":
+            sheets.append(_SheetReader(book, entry.get("name", ""), relation.path).read())
+        else:
+            hidden.append(entry.get("name", ""))
+    return workbook(sheets, hidden, [_UNCALCULATED] if book.has_uncalculated else [])
 
 
-def _sheet(source: Any, parser: _Parser, counter: CellCounter) -> Sheet:
-    @functools.cache
-    def code_of(style: int) -> str:
-        if style >= len(source.parent._cell_styles):
-            return ""
-        cell = ReadOnlyCell(source, 0, 0, None, style_id=style)
-        code: str = cell.number_format
-        return SHORT_DATE if cell.style_array.numFmtId in _EASTERN_DATES else _CODES.get(code, code)
+class _Book:
+    """Holds what the sheets of a workbook share."""
 
-    @functools.lru_cache(maxsize=20_000, typed=True)
-    def shown(value: Any, style: int) -> Cell:
-        if code_of(style) == ";;;":  # the usual way to hide a cell
-            return Cell("")
-        if isinstance(value, str | bool):
-            return Cell(unescape(value) if isinstance(value, str) else str(value).upper())
-        number = to_excel(value, source.parent.epoch) if isinstance(value, date | time | timedelta) else value
-        return Cell(*displayed(float(number), code_of(style), source.parent.epoch))
+    def __init__(self, packed: zipfile.ZipFile) -> None:
+        self._packed, self._names = packed, set(packed.namelist())
+        path = next(relation.path for relation in self.related("") if relation.kind == "officeDocument")
+        self.root = self.parsed(path)
+        self.relations = {relation.id: relation for relation in self.related(path)}
+        paths = {relation.kind: relation.path for relation in self.relations.values()}
+        self.styles = Styles(*(self.parsed(paths[kind]) if kind in paths else None for kind in ("styles", "theme")))
+        strings = self.streamed(paths["sharedStrings"], "si") if "sharedStrings" in paths else ()
+        self.strings = [self.styles.text_of(string) for string in strings]
+        is_from_mac = any(found.get("date1904") in drawingml.ON for found in self.root.findall("{*}workbookPr"))
+        self.epoch = MAC_EPOCH if is_from_mac else EPOCH
+        self.counter, self.has_uncalculated = CellCounter(), False
 
-    sheet, hidden_rows, hidden_columns = Sheet(source.title), [], None
-    for number, cells in parser.parse():
-        if hidden_columns is None:
-            spans = filter(_is_hidden, parser.column_dimensions.values())
-            hidden_columns = {
-                column for span in spans for column in range(int(span["min"]), min(int(span["max"]), 16_384) + 1)
-            }
-        if _is_hidden(parser.row_dimensions.pop(str(number), {})):
-            hidden_rows.append(number)
-        filled = (cell for cell in cells if cell["value"] is not None and cell["column"] not in hidden_columns)
-        counter.add(
-            sheet, number, ((cell["column"] - 1, shown(cell["value"], cell["style_id"] or 0)) for cell in filled)
-        )
-    related = list(_related(source))
-    filters = [
-        getattr(parser, "auto_filter", None),
-        *(root.find("{*}autoFilter") for kind, root in related if kind == "table"),
-    ]
-    if not any(found is not None and len(getattr(found, "filterColumn", found)) for found in filters):
-        for number in hidden_rows:
-            sheet.rows.pop(number, None)
-    for span in parser.merged_cells.mergeCell if parser.merged_cells else ():
-        sheet.merges.append(Merge(range(span.min_row, span.max_row + 1), range(span.min_col - 1, span.max_col)))
-    sheet.remarks = list(_remarks(related))
-    return sheet
+    def parsed(self, path: str) -> Element:
+        limits.MARKUP.check(self._packed.getinfo(path).file_size)
+        return parsed(self._packed.read(path))
+
+    def streamed(self, path: str, *names: str) -> Iterator[Element]:
+        """Yield the elements of a part that have these names, and free each once it has been used."""
+        with self._packed.open(path) as markup:
+            tags = [f"{{*}}{name}" for name in names]
+            for _, element in etree.iterparse(markup, tag=tags, resolve_entities=False, remove_comments=True):
+                yield element
+                element.clear()
+                while element.getprevious() is not None:
+                    del element.getparent()[0]
+
+    def related(self, path: str) -> list[_Relation]:
+        """Return the parts that a part refers to. An empty path stands for the package itself."""
+        index = get_rels_path(path)
+        found = get_dependents(self._packed, index) if index in self._names else ()
+        return [
+            _Relation(one.Id, one.Type.rpartition("/")[2], one.target) for one in found if one.target in self._names
+        ]
 
 
-def _is_hidden(dimension: dict[str, str]) -> bool:
+class _SheetReader:
+    def __init__(self, book: _Book, name: str, path: str) -> None:
+        self._book, self._path, self._sheet = book, path, Sheet(name)
+        self._hidden_columns: set[int] = set()
+        self._blending: dict[_Place, Cell] = {}
+        """These cells show only this much, unless a table or a conditional format changes their colours."""
+        self._format = functools.cache(book.styles.cell_format)
+        self._shown = functools.lru_cache(maxsize=20_000, typed=True)(self._with_and_without_colours)
+
+    def read(self) -> Sheet:
+        kinds = ("table", "comments", "threadedComment", "drawing")
+        related = [self._book.parsed(one.path) for one in self._book.related(self._path) if one.kind in kinds]
+        tables = [root for root in related if name_of(root) == "table"]
+        is_filtered = any(table.find("{*}autoFilter/{*}filterColumn") is not None for table in tables)
+        recoloured = [table.get("ref", "") for table in tables]
+        number, hidden_rows = 0, []
+        for element in self._book.streamed(self._path, *_SHEET_TAGS):
+            match name_of(element):
+                case "row":
+                    number = int(float(element.get("r", number + 1)))
+                    self._book.counter.add(self._sheet, number, self._cells(element, number))
+                    if _is_hidden(element):
+                        hidden_rows.append(number)
+                case "col" if _is_hidden(element):
+                    self._hidden_columns.update(
+                        range(int(element.get("min")) - 1, min(int(element.get("max")), _WIDEST))
+                    )
+                case "mergeCell":
+                    self._sheet.merges.append(_area(element.get("ref")))
+                case "filterColumn" if element.find("*") is not None:
+                    is_filtered = True
+                case "conditionalFormatting":
+                    recoloured += (element.get("sqref") or element.findtext("{*}sqref") or "").split()
+                case "picture":  # behind the whole sheet
+                    recoloured.append("A:XFD")
+        self._drop_invisible([_area(area) for area in recoloured if area])
+        for number in () if is_filtered else hidden_rows:
+            self._sheet.rows.pop(number, None)
+        self._sheet.remarks = list(self._remarks(related))
+        return self._sheet
+
+    def _cells(self, row: Element, number: int) -> Iterator[tuple[int, Cell]]:
+        column = -1
+        for element in row:
+            name = element.get("r")
+            column = column_index_from_string(name.rstrip("0123456789")) - 1 if name else column + 1
+            if column not in self._hidden_columns and (value := self._value(element)) is not None:
+                cell, visible = self._shown(value, element.get("s", "0"))
+                if visible != cell:
+                    self._blending[_Place(number, column)] = visible
+                yield column, cell
+
+    def _value(self, cell: Element) -> str | float | RichText | None:
+        kind, text, has_formula = cell.get("t", "n"), None, False
+        for child in cell:
+            if child.tag.endswith("}v"):
+                text = child.text
+            elif child.tag.endswith("}is"):
+                return self._book.styles.text_of(child)
+            elif child.tag.endswith("}f"):
+                has_formula = True
+        if not text:
+            self._book.has_uncalculated |= has_formula and kind == "n"
+            return None
+        if kind == "n":
+            return float(text)
+        if kind == "s":
+            return self._book.strings[int(text)]
+        if kind == "b":
+            return "TRUE" if text in drawingml.ON else "FALSE"
+        return _serial_number(text, self._book.epoch) if kind == "d" else str(unescape(text))
+
+    def _with_and_without_colours(self, value: str | float | RichText, style: str) -> tuple[Cell, Cell]:
+        """Return all that a cell holds but for struck-out text, and what of that stands out from its background."""
+        stated = self._format(style)
+        cell = shown(value, CellFormat(stated.code, stated.font), self._book.epoch)
+        may_blend = isinstance(value, tuple) or blends_in(stated.font.ink, stated.paper)
+        return cell, shown(value, stated, self._book.epoch) if may_blend else cell
+
+    def _drop_invisible(self, recoloured: list[Area]) -> None:
+        rows = self._sheet.rows
+        for place, visible in self._blending.items():
+            is_recoloured = any(place.row in area.rows and place.column in area.columns for area in recoloured)
+            if is_recoloured or place.column not in rows.get(place.row, ()):
+                continue
+            if visible.text:
+                rows[place.row][place.column] = visible
+            elif len(rows[place.row]) > 1:
+                del rows[place.row][place.column]
+            else:
+                del rows[place.row]
+
+    def _remarks(self, related: list[Element]) -> Iterator[str]:
+        threads = [comment for root in related for comment in root.iter("{*}threadedComment")]
+        threaded = {comment.get("ref") for comment in threads}  # each also has a stand-in for old versions of Excel
+        notes = (note for root in related for note in root.iter("{*}comment") if note.get("ref") not in threaded)
+        for note in notes:
+            texts = (self._book.styles.text_of(text) for text in note.findall("{*}text"))
+            yield f"Comment on {note.get('ref')}: {''.join(shown(text, CellFormat(), EPOCH).text for text in texts)}"
+        yield from (f"Comment on {thread.get('ref')}: {thread.findtext('{*}text', '')}" for thread in threads)
+        yield from (block.text for root in related for block in drawingml.paragraphs_in(root) if block.text)
+
+
+def _serial_number(moment: str, epoch: datetime) -> float:
+    return float(to_excel(from_ISO8601(moment), epoch))
+
+
+def _area(reference: str) -> Area:
+    """Return the rows and columns of a reference such as "A1:C4", or "A:C" for whole columns."""
+    left, top, right, bottom = range_boundaries(reference)
+    return Area(range(top or 1, (bottom or limits.ROWS.most) + 1), range((left or 1) - 1, right or _WIDEST))
+
+
+def _is_hidden(dimension: Element) -> bool:
     """Say whether a row or column is hidden. One that is only folded into a group is not."""
-    return dimension.get("hidden") in ("1", "true") and dimension.get("outlineLevel", "0") == "0"
-
-
-def _related(source: Any) -> Iterator[tuple[str, Any]]:
-    packed, path = source.parent._archive, get_rels_path(source._worksheet_path)
-    names = set(packed.namelist())
-    for relation in get_dependents(packed, path) if path in names else ():
-        kind = relation.Type.rpartition("/")[2]
-        if kind in ("table", "comments", "threadedComment", "drawing") and relation.target in names:
-            yield kind, parsed(packed.read(relation.target))
-
-
-def _remarks(related: list[tuple[str, Any]]) -> Iterator[str]:
-    threads = [comment for _, root in related for comment in root.iter("{*}threadedComment")]
-    threaded = {comment.get("ref") for comment in threads}  # each also has a stand-in for old versions of Excel
-    notes = (note for _, root in related for note in root.iter("{*}comment") if note.get("ref") not in threaded)
-    for comment in (*notes, *threads):
-        yield f"Comment on {comment.get('ref')}: {''.join(e.text or '' for e in comment.iter('{*}t', '{*}text'))}"
-    yield from (
-        block.text for kind, root in related if kind == "drawing" for block in office.drawn_text(root) if block.text
-    )
+    return dimension.get("hidden") in drawingml.ON and dimension.get("outlineLevel", "0") == "0"

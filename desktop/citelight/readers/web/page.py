@@ -1,15 +1,16 @@
 """Read HTML as a person sees it, without scripts, navigation or hidden text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from citelight.domain.blocks import Block, Document, Kind, Style, assemble, one_line, styled
+from citelight.domain.blocks import Block, Document, Kind, Run, Style, assemble, one_line, styled, with_superscripts
 from citelight.readers.numerals import list_number
 from citelight.readers.original import Original
 from citelight.readers.tables import Cell, cell_text, names_columns, table_blocks
+from citelight.readers.visibility import blanked
 from citelight.readers.web.styles import Look, Styles
 from citelight.system import limits
 
@@ -31,14 +32,7 @@ _BREAKS = frozenset(
     h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu ol p pre section summary table tbody td tfoot th thead tr
     ul""".split()  # noqa: SIM905
 )
-_STYLES: dict[str, Style] = {
-    "b": "bold",
-    "strong": "bold",
-    "i": "italic",
-    "em": "italic",
-    "code": "code",
-    "sup": "raised",
-}
+_STYLES: dict[str, Style] = {"b": "bold", "strong": "bold", "i": "italic", "em": "italic", "code": "code"}
 _NUMBER_STYLES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 _DIVISION = re.compile(r"<(/?)(?:div|blockquote|section|ul|ol|table)[\s>]", re.IGNORECASE)
 _FONT = re.compile(r"<font\b", re.IGNORECASE)
@@ -55,7 +49,7 @@ def from_xhtml(source: str) -> str:
     return re.sub(r"<(?!br\b|hr\b)([\w:]+)(\s[^<>]*)?/>", r"<\1\2></\1>", source)
 
 
-def blocks_of(source: str, sheets: Iterable[str] = (), title: str = "") -> list[Block]:
+def blocks_of(source: str, sheets: Sequence[str] = (), title: str = "") -> list[Block]:
     if sum(-1 if tag[1] else 1 for tag in _DIVISION.finditer(source)) > _DEEPEST_GUESS:
         raise limits.NESTING.error()  # parsing would take time that grows with the square of the depth
     page = LexborHTMLParser(source)
@@ -85,7 +79,7 @@ class _Walker:
     styles: Styles
     left_out: set[int]
     _blocks: list[Block] = field(default_factory=list)
-    _runs: list[tuple[str, tuple[Style, ...]]] = field(default_factory=list)
+    _runs: list[Run] = field(default_factory=list)
     _marker: str = ""
 
     def blocks(self, node: LexborNode, context: _Context) -> list[Block]:
@@ -115,9 +109,13 @@ class _Walker:
     def _children(self, node: LexborNode, context: _Context) -> None:
         number = _number(node, "start")
         for child in node.iter(include_text=True):
-            if child.is_text_node and context.look.shows_text:
-                self._runs.append((child.text_content or "", context.styles))
+            if child.is_text_node:
+                text, look = child.text_content or "", context.look
+                styles: tuple[Style, ...] = (*context.styles, "raised") if look.is_raised else context.styles
+                self._runs.append((text, styles) if look.shows_text else (blanked(text), ()))
             elif child.is_element_node:
+                if node.tag == "mfrac" and child.mem_id != next(node.iter()).mem_id:
+                    self._runs.append(("/", ()))
                 if child.tag == "li":
                     self._end(context)
                     style = _NUMBER_STYLES.get(node.attributes.get("type") or "", "")
@@ -140,7 +138,7 @@ class _Walker:
         if not any(text.strip() for text, _ in runs):
             return
         if context.kind is Kind.CODE:
-            lines = "".join(text for text, _ in runs).expandtabs(4).splitlines()
+            lines = "".join(text for text, _ in with_superscripts(runs)).expandtabs(4).splitlines()
             self._blocks.append(Block(Kind.CODE, "\n".join(line.rstrip() for line in lines).strip("\n")))
             return
         text, marks = styled([(self._marker, ()), *runs])

@@ -1,8 +1,8 @@
-"""Apply as much of CSS as tells whether text can be seen. Style sheets that a page links to are never fetched."""
+"""Apply as much of CSS as tells whether text is visible, struck out or raised. Linked sheets are never fetched."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,15 +12,20 @@ import tinycss2
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from tinycss2.color3 import parse_color
 
-_HIDING = {"display", "visibility", "opacity", "font-size", "color", "background", "background-color"}
-_HIDING |= {"background-image", "left", "top", "text-indent", "height", "max-height", "overflow"}
-_HIDING |= {"font", "position", "animation", "animation-name", "transition"}
+from citelight.readers.visibility import WHITE, Colour, blends_in
+
+_PROPERTIES = {
+    *("display", "visibility", "opacity", "font", "font-size", "color", "background", "background-color"),
+    *("background-image", "position", "left", "top", "text-indent", "height", "max-height", "overflow"),
+    *("animation", "animation-name", "transition", "text-decoration", "text-decoration-line", "vertical-align"),
+    "text-shadow",
+}
+_STRUCK = ("del", "s", "strike")
+_UPWARDS = re.compile(r"[\d.]*[1-9][\d.]*([a-z]+|%)")
+_SMALLER = re.compile(r"(x+-)?small(er)?|0?\.[0-8]\d*r?em|[1-8]\d(\.\d+)?%|[1-8](\.\d+)?pt|([1-9]|1[01])(\.\d+)?px")
 _NOUGHT = re.compile(r"0+(\.0*)?([a-z]+|%)?")
 _FAR_AWAY = re.compile(r"-\d{4,}.*|-999.*")
 _INLINE = (1, 0, 0, 0)
-
-Colour = tuple[float, ...] | None
-"""A colour is None where it is not known."""
 
 
 @dataclass(frozen=True)
@@ -29,23 +34,29 @@ class Look:
 
     is_visible: bool = True
     has_size: bool = True
+    is_clear: bool = False
+    is_struck: bool = False
+    is_raised: bool = False
+    has_shadow: bool = False
     ink: Colour = None
     paper: Colour = None
 
     @property
     def shows_text(self) -> bool:
-        return self.is_visible and self.has_size and not (self.ink and (self.ink == self.paper or not self.ink[3]))
+        stands_out = self.has_shadow or not (self.is_clear or blends_in(self.ink, self.paper))
+        return self.is_visible and self.has_size and stands_out and not self.is_struck
 
 
 class Styles:
-    def __init__(self, page: LexborHTMLParser, sheets: Iterable[str]) -> None:
+    def __init__(self, page: LexborHTMLParser, sheets: Sequence[str]) -> None:
         self._declared: defaultdict[int, list[tuple[tuple[object, ...], str, str]]] = defaultdict(list)
         own = (style.text() for style in page.css("style") if style.attributes.get("media") in (None, "all", "screen"))
         for sheet in (*sheets, *own):
             for rule in _rules(tinycss2.parse_stylesheet(sheet)):
                 self._apply(page, tinycss2.serialize(rule.prelude), list(_declarations(rule.content)))
         # With no style sheet to say otherwise, a page is white.
-        self.top = Look(paper=None if page.css_first("link[rel~=stylesheet]") else (1, 1, 1, 1))
+        lacks_sheets = len(page.css("link[rel~=stylesheet]")) > len(sheets)
+        self.top = Look(paper=None if lacks_sheets else WHITE)
 
     def _apply(self, page: LexborHTMLParser, selectors: str, declarations: list[tuple[bool, str, str]]) -> None:
         with suppress(cssselect.SelectorError, SelectolaxError):  # as a browser drops what it does not know
@@ -62,7 +73,15 @@ class Styles:
         style = {name: attributes.get(old) or "" for old, name in _OLD.items() if old in attributes}
         if "hidden" in attributes and attributes["hidden"] != "until-found":
             style["display"] = "none"
+        if node.tag in _STRUCK:
+            style["text-decoration"] = "line-through"
         style |= {name: text for _, name, text in ranked}
+        if node.tag == "sup" or _is_exponent(node):
+            style["vertical-align"] = "super"
+        elif node.tag not in ("span", "a", "small", "font", "b", "i", "em", "strong"):  # it aligns a cell or a box
+            style.pop("vertical-align", None)
+            if style.get("position") == "relative":
+                del style["position"]
         if node.tag in ("html", "body"):  # which a script reveals once the page has loaded
             style = {name: text for name, text in style.items() if name.startswith(("color", "background"))}
         if not style:
@@ -71,6 +90,21 @@ class Styles:
 
 
 _OLD = {"color": "color", "text": "color", "bgcolor": "background-color", "background": "background-image"}
+
+
+def _is_exponent(node: LexborNode) -> bool:
+    """Say whether an element is the raised part of a MathML formula."""
+    if not (node.tag or "").startswith("m") or node.parent is None or node.parent.tag not in ("msup", "msubsup"):
+        return False
+    return list(node.parent.iter())[-1].mem_id == node.mem_id
+
+
+def _is_raised(style: dict[str, str]) -> bool:
+    """Say whether a style makes a superscript. Text that is only nudged upwards is one if it is small too."""
+    alignment = style.get("vertical-align", "")
+    is_shifted = style.get("position") == "relative" and style.get("top", "").startswith("-")
+    is_nudged = is_shifted or alignment in ("top", "text-top") or bool(_UPWARDS.fullmatch(alignment))
+    return alignment == "super" or (is_nudged and bool(_SMALLER.fullmatch(style.get("font-size", ""))))
 
 
 def _is_gone(style: dict[str, str]) -> bool:
@@ -95,7 +129,14 @@ def _inherited(style: dict[str, str], look: Look) -> Look:
     if style.get("position") in ("absolute", "fixed"):  # it may lie over a picture
         look = replace(look, paper=None)
     if style.get("color", "inherit") != "inherit":
-        look = replace(look, ink=_colour(style["color"]))
+        colour = parse_color(style["color"])
+        look = replace(look, ink=_colour(style["color"]), is_clear=isinstance(colour, tuple) and not colour[3])
+    if "line-through" in style.get("text-decoration", ""):
+        look = replace(look, is_struck=True)
+    if _is_raised(style):
+        look = replace(look, is_raised=True)
+    if "text-shadow" in style:
+        look = replace(look, has_shadow=style["text-shadow"] != "none")
     for name in ("background", "background-color", "background-image"):
         if style.get(name, "none") not in ("none", "transparent", "inherit", "initial"):
             look = replace(look, paper=_colour(style[name]))
@@ -104,7 +145,7 @@ def _inherited(style: dict[str, str], look: Look) -> Look:
 
 def _colour(text: str) -> Colour:
     colour = parse_color(text)
-    return tuple(colour) if isinstance(colour, tuple) else None
+    return colour[:3] if isinstance(colour, tuple) and colour[3] == 1 else None
 
 
 def _rules(rules: Iterable[Any]) -> Iterator[Any]:
@@ -120,5 +161,9 @@ def _rules(rules: Iterable[Any]) -> Iterator[Any]:
 
 def _declarations(source: Any) -> Iterator[tuple[bool, str, str]]:
     for found in tinycss2.parse_blocks_contents(source) if source else ():
-        if found.type == "declaration" and found.lower_name in _HIDING:
-            yield found.important, found.lower_name, tinycss2.serialize(found.value).strip().lower()
+        if found.type == "declaration" and found.lower_name in _PROPERTIES:
+            yield (
+                found.important,
+                found.lower_name.removesuffix("-line"),
+                tinycss2.serialize(found.value).strip().lower(),
+            )

@@ -7,7 +7,7 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml.ns import qn
 
 from citelight.readers.numerals import list_number
-from citelight.readers.word.runs import Styles, value
+from citelight.readers.word.styles import Styles, value
 
 
 class Numbering:

@@ -8,16 +8,19 @@ from typing import Any
 import docx
 from docx.oxml.ns import qn
 
-from citelight.domain.blocks import Block, Document, Kind, assemble, styled
+from citelight.domain.blocks import Block, Document, Kind, Run, assemble, one_line, styled
 from citelight.readers import office
 from citelight.readers.archive import Element, name_of, parsed
 from citelight.readers.original import Original
 from citelight.readers.tables import Cell, cell_text, names_columns, table_blocks
+from citelight.readers.word.colours import Colours
 from citelight.readers.word.numbering import Numbering
-from citelight.readers.word.runs import Run, Styles, nearest, runs_of, value
+from citelight.readers.word.runs import nearest, runs_of
+from citelight.readers.word.styles import Styles, value
 from citelight.system.translation import tr
 
 _PARAGRAPH, _TABLE, _ROW, _CELL, _BOX, _ID = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:txbxContent", "w:id"))
+_WORD_ART = "{urn:schemas-microsoft-com:vml}textpath"
 _PICTURES_ONLY = tr("It holds only pictures. Save it as a PDF, in which their text is read.")
 _INSERTED = tr("A part that was inserted from another file is not read. Open it in Word, and save it again.")
 
@@ -40,12 +43,12 @@ class _Walker:
     def __init__(self, document: Any) -> None:
         self._part = document.part
         self._styles = Styles(document.styles.element)
+        self._colours = Colours(document, self._styles)
         self._numbering = Numbering(document, self._styles)
         self._notes = {
             (name_of(note), note.get(_ID)): note
-            for relation in document.part.rels.values()
-            if relation.reltype.endswith(("/footnotes", "/endnotes", "/comments")) and not relation.is_external
-            for note in parsed(relation.target_part.blob)
+            for part in office.related(document.part, "footnotes", "endnotes", "comments")
+            for note in parsed(part.blob)
         }
         self._numbered = 0
         self._due: list[tuple[str, Element]] = []
@@ -83,7 +86,7 @@ class _Walker:
             if element.tag == _TABLE:
                 yield list(self._table(element))
                 continue
-            runs = [*carried, *runs_of(element, self._styles, self._marker)]
+            runs = [*carried, *runs_of(element, self._styles, self._colours, self._marker)]
             # A paragraph whose end was deleted runs on into the next.
             is_merged = any(value(element, f"w:pPr/w:rPr/{tag}") is not None for tag in ("w:del", "w:moveFrom"))
             if is_merged and element.getnext() is not None and element.getnext().tag == _PARAGRAPH:
@@ -94,7 +97,10 @@ class _Walker:
                 boxes = [block for box in nearest(element, _BOX) for block in self._inside(box)]
                 drawings = nearest(element, qn("w:drawing"))
                 graphics = [block for drawing in drawings for block in office.graphic_blocks(drawing, self._part)]
-                yield [self._paragraph(element, runs), *boxes, *graphics]
+                word_art = [
+                    Block(Kind.PARAGRAPH, one_line(e.get("string", ""))) for e in nearest(element, _WORD_ART, _BOX)
+                ]
+                yield [self._paragraph(element, runs), *boxes, *word_art, *graphics]
 
     def _marker(self, kind: str, reference: Element) -> str:
         if (note := self._notes.pop((kind, reference.get(_ID)), None)) is None:
@@ -149,7 +155,8 @@ class _Walker:
                     above[column] = cell_text(self._inside(cell))
                 rows[-1].append(Cell(above.get(column, ""), int(value(cell, "w:tcPr/w:gridSpan") or 1)))
                 column += rows[-1][-1].columns
-        last = [run for cell in elements[0][-1:] for p in nearest(cell, _PARAGRAPH) for run in runs_of(p, self._styles)]
+        paragraphs = (paragraph for cell in elements[0][-1:] for paragraph in nearest(cell, _PARAGRAPH))
+        last = [run for paragraph in paragraphs for run in runs_of(paragraph, self._styles, self._colours)]
         is_bold = bool(last) and all("bold" in styles for _, styles in last)
         is_marked = is_bold or value(kept[0], "w:trPr/w:tblHeader") is not None
         yield from table_blocks(rows, has_header=names_columns(rows[0], is_marked=is_marked))

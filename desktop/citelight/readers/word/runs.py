@@ -1,21 +1,25 @@
-"""Read the text of a Word paragraph as it is shown, with tracked changes accepted."""
+"""Read the text of a Word paragraph as it is shown, with tracked changes accepted and struck-out text left out."""
 
-import functools
 from collections.abc import Callable, Iterator
 
 from docx.oxml.ns import qn
 
-from citelight.domain.blocks import Style
+from citelight.domain.blocks import Run, Style
 from citelight.readers.archive import Element, name_of
+from citelight.readers.visibility import MICROSCOPIC, blanked
+from citelight.readers.word.colours import Colours
+from citelight.readers.word.styles import OFF, Properties, Styles, own_properties, setting, value
 
-Run = tuple[str, list[Style]]
+Marker = Callable[[str, Element], str]
+"""A marker gives the text that stands for a reference to a footnote, an endnote or a comment."""
 
 _RUN, _FORMULA = qn("w:r"), qn("m:oMath")
 # Tracked deletions, and the second copy of a text box that Word keeps for old versions.
 _NOT_SHOWN = {qn("w:del"), qn("w:moveFrom"), "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"}
-_STYLES: dict[str, Style] = {"w:b": "bold", "w:i": "italic"}
+_STYLES: dict[str, Style] = {"b": "bold", "i": "italic"}
 _CHARACTERS = {"tab": " ", "br": " ", "cr": " ", "ptab": " ", "noBreakHyphen": "-"}
-_OFF = (None, "0", "false", "off")
+_LIFT = 4
+"""A run that stands this many half-points above the word that it touches is a superscript."""
 _WINGDINGS = {"FE": "☒", "FD": "☒", "78": "☒", "FC": "✓", "A8": "☐", "6F": "☐"}
 _SYMBOLS = {
     f"{code:X}": sign
@@ -26,47 +30,59 @@ _SYMBOLS = {
 _BEFORE = {"den": "/", "sup": "^", "sub": "_"}
 
 
-@functools.cache
-def _qualified(path: str) -> str:
-    return "/".join(map(qn, path.split("/")))
-
-
-def value(element: Element, path: str) -> str | None:
-    """Return the `w:val` at a path, which is empty if the element there has none, and None if there is no element."""
-    found = None if element is None else element.find(_qualified(path))
-    return None if found is None else str(found.get(qn("w:val"), ""))
-
-
 def nearest(parent: Element, *tags: str) -> Iterator[Element]:
     """Yield the outermost descendants with these tags, looking through content controls, links and insertions."""
     for child in parent:
         if child.tag in tags:
             yield child
-        elif child.tag not in _NOT_SHOWN and not (child.tag == _RUN and value(child, "w:rPr/w:vanish") not in _OFF):
+        elif child.tag not in _NOT_SHOWN and not (child.tag == _RUN and value(child, "w:rPr/w:vanish") not in OFF):
             yield from nearest(child, *tags)
 
 
-class Styles:
-    def __init__(self, root: Element) -> None:
-        self._styles = {style.get(qn("w:styleId")): style for style in root}
-        self.value = functools.cache(self._value)
-
-    def _value(self, name: str | None, path: str) -> str | None:
-        """Return the `w:val` at a path in a style, or in the nearest style that it is based on."""
-        seen = set()
-        while name and name not in seen:
-            seen.add(name)
-            if (found := value(self._styles.get(name), path)) is not None:
-                return found
-            name = value(self._styles.get(name), "w:basedOn")
-        return None
+def _no_marker(kind: str, reference: Element) -> str:
+    return ""
 
 
-def runs_of(
-    paragraph: Element, styles: Styles, marker: Callable[[str, Element], str] = lambda kind, reference: ""
-) -> Iterator[Run]:
-    """Yield a paragraph's visible runs. `marker` gives the text for a reference to a note or a comment."""
-    is_hidden = styles.value(value(paragraph, "w:pPr/w:pStyle"), "w:rPr/w:vanish")
+def runs_of(paragraph: Element, styles: Styles, colours: Colours, marker: Marker = _no_marker) -> Iterator[Run]:
+    """Yield the runs of a paragraph that can be seen and are not struck out."""
+    inherited = styles.properties(value(paragraph, "w:pPr/w:pStyle"), "w:rPr")
+    before, baseline = "", 0
+    for run in _shown_runs(paragraph):
+        if run.tag == _FORMULA:
+            yield _formula(run), []
+            continue
+        own = own_properties(run, "w:rPr")
+        properties = inherited | styles.properties(setting(own, "rStyle"), "w:rPr") | own
+        if setting(properties, "vanish") not in OFF:
+            continue
+        if (
+            _is_struck(properties)
+            or 0 < _half_points(properties, "sz") <= 2 * MICROSCOPIC
+            or colours.hide(run, properties)
+        ):
+            yield blanked("".join(_characters(element, _no_marker) for element in run)), []
+            continue
+        text = "".join(_characters(element, marker) for element in run)
+        found = [style for name, style in _STYLES.items() if setting(own, name) not in OFF]
+        position = _half_points(properties, "position")
+        is_lifted = position - baseline >= _LIFT and before[-1:].isalnum() and not text[:1].isspace()
+        if is_lifted or setting(properties, "vertAlign") == "superscript":
+            found.append("raised")
+        elif text:
+            before, baseline = text, position
+        yield text, found
+
+
+def _is_struck(properties: Properties) -> bool:
+    return setting(properties, "strike") not in OFF or setting(properties, "dstrike") not in OFF
+
+
+def _half_points(properties: Properties, name: str) -> int:
+    text = setting(properties, name) or ""
+    return int(text) if text.removeprefix("-").isdecimal() else 0
+
+
+def _shown_runs(paragraph: Element) -> Iterator[Element]:
     fields: list[str] = []  # a field's instruction can hold other fields, whose results are not shown
     for run in nearest(paragraph, _RUN, _FORMULA):
         for step in (mark.get(qn("w:fldCharType")) for mark in run.findall(qn("w:fldChar"))):
@@ -74,19 +90,11 @@ def runs_of(
                 del fields[-1:]
             if step in ("begin", "separate"):
                 fields.append(step)
-        if "begin" in fields[:-1]:
-            continue
-        if run.tag == _FORMULA:
-            yield _formula(run), []
-            continue
-        settings = value(run, "w:rPr/w:vanish"), styles.value(value(run, "w:rPr/w:rStyle"), "w:rPr/w:vanish"), is_hidden
-        if next((setting for setting in settings if setting is not None), None) in _OFF:
-            text = "".join(_characters(element, marker) for element in run)
-            own = [style for tag, style in _STYLES.items() if value(run, f"w:rPr/{tag}") not in _OFF]
-            yield text, [*own, "raised"] if value(run, "w:rPr/w:vertAlign") == "superscript" else own
+        if "begin" not in fields[:-1]:
+            yield run
 
 
-def _characters(element: Element, marker: Callable[[str, Element], str]) -> str:
+def _characters(element: Element, marker: Marker) -> str:
     name = name_of(element)
     if name == "t":
         return element.text or ""
@@ -105,7 +113,7 @@ def _characters(element: Element, marker: Callable[[str, Element], str]) -> str:
 def _form_field(field: Element) -> str:
     if value(field, "w:ffData/w:checkBox") is not None:
         states = (value(field, f"w:ffData/w:checkBox/{tag}") for tag in ("w:checked", "w:default"))
-        return "☐" if next((state for state in states if state is not None), None) in _OFF else "☒"
+        return "☐" if next((state for state in states if state is not None), None) in OFF else "☒"
     choices = [entry.get(qn("w:val"), "") for entry in field.iter(qn("w:listEntry"))]
     chosen = int(value(field, "w:ffData/w:ddList/w:result") or 0)
     return choices[chosen] if chosen < len(choices) else ""
@@ -116,6 +124,8 @@ def _formula(element: Element) -> str:
     name = name_of(element)
     if name == "t":
         return element.text or ""
+    if name == "r" and _is_struck(own_properties(element, "w:rPr")):
+        return ""
     parts = [_formula(child) for child in element if child.tag not in _NOT_SHOWN]
     text = "".join(parts)
     if name == "nary":

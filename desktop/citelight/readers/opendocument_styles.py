@@ -1,0 +1,105 @@
+"""Work out from an OpenDocument file's styles whether text is visible, struck out, raised, bold or italic."""
+
+import functools
+from collections.abc import Iterable, Iterator, Sequence
+
+from citelight.domain.blocks import Run, Style
+from citelight.readers.archive import Element, name_of
+from citelight.readers.visibility import MICROSCOPIC, Colour, blanked, blends_in, from_hex
+
+Properties = dict[str, str]
+"""These are a style's attributes by their names without a namespace, and "paper" for whatever fills it."""
+
+_STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
+_DRAWING = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
+_EMPHASIS: dict[tuple[str, str], Style] = {("font-weight", "bold"): "bold", ("font-style", "italic"): "italic"}
+_NOT_KNOWN = "unknown"
+
+
+class Styles:
+    def __init__(self, roots: Iterable[Element]) -> None:
+        """Collect the styles under these elements. Of two with the same name, the later one holds."""
+        roots = list(roots)
+        self._styles = {style.get(f"{_STYLE}name"): style for root in roots for style in root.iter(f"{_STYLE}style")}
+        self._known: dict[str | None, Properties] = {}
+        layouts = [_own(layout) for root in roots for layout in root.iter(f"{_STYLE}page-layout")]
+        papers = {layout.get("paper", "#ffffff") for layout in layouts} or {"#ffffff"}
+        self._page = from_hex(papers.pop()) if len(papers) == 1 else None
+        self._roots = roots
+
+    def named(self, name: str | None) -> Properties:
+        """Return a style's properties, with those that it inherits."""
+        if name not in self._known:
+            self._known[name] = {}
+            if (style := self._styles.get(name)) is not None:
+                self._known[name] = self.named(style.get(f"{_STYLE}parent-style-name")) | _own(style)
+        return self._known[name]
+
+    def of(self, element: Element) -> Properties:
+        """Return the properties of the style that an element names."""
+        return self.named(_attributes(element).get("style-name"))
+
+    def emphasis(self, text: Properties, element: Element | None = None) -> Sequence[Style] | None:
+        """Return the styles of text with these properties, or None if it is struck out or cannot be seen.
+
+        The elements around `element` give the background if the properties do not.
+        """
+        line = text.get("text-line-through-style", "none"), text.get("text-line-through-type", "single")
+        size = text.get("font-size", "")
+        is_tiny = size.endswith("pt") and float(size.removesuffix("pt")) <= MICROSCOPIC
+        if "none" not in line or is_tiny or self._blends_in(text, element):
+            return None
+        styles = [style for (key, wanted), style in _EMPHASIS.items() if text.get(key) == wanted]
+        if text.get("text-position", "0").startswith(("super", *"123456789")):
+            styles.append("raised")
+        return styles
+
+    def _blends_in(self, text: Properties, element: Element | None) -> bool:
+        is_automatic = text.get("use-window-font-color") == "true"
+        has_effect = text.get("text-outline") == "true" or text.get("text-shadow", "none") != "none"
+        ink = None if is_automatic or has_effect else from_hex(text.get("color"))
+        return ink is not None and blends_in(ink, next(self._papers(text, element)))
+
+    def _papers(self, text: Properties, element: Element | None) -> Iterator[Colour]:
+        """Yield the colours that lie behind text, nearest first."""
+        for holder in (None, *(() if element is None else element.iterancestors())):
+            properties = text if holder is None else self.of(holder)
+            if "paper" in properties:
+                yield from_hex(properties["paper"])
+            elif holder is not None and holder.tag.startswith(_DRAWING):
+                yield None
+        yield None if self._has_backdrop else self._page
+
+    @functools.cached_property
+    def _has_backdrop(self) -> bool:
+        """Say whether any shape or picture is set to lie behind the text."""
+        shapes = (shape for root in self._roots for shape in root.iter(f"{_DRAWING}*"))
+        return any(self.of(shape).get("wrap") == "run-through" for shape in shapes)
+
+
+def run_of(text: str | None, emphasis: Sequence[Style] | None) -> Run:
+    """Return the run for text that has the given result of `Styles.emphasis`."""
+    return (blanked(text or ""), ()) if emphasis is None else (text or "", emphasis)
+
+
+def _attributes(element: Element) -> Properties:
+    return {name.rpartition("}")[2]: text for name, text in element.items()}
+
+
+def _own(style: Element) -> Properties:
+    """Return the text properties that a style states itself, and the colour that it is filled with."""
+    own: Properties = {}
+    for child in sorted(style, key=lambda child: name_of(child) == "text-properties"):
+        attributes = _attributes(child) if name_of(child) else {}
+        if name_of(child) in ("text-properties", "graphic-properties"):
+            own |= attributes
+        if name_of(child) == "text-properties" and "color" in attributes:
+            own.setdefault("use-window-font-color", "false")
+        has_picture = any(len(picture.attrib) or len(picture) for picture in child.findall("{*}background-image"))
+        if has_picture or name_of(child) == "map" or attributes.get("fill") in ("gradient", "bitmap", "hatch"):
+            own["paper"] = _NOT_KNOWN  # a map is a conditional format
+        elif attributes.get("fill") == "solid":
+            own["paper"] = attributes.get("fill-color", _NOT_KNOWN)
+        elif attributes.get("background-color", "transparent") != "transparent":
+            own["paper"] = attributes["background-color"]
+    return own
