@@ -25,7 +25,9 @@ class Scripted(ChatModel):
         self.prompts = []
 
     def _ask(self, request, stop):
-        method, messages, *arguments = request()
+        asked = request()
+        method = asked.method.__name__
+        messages, *arguments = asked.arguments
         if method == "room_after":
             yield 4096 - sum(len(message.content) for message in messages) // 3
         elif method != "warm_up":

@@ -1,5 +1,7 @@
 import itertools
 import os
+import subprocess
+import sys
 import threading
 import time
 from contextlib import closing
@@ -39,3 +41,10 @@ def test_what_a_stopped_call_still_sends_never_reaches_the_next(child):
         for _ in child.stream(itertools.count, stop=stop):
             stop.set()
     assert list(child.stream(range, 3)) == [0, 1, 2]
+
+
+def test_the_app_imports_none_of_the_libraries_that_its_children_run():
+    script = "import sys, citelight.app.facade; print(*sys.modules)"
+    imported = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert {"citelight.storage.chroma_client", "citelight.readers.page_process"} <= imported
+    assert not imported & {"llama_cpp", "chromadb", "onnxruntime", "pypdfium2", "torch", "PIL", "numpy", "sentencex"}

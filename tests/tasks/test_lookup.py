@@ -114,7 +114,7 @@ def test_stop_works_while_the_model_reads_its_prompt(samples, monkeypatch):
 
     def stopping(self, *arguments, **options):
         for piece in real(self, *arguments, **options):
-            if arguments[0]()[0] == "odds":
+            if arguments[0]().method.__name__ == "odds":
                 stop.set()
             yield piece
 

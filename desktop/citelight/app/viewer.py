@@ -4,9 +4,9 @@ import functools
 import itertools
 import re
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TypeVar, TypeVarTuple
 
 from citelight.app import page_selection
 from citelight.domain.answer import Quote
@@ -14,6 +14,7 @@ from citelight.domain.blocks import Block, Box, Picture, Span
 from citelight.domain.documents import Source
 from citelight.domain.files import File, Stamp
 from citelight.indexing import reader
+from citelight.readers import page_process
 from citelight.readers.geometry import characters_of, named, patches_of, turned
 from citelight.readers.original import Address
 from citelight.storage.blocks import Stretch
@@ -21,8 +22,11 @@ from citelight.storage.library import Library
 from citelight.system.cloud import is_placeholder
 from citelight.system.errors import CitelightError, LockedError
 from citelight.system.paths import printable
-from citelight.system.process import Child, Remote
+from citelight.system.process import Child
 from citelight.system.translation import tr
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 _PART = 30_000
 """Characters of a document without pages that are shown at a time."""
@@ -145,8 +149,7 @@ class Viewer:
         return self._layout.rows(place.source.document, place.sheet, numbers)
 
     def picture(self, place: PagePlace, page: int, size: tuple[int, int]) -> Picture:
-        picture: Picture = self._call("render", place.source, place.member, page, size, place.turns.get(page, 0))
-        return picture
+        return self._call(page_process.render, place.source, place.member, page, size, place.turns.get(page, 0))
 
     def close(self) -> None:
         self._child.close()
@@ -159,7 +162,7 @@ class Viewer:
         blocks = (block for extent in extents for block in self._layout.blocks(source.document, *extent))
         spans = [([block], span) for block in blocks for span in page_selection.spans_of_words(block)]
         groups = [characters_of(block, *span) for block, span in spans]
-        printed = self._call("boxes_of", source, member, page, groups) if any(groups) else [[]] * len(groups)
+        printed = self._call(page_process.boxes_of, source, member, page, groups) if any(groups) else [[]] * len(groups)
         words = (
             page_selection.Word(span, [turned(box, quarters) for box in (*patches_of(block, *span), *boxes)])
             for (block, span), boxes in zip(spans, printed, strict=True)
@@ -198,7 +201,7 @@ class Viewer:
     def _pages(self, source: Source, member: tuple[int, ...], blocks: list[Block], span: Span) -> PagePlace:
         page = (blocks and blocks[0].page) or 1
         turns = self._library.scans.turns(source.digest, member)
-        sizes = self._call("page_sizes", source, member)
+        sizes = self._call(page_process.page_sizes, source, member)
         sizes = [size[::-1] if turns.get(number, 0) % 2 else size for number, size in enumerate(sizes, 1)]
         place = PagePlace(source, member, sizes, page, [], turns)
         return replace(place, highlights=self._boxes(place, page, blocks, [span]))
@@ -211,15 +214,23 @@ class Viewer:
     def _boxes(self, place: PagePlace, page: int, blocks: list[Block], spans: Sequence[Span]) -> list[Box]:
         boxes = [box for span in spans for box in patches_of(blocks, *span)]
         if groups := list(filter(None, (characters_of(blocks, *span) for span in spans))):
-            boxes += itertools.chain.from_iterable(self._call("boxes_of", place.source, place.member, page, groups))
+            boxes += itertools.chain.from_iterable(
+                self._call(page_process.boxes_of, place.source, place.member, page, groups)
+            )
         return [turned(box, place.turns.get(page, 0)) for box in boxes]
 
-    def _call(self, name: str, source: Source, member: tuple[int, ...], *arguments: object) -> Any:
+    def _call(
+        self,
+        function: Callable[[Address, *Arguments], T],
+        source: Source,
+        member: tuple[int, ...],
+        *arguments: *Arguments,
+    ) -> T:
         """A page is drawn from the file itself, which must still be the one that was read."""
         if not _is_current(source):
             raise SourceGoneError(tr("The file has changed since it was read, or is no longer here."))
         address = Address(source.path, member, self._library.passwords.get(source.digest, ()))
-        return reader.guarded(self._child, Remote(reader.PAGES, name), address, *arguments, stop=self._stop)
+        return reader.guarded(self._child, function, address, *arguments, stop=self._stop)
 
 
 def _holding(stretches: list[Stretch], offset: int) -> Stretch:

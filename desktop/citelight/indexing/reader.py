@@ -4,24 +4,25 @@ import hashlib
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import TypeVar, TypeVarTuple
 
 from citelight.domain.blocks import PageId
+from citelight.indexing import reader_process
+from citelight.readers import page_process
 from citelight.readers.file_types import READERS
 from citelight.readers.original import Address
 from citelight.readers.scans.scan import Scan
 from citelight.storage.documents import Content
 from citelight.system.errors import InaccessibleError, LockedError, UnreadableError
 from citelight.system.filesystem import open_shared
-from citelight.system.process import Child, ChildError, LimitError, Limits, Remote
+from citelight.system.process import Child, ChildError, LimitError, Limits
 from citelight.system.translation import tr
 from citelight.text.language import language_of
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 LIMITS = Limits(seconds=600, memory_bytes=3 * 2**30)
-PAGES = "citelight.readers.page_process"
-_PARSING = "citelight.indexing.reader_process"
 
 
 def digest(path: Path) -> str:
@@ -32,7 +33,9 @@ def digest(path: Path) -> str:
     return found.hexdigest()
 
 
-def guarded(child: Child, function: Callable[..., T], *arguments: object, stop: threading.Event | None = None) -> T:
+def guarded(
+    child: Child, function: Callable[[*Arguments], T], *arguments: *Arguments, stop: threading.Event | None = None
+) -> T:
     """Call something that parses a file, and put whatever goes wrong down to that file."""
     try:
         return child.call(function, *arguments, stop=stop, limits=LIMITS)
@@ -46,7 +49,7 @@ def text_of(child: Child, path: Path, passwords: tuple[str, ...] = ()) -> tuple[
     """With its scanned pages read, and what could not be."""
     scans: dict[PageId, str] = {}
     while True:
-        text, gaps, unscanned = guarded(child, Remote(_PARSING, "text_of"), path, passwords, scans)
+        text, gaps, unscanned = guarded(child, reader_process.text_of, path, passwords, scans)
         if not unscanned:
             return text, gaps
         scans |= {
@@ -55,7 +58,7 @@ def text_of(child: Child, path: Path, passwords: tuple[str, ...] = ()) -> tuple[
 
 
 def require_password(child: Child, path: Path, known: tuple[str, ...], password: str, stop: threading.Event) -> None:
-    if not guarded(child, Remote(_PARSING, "opens_more"), path, known, password, stop=stop):
+    if not guarded(child, reader_process.opens_more, path, known, password, stop=stop):
         raise LockedError(tr("That password did not open it."))
 
 
@@ -67,13 +70,13 @@ def content_of(
     tokenizer: Path,
     stop: threading.Event,
 ) -> Content:
-    sample = guarded(child, Remote(_PARSING, "begin"), path, passwords, scans, stop=stop)
-    return cast(Content, guarded(child, Remote(_PARSING, "finish"), language_of(sample), tokenizer, stop=stop))
+    sample = guarded(child, reader_process.begin, path, passwords, scans, stop=stop)
+    return guarded(child, reader_process.finish, language_of(sample), tokenizer, stop=stop)
 
 
 def scan_of(child: Child, address: Address, page: int, stop: threading.Event | None = None) -> Scan:
     try:
-        return cast(Scan, guarded(child, Remote(PAGES, "scan"), address, page, stop=stop))
+        return guarded(child, page_process.scan, address, page, stop=stop)
     except (InaccessibleError, LockedError):
         raise
     except UnreadableError as error:

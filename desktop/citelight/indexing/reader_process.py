@@ -1,12 +1,15 @@
-"""What a reader process does with a file. It keeps the document between its two calls."""
+"""What a reader process does with a file. It keeps the document between its two calls.
+
+The app imports this to name its functions, so what splits and stems text is imported only where it is used.
+"""
 
 import functools
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from citelight.domain.blocks import Document, PageId
-from citelight.indexing.chunking import TokenCounter, split
 from citelight.models.tokenizer import load_tokenizer
 from citelight.readers import formats
 from citelight.readers.scans.scan import Scan
@@ -14,7 +17,9 @@ from citelight.storage.blocks import stored_block, stretches_of
 from citelight.storage.documents import Content
 from citelight.system.errors import LockedError
 from citelight.text.language import sample_of
-from citelight.text.terms import terms
+
+if TYPE_CHECKING:
+    from citelight.indexing.chunking import TokenCounter
 
 _OPENING = 500
 _opened: list[Document] = []
@@ -48,6 +53,10 @@ def begin(path: Path, passwords: tuple[str, ...], scans: Mapping[PageId, str]) -
 
 
 def finish(language: str, tokenizer: Path) -> Content:
+    """Split the document that `begin` read, and return it ready to be stored."""
+    from citelight.indexing.chunking import split
+    from citelight.text.terms import terms
+
     document = _opened.pop()
     passages = [
         (
@@ -65,7 +74,7 @@ def finish(language: str, tokenizer: Path) -> Content:
 
 
 @functools.cache
-def token_counter(folder: Path) -> TokenCounter:
+def token_counter(folder: Path) -> "TokenCounter":
     tokenizer = load_tokenizer(folder)
 
     def count(texts: Sequence[str]) -> list[int]:

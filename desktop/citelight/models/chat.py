@@ -1,25 +1,21 @@
 """The chat model as the rest of the app sees it. It runs in a child process."""
 
 import functools
-import os
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
+from citelight.models import chat_process
+from citelight.models.chat_process import Request
 from citelight.models.message import Message
 from citelight.models.placement import Placement
 from citelight.system.errors import LoadError, ModelError
 from citelight.system.process import Child, ChildError, Stopped, waited_for
 from citelight.system.translation import tr
 
-# llama.cpp starts every driver that it finds even for no layers, and the driver may be what crashed.
-_NO_GPU = {
-    "CUDA_VISIBLE_DEVICES": "-1",
-    "HIP_VISIBLE_DEVICES": "-1",
-    "GGML_DISABLE_VULKAN": "1",
-    "GGML_METAL_DEVICES": "0",
-}
+T = TypeVar("T")
+
 _LEAST_BYTES_TO_JUDGE = 700 * 10**6
 """About a thousand million weights."""
 
@@ -44,12 +40,12 @@ class ChatModel:
 
     def warm_up(self, opening: Sequence[Message], stop: threading.Event | None = None) -> None:
         """Load the model, and read the start that all prompts of one kind share."""
-        list(self._ask(lambda: ("warm_up", opening), stop))
+        list(self._ask(lambda: Request(chat_process.warm_up, opening), stop))
 
     def room_after(self, messages: Sequence[Message], stop: threading.Event | None = None) -> int:
         """Tokens of the context that this prompt leaves for the reply."""
-        (room,) = self._ask(lambda: ("room_after", messages), stop)
-        return int(room)
+        (room,) = self._ask(lambda: Request(chat_process.room_after, messages), stop)
+        return room
 
     def write(
         self,
@@ -63,8 +59,8 @@ class ChatModel:
         """Yield the reply that follows `begun`, a token at a time, kept within a GBNF grammar if there is one."""
         written: list[str] = []
 
-        def request() -> tuple[Any, ...]:
-            return "write", messages, begun, "".join(written), longest - len(written), grammar
+        def request() -> Request[int | str]:
+            return Request(chat_process.write, messages, begun, "".join(written), longest - len(written), grammar)
 
         for piece in self._counted(self._ask(request, stop)):
             written.append(piece)
@@ -74,8 +70,8 @@ class ChatModel:
         self, messages: Sequence[Message], begun: str, options: Sequence[str], stop: threading.Event | None = None
     ) -> list[float]:
         """Return the probability that the reply goes on from `begun` with each option, given that it does with one."""
-        (odds,) = self._counted(self._ask(lambda: ("odds", messages, begun, options), stop))
-        return list(odds)
+        (odds,) = self._counted(self._ask(lambda: Request(chat_process.odds, messages, begun, options), stop))
+        return odds
 
     def replies(
         self,
@@ -90,12 +86,13 @@ class ChatModel:
     ) -> dict[str, float]:
         """Return the likeliest replies within a grammar, each with its odds against the first, down to `least`."""
         found: dict[str, float] = {}
-        request = "replies", messages, begun, longest, grammar, least, most
+        request = Request(chat_process.replies, messages, begun, longest, grammar, least, most)
         for text, odds in self._counted(self._ask(lambda: request, stop)):
             found[text] = found.get(text, 0) + odds  # the same text may be spelt in other tokens
         return found
 
-    def _counted(self, items: Iterator[Any]) -> Iterator[Any]:
+    def _counted(self, items: Iterator[int | T]) -> Iterator[T]:
+        """Add the counts of tokens read to the total, and yield the other items."""
         for item in items:
             if isinstance(item, int):
                 self.tokens_read += item
@@ -106,18 +103,18 @@ class ChatModel:
         self._is_closed = True
         self._child.close()
 
-    def _ask(self, request: Callable[[], tuple[Any, ...]], stop: threading.Event | None) -> Iterator[Any]:
+    def _ask(self, request: Callable[[], Request[T]], stop: threading.Event | None) -> Iterator[T]:
         with waited_for(self._turn, stop):
             yield from self._with_fallback(request, stop)
 
-    def _with_fallback(self, request: Callable[[], tuple[Any, ...]], stop: threading.Event | None) -> Iterator[Any]:
+    def _with_fallback(self, request: Callable[[], Request[T]], stop: threading.Event | None) -> Iterator[T]:
         """If the GPU fails, the request is made again, as it then stands, on the processor."""
         while True:
             use_gpu = self._use_gpu
             if self._is_closed:
                 raise Stopped
             try:
-                for item in self._child.stream(_serve, self.path, use_gpu, *request(), stop=stop):
+                for item in self._child.stream(chat_process.serve, self.path, use_gpu, request(), stop=stop):
                     if isinstance(item, Placement):
                         self.placement = item
                     else:
@@ -139,11 +136,3 @@ class ChatModel:
                 name=self.path.name,
             )
         )
-
-
-def _serve(path: Path, use_gpu: bool, method: str, *arguments: object) -> Iterator[object]:
-    os.environ.update({} if use_gpu else _NO_GPU)
-    from citelight.models import llama
-
-    yield (placement := llama.placed(path, use_gpu))
-    yield from getattr(llama.loaded(path, placement), method)(*arguments)

@@ -1,12 +1,11 @@
 """The encoder, the reranker and the checker as the rest of the app sees them. They run in child processes."""
 
-import importlib
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, TypeAlias, TypeVar, TypeVarTuple
 
 from citelight.models.catalogue import CHECKER, ENCODERS, ORIGINAL, RERANKER, Model
 from citelight.system.errors import ModelError
@@ -17,7 +16,10 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from citelight.models import encoders, encoders_gpu
+
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 Vectors: TypeAlias = "NDArray[np.float32]"
 
 
@@ -63,7 +65,7 @@ class SearchModels:
 
         self._asked.clear()
         with suppress(Stopped):
-            self._somewhere(run)
+            self._with_fallback(run)
         return vectors
 
     def scores(self, question: str, texts: Sequence[str]) -> Vectors:
@@ -76,7 +78,9 @@ class SearchModels:
 
     def entailment(self, premises: Sequence[str], claim: str) -> Vectors:
         """For each premise, the probabilities that it bears the claim out, leaves it open, and contradicts it."""
-        return self._ask(_entailment, CHECKER.in_use(self._folder), premises, claim, on_any_device=False)
+        self._asked.set()
+        folder = CHECKER.in_use(self._folder)
+        return self._with_processor(lambda child, _: child.call(_entailment, folder, premises, claim))
 
     def warm_up_checker(self) -> None:
         if self.has_checker:
@@ -101,23 +105,28 @@ class SearchModels:
     def _start_gpu(self) -> None:
         with suppress(Stopped, ModelError):
             try:
-                self.gpu = self._on_gpu.call(_load_on_gpu, *map(self._path, self.needed), stop=self._closed)
+                reranker, encoder = map(self._path, self.needed)
+                self.gpu = self._on_gpu.call(_load_on_gpu, reranker, encoder, stop=self._closed)
             except ChildError:
                 self.has_left_gpu = True
         if not self.gpu:
             self._on_gpu.close()
 
-    def _ask(self, function: Callable[..., Vectors], *arguments: object, on_any_device: bool = True) -> Vectors:
+    def _ask(self, function: Callable[[bool, *Arguments], Vectors], *arguments: *Arguments) -> Vectors:
         self._asked.set()
-        return self._somewhere(lambda child, on_gpu: child.call(function, on_gpu, *arguments), on_any_device)
+        return self._with_fallback(lambda child, on_gpu: child.call(function, on_gpu, *arguments))
 
-    def _somewhere(self, run: Callable[[Child, bool], T], on_any_device: bool = True) -> T:
-        if self.gpu and on_any_device:
+    def _with_fallback(self, run: Callable[[Child, bool], T]) -> T:
+        """Run on the GPU if it is in use, and on the processor otherwise or if the GPU fails."""
+        if self.gpu:
             try:
                 return run(self._on_gpu, True)
             except ChildError:
                 self.gpu, self.has_left_gpu = "", True
                 self._on_gpu.close()
+        return self._with_processor(run)
+
+    def _with_processor(self, run: Callable[[Child, bool], T]) -> T:
         try:
             return run(self._on_processor, False)
         except ChildError as error:
@@ -139,29 +148,46 @@ def _torch_may_see_a_gpu() -> bool:
     return build != "cpu" and (bool(build) or sys.platform != "win32")
 
 
-def _encoders(on_gpu: bool) -> Any:
-    return importlib.import_module("citelight.models.encoders_gpu" if on_gpu else "citelight.models.encoders")
+def _embedder(on_gpu: bool, folder: Path) -> "encoders.Embedder | encoders_gpu.Embedder":
+    if on_gpu:
+        from citelight.models import encoders_gpu
+
+        return encoders_gpu.embedder(folder)
+    from citelight.models import encoders
+
+    return encoders.embedder(folder)
 
 
 def _load_on_gpu(reranker: Path, encoder: Path) -> str:
-    name: str = _encoders(True).device_name()
+    """Load both models on the GPU and return its name, or return nothing if there is no GPU with room."""
+    from citelight.models import encoders_gpu
+
+    name = encoders_gpu.device_name()
     if name:
         _embed(True, encoder, [""])
         _scores(True, reranker, "", [""])
     return name
 
 
-def _embed(on_gpu: bool, folder: Path, texts: Sequence[str]) -> Any:
-    return _encoders(on_gpu).embedder(folder).embed(texts)
+def _embed(on_gpu: bool, folder: Path, texts: Sequence[str]) -> Vectors:
+    return _embedder(on_gpu, folder).embed(texts)
 
 
-def _passages(on_gpu: bool, folder: Path, texts: Sequence[str], threads: int) -> Iterator[Any]:
-    yield from _encoders(on_gpu).embedder(folder).passages(texts, threads)
+def _passages(on_gpu: bool, folder: Path, texts: Sequence[str], threads: int) -> Iterator[Vectors]:
+    yield from _embedder(on_gpu, folder).passages(texts, threads)
 
 
-def _scores(on_gpu: bool, folder: Path, question: str, texts: Sequence[str]) -> Any:
-    return _encoders(on_gpu).reranker(folder).scores(question, texts)
+def _scores(on_gpu: bool, folder: Path, question: str, texts: Sequence[str]) -> Vectors:
+    if on_gpu:
+        from citelight.models import encoders_gpu
+
+        return encoders_gpu.reranker(folder).scores(question, texts)
+    from citelight.models import encoders
+
+    return encoders.reranker(folder).scores(question, texts)
 
 
-def _entailment(on_gpu: bool, folder: Path, premises: Sequence[str], claim: str) -> Any:
-    return _encoders(on_gpu).checker(folder).odds(premises, claim)
+def _entailment(folder: Path, premises: Sequence[str], claim: str) -> Vectors:
+    from citelight.models import encoders
+
+    return encoders.checker(folder).odds(premises, claim)

@@ -1,18 +1,20 @@
-"""What a child process does with the pages of a PDF or a picture, which may be attached to a message."""
+"""What a child process does with the pages of a PDF or a picture, which may be attached to a message.
+
+The app imports this to name its functions, so PDFium, Pillow and NumPy are imported only inside them.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Protocol
-
-from PIL.Image import Image
+from typing import TYPE_CHECKING, Protocol
 
 from citelight.domain.blocks import Box, Picture
 from citelight.readers import formats
 from citelight.readers.file_types import is_picture
 from citelight.readers.original import Address, Original
-from citelight.readers.pdf import drawing
-from citelight.readers.scans import picture
 from citelight.readers.scans.scan import Scan
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 _MOST_PIXELS = 24_000_000
 _SCAN_PIXELS = 6_000_000
@@ -21,11 +23,14 @@ _SCAN_PIXELS = 6_000_000
 
 class _Drawing(Protocol):
     def page_sizes(self, original: Original) -> list[tuple[float, float]]: ...
-    def render(self, original: Original, number: int, pixels: int) -> Image: ...
+    def render(self, original: Original, number: int, pixels: int) -> "Image": ...
 
 
 @contextmanager
 def _opened(address: Address) -> Iterator[tuple[Original, _Drawing]]:
+    from citelight.readers.pdf import drawing
+    from citelight.readers.scans import picture
+
     with formats.opened(address.path, address.passwords) as original, formats.explained():
         for number in address.member:
             from citelight.readers.mail.reader import attachments
@@ -40,6 +45,8 @@ def page_sizes(address: Address) -> list[tuple[float, float]]:
 
 
 def boxes_of(address: Address, number: int, groups: list[list[range]]) -> list[list[Box]]:
+    from citelight.readers.pdf import drawing
+
     with _opened(address) as (original, _):
         return drawing.boxes_of(original, number, groups)
 

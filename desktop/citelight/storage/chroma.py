@@ -5,16 +5,19 @@ import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TypeVar, TypeVarTuple
 
 from filelock import FileLock
 
 from citelight.models.search_models import Vectors
+from citelight.storage import chroma_client
 from citelight.system.errors import CitelightError
-from citelight.system.process import Child, ChildError, Limits, Remote
+from citelight.system.process import Child, ChildError, Limits
 from citelight.system.translation import tr
 
-_CLIENT = "citelight.storage.chroma_client"
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
 _LIMITS = Limits(seconds=600, memory_bytes=2**40)
 
 
@@ -58,46 +61,47 @@ class ChromaIndex:
                 self._seal(collection).unlink(missing_ok=True)
                 if collection in self._open:
                     with suppress(IndexLostError):
-                        self._call("close", collection)
+                        self._call(chroma_client.close, collection)
                     self._open.discard(collection)
                 _delete(self._folder / str(collection))
 
     def add(self, collection: int, ids: Sequence[int], vectors: Vectors) -> None:
-        self._call("add", collection, ids, vectors)
+        self._call(chroma_client.add, collection, ids, vectors)
 
     def nearest(self, collection: int, vector: Vectors, limit: int) -> list[tuple[int, float]]:
         """(id, cosine), nearest first."""
         with suppress(IndexLostError):
-            return list(self._call("nearest", collection, vector, limit))
+            return self._call(chroma_client.nearest, collection, vector, limit)
         return []
 
     def delete(self, passages: Mapping[int, Sequence[int]]) -> None:
         """By collection."""
         for collection, ids in passages.items():
             with suppress(IndexLostError):
-                self._call("delete", collection, ids)
+                self._call(chroma_client.delete, collection, ids)
 
     def close(self) -> None:
         with self.lock, suppress(IndexLostError):
             for collection in self._open.copy():
-                self._call("close", collection)
+                self._call(chroma_client.close, collection)
             for collection in self._end_child():
                 with suppress(OSError):  # on a full disk; it is then made anew at the next start
                     self._seal(collection).write_bytes(self._fingerprint(collection))
 
-    def _call(self, name: str, collection: int, *arguments: object) -> Any:
+    def _call(self, function: Callable[[Path, *Arguments], T], collection: int, *arguments: *Arguments) -> T:
+        """Call a function in the child process, with the collection's folder as its first argument."""
         with self.lock:
             try:
                 if self._child is None:
                     self._child = Child()
-                    self._child.call(Remote(_CLIENT, "hold"), self._folder.with_suffix(".lock"))
+                    self._child.call(chroma_client.hold, self._folder.with_suffix(".lock"))
                 elif not self._child.is_running:
                     raise ChildError
                 if collection not in self._open:
                     self._seal(collection).unlink(missing_ok=True)
                     self._open.add(collection)
                 folder = self._folder / str(collection)
-                return self._child.call(Remote(_CLIENT, name), folder, *arguments, limits=_LIMITS)
+                return self._child.call(function, folder, *arguments, limits=_LIMITS)
             except ChildError as error:
                 self.drop(self._end_child())
                 raise IndexLostError(tr("The search index could not be saved. Check the disk's free space.")) from error

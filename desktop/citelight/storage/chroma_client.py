@@ -1,4 +1,4 @@
-"""Chroma itself. Only the index's child process imports this."""
+"""What the index's child process does with Chroma. Only that process calls these functions and imports chromadb."""
 
 import struct
 from collections.abc import Iterator, Sequence
@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import chromadb
-from chromadb.config import Settings
 from filelock import BaseFileLock, FileLock
 
 from citelight.models.search_models import Vectors
@@ -51,6 +49,9 @@ def close(folder: Path) -> None:
 
 @contextmanager
 def _index(folder: Path) -> Iterator[Any]:
+    import chromadb
+    from chromadb.config import Settings
+
     if folder not in _opened:
         # Otherwise the settings are read from a .env file in whichever folder the app was started.
         settings = Settings(

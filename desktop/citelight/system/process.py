@@ -1,9 +1,11 @@
 """Run functions in a child process, so that a crash or a hang there cannot take the app down.
 
+A function is sent by reference, so its module must be light to import, and must import a heavy library only inside
+the function. mypy then checks each call's name, arguments and result.
+
 The window imports this before it opens, so the heavier modules are imported where they are used.
 """
 
-import importlib
 import os
 import signal
 import threading
@@ -12,7 +14,7 @@ import traceback
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple
 
 from citelight.system.errors import CitelightError
 from citelight.system.processor import give_memory_back, lower_thread_priority
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from multiprocessing.process import BaseProcess
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 _POLL_SECONDS = 0.03
 
@@ -54,17 +57,6 @@ def waited_for(lock: "threading.Lock", stop: threading.Event | None) -> Iterator
         lock.release()
 
 
-@dataclass(frozen=True)
-class Remote:
-    """A function by name, so that only the child imports its module."""
-
-    module: str
-    name: str
-
-    def __call__(self, *arguments: object) -> Any:
-        return getattr(importlib.import_module(self.module), self.name)(*arguments)
-
-
 class Child:
     """One process, started on first use and again after a crash. It serves one caller at a time."""
 
@@ -81,18 +73,18 @@ class Child:
 
     def call(
         self,
-        function: Callable[..., T],
-        *arguments: object,
+        function: Callable[[*Arguments], T],
+        *arguments: *Arguments,
         stop: threading.Event | None = None,
         limits: Limits | None = None,
     ) -> T:
         (result,) = self.stream(_once, function, arguments, stop=stop, limits=limits)
-        return cast(T, result)
+        return result
 
     def stream(
         self,
-        function: Callable[..., Iterator[T]],
-        *arguments: object,
+        function: Callable[[*Arguments], Iterator[T]],
+        *arguments: *Arguments,
         stop: threading.Event | None = None,
         limits: Limits | None = None,
     ) -> Generator[T, None, None]:
