@@ -47,4 +47,4 @@ class Scripted(ChatModel):
 
     def _next(self, lead):
         replies = self._script.get(lead, [""])
-        return replies.pop(0) if replies[1:] else replies[0]
+        return replies.pop(0) if len(replies) > 1 else replies[0]

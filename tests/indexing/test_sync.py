@@ -255,14 +255,14 @@ def test_a_citation_is_not_drawn_on_a_new_version_that_waits_to_be_read(shelf):
 def test_a_file_that_is_read_and_deleted_during_a_sync_leaves_nothing(shelf, monkeypatch):
     (shelf.folder / "note.txt").write_text(NOTE)
     shelf.app.contents.add(shelf.id, [shelf.folder])
-    real = sync._survey
+    real = sync._look_at_disk
 
     def slow(*arguments):
         list(shelf.app.index(shelf.id))
         (shelf.folder / "note.txt").unlink()
         return real(*arguments)
 
-    monkeypatch.setattr(sync, "_survey", slow)
+    monkeypatch.setattr(sync, "_look_at_disk", slow)
     assert shelf.sync() == {}
     assert_consistent(shelf.app.library, shelf.id)
 

@@ -29,7 +29,7 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 _PART = 30_000
-"""Characters of a document without pages that are shown at a time."""
+"""A document without pages is shown this many characters at a time."""
 MOST_MATCHES = 1000
 _GONE = tr("This document has changed or was removed since the answer was written.")
 
@@ -40,7 +40,7 @@ class SourceGoneError(CitelightError):
 
 @dataclass(frozen=True)
 class PagePlace:
-    """Sizes and highlights are those of the pages once they are turned upright."""
+    """A place in a document with pages. Sizes and highlights are those of the pages once turned upright."""
 
     source: Source
     member: tuple[int, ...]
@@ -78,7 +78,7 @@ class GridPlace:
     sheets: list[Stretch]
     sheet: Stretch
     highlights: frozenset[int]
-    """Row numbers."""
+    """These are row numbers."""
 
 
 Place = PagePlace | TextPlace | GridPlace
@@ -127,7 +127,7 @@ class Viewer:
         return replace(self.text_part(place.source, part, place.highlight, place.is_locked, count), others=place.others)
 
     def find(self, source: Source, typed: str) -> list[Span]:
-        """In any letter case, and with any kind of space, quote or dash."""
+        """Return the spans that match the typed words, in any letter case and with any kind of space, quote or dash."""
         alike = {c: f"[{kind}]" for kind in ("'’‘", '"“”„', "-‐‑–—") for c in kind}
         words = ("".join(alike.get(c) or re.escape(c) for c in word) for word in typed.split())
         wanted = re.compile(r"\s+".join(words) or "(?!)", re.IGNORECASE)
@@ -170,7 +170,7 @@ class Viewer:
         return [word for word in words if word.boxes]
 
     def _start_of(self, quote: Quote, source: Source) -> int:
-        """A page's text moves along when scanned pages before it have been read."""
+        """Return where a quote starts now. A page's text moves along when scanned pages before it have been read."""
         if self._layout.text(source.document, quote.start, quote.end) == quote.text:
             return quote.start
         for stretch in self._stretches(source) if quote.page else ():
@@ -199,7 +199,7 @@ class Viewer:
         return self.text_part(source, span[0] // _PART + 1, span, False)
 
     def _pages(self, source: Source, member: tuple[int, ...], blocks: list[Block], span: Span) -> PagePlace:
-        page = (blocks and blocks[0].page) or 1
+        page = (blocks[0].page or 1) if blocks else 1
         turns = self._library.scans.turns(source.digest, member)
         sizes = self._call(page_process.page_sizes, source, member)
         sizes = [size[::-1] if turns.get(number, 0) % 2 else size for number, size in enumerate(sizes, 1)]
@@ -226,7 +226,7 @@ class Viewer:
         member: tuple[int, ...],
         *arguments: *Arguments,
     ) -> T:
-        """A page is drawn from the file itself, which must still be the one that was read."""
+        """Call a function on the original file in the child process, if it is still the file that was read."""
         if not _is_current(source):
             raise SourceGoneError(tr("The file has changed since it was read, or is no longer here."))
         address = Address(source.path, member, self._library.passwords.get(source.digest, ()))

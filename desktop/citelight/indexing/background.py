@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from citelight.domain.events import Progress
 
 Report = Callable[[Progress | Exception | None], None]
-"""Called on the indexing thread with each step, with a failure, and with None when all is done."""
+"""This is called on the indexing thread with each step, with a failure, and with None when all is done."""
 
 
 class BackgroundIndexer:
@@ -37,7 +37,7 @@ class BackgroundIndexer:
             self._change.notify_all()
 
     def pause(self, is_paused: bool) -> None:
-        """Pausing drops the work under way, readers and all."""
+        """Pause or resume indexing. Pausing drops the work under way, readers and all."""
         with self._change:
             self.is_paused, self._wanted = is_paused, True
             self._change.notify_all()

@@ -92,7 +92,8 @@ def _spans(block: Block, language: str) -> list[Span]:
     if block.kind in ROWS and len(block.text) <= _LONGEST_SENTENCE:
         return [(0, len(block.text))]  # with its empty cells, which keep the others under their names
     ends = itertools.accumulate(map(len, block.text.splitlines(keepends=True)), initial=0)
-    return [span for line in itertools.pairwise(ends) if (span := trimmed(block.text, line))[0] < span[1]]
+    lines = (trimmed(block.text, line) for line in itertools.pairwise(ends))
+    return [(start, end) for start, end in lines if start < end]
 
 
 def _fitted(text: str, spans: list[Span], longest: int, count: TokenCounter) -> Iterator[tuple[Span, int]]:
@@ -105,7 +106,7 @@ def _fitted(text: str, spans: list[Span], longest: int, count: TokenCounter) -> 
 
 
 def _path(headings: list[str], count: TokenCounter) -> str:
-    """The title and the nearest headings, as many as fit."""
+    """Join the title and the nearest headings, as many as fit."""
     while len(headings) > 1 and count([" > ".join(headings)])[0] > _HEADING_TOKENS:
         del headings[1 if len(headings) > 2 else 0]
     return _shortened(" > ".join(headings), _HEADING_TOKENS, count)

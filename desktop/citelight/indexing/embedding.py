@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple
 
 from citelight.domain.documents import Passage
 from citelight.models.search_models import SearchModels
@@ -15,10 +16,17 @@ _WORTH_A_GPU = 500
 _TRIES = 2
 
 
+class _Batch(NamedTuple):
+    collection: int
+    passages: list[Passage]
+    finished: list[int]
+    """These documents have their last passage in this batch."""
+
+
 class Embedding:
     def __init__(self, library: Library, models: SearchModels, collection: int | None) -> None:
         self.done = self.total = 0
-        """Passages."""
+        """Both count passages."""
         self._library, self._models, self._collection = library, models, collection
         self._steps: Iterator[None] | None = None
         self._cores = 1
@@ -32,7 +40,7 @@ class Embedding:
         return self._steps is not None
 
     def step(self, cores: int) -> None:
-        """About half a second's work."""
+        """Do about half a second's work."""
         assert self._steps
         self._cores = cores
         try:
@@ -49,7 +57,7 @@ class Embedding:
         self._pool.shutdown()
 
     def _work(self, waiting: list[Unindexed]) -> Generator[None, None, None]:
-        """Chroma takes each batch in while the next is embedded."""
+        """Embed the waiting documents, yielding after each step. Chroma takes a batch in while the next is embedded."""
         vectors, models = self._library.vectors, self._models
         generation = self._library.index_generation
         indexing: Future[None] | None = None
@@ -81,19 +89,19 @@ class Embedding:
             if generation == library.index_generation:  # or a document's earlier parts were lost with the index
                 library.vectors.mark_indexed(finished)
 
-    def _batches(self, waiting: list[Unindexed]) -> Iterator[tuple[int, list[Passage], list[int]]]:
-        """(collection, passages, the documents that end with them): small documents together, long ones in parts."""
+    def _batches(self, waiting: list[Unindexed]) -> Iterator[_Batch]:
+        """Yield the passages in batches: small documents together, and long ones in parts."""
         passages: list[Passage] = []
         finished: list[int] = []
         for (collection, document, _), following in zip(waiting, [*waiting[1:], None], strict=True):
             after = 0
             while part := self._library.passages.of(document, after, _INDEXED_AT_ONCE):
                 if len(passages) + len(part) > _INDEXED_AT_ONCE:
-                    yield collection, passages, finished
+                    yield _Batch(collection, passages, finished)
                     passages, finished = [], []
                 passages += part
                 after = part[-1].id
             finished.append(document)
             if following is None or following.collection != collection or len(passages) > _INDEXED_AT_ONCE // 4:
-                yield collection, passages, finished
+                yield _Batch(collection, passages, finished)
                 passages, finished = [], []

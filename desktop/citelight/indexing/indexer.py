@@ -11,8 +11,8 @@ from contextlib import closing
 
 from citelight.domain.events import Progress
 from citelight.indexing.embedding import Embedding
-from citelight.indexing.ingestion import Intake
-from citelight.indexing.ocr import Scanning
+from citelight.indexing.ingestion import Ingestion
+from citelight.indexing.ocr import OcrWorker
 from citelight.models.search_models import SearchModels
 from citelight.storage.erasure import erase, is_removal_due
 from citelight.storage.library import Library
@@ -23,7 +23,7 @@ _REPORT_SECONDS = 0.2
 
 def index(library: Library, models: SearchModels, collection: int | None = None) -> Generator[Progress, None, None]:
     """Work until nothing is waiting, in one collection or in all. Nothing new starts while the caller holds a step."""
-    with closing(Scanning(library, collection)) as scanning:
+    with closing(OcrWorker(library, collection)) as scanning:
         while True:
             # Erasing waits until all is read, since a moved or edited file may want the same vectors again.
             yield from _work(library, models, collection, wants_vectors=not is_removal_due(library))
@@ -37,7 +37,7 @@ def index(library: Library, models: SearchModels, collection: int | None = None)
 
 def _work(library: Library, models: SearchModels, collection: int | None, *, wants_vectors: bool) -> Iterator[Progress]:
     with (
-        closing(Intake(library, models.tokenizer_folder(), collection)) as intake,
+        closing(Ingestion(library, models.tokenizer_folder(), collection)) as ingestion,
         closing(Embedding(library, models, collection)) as embedding,
         ThreadPoolExecutor(1) as pool,
     ):
@@ -47,7 +47,7 @@ def _work(library: Library, models: SearchModels, collection: int | None, *, wan
             if batch and batch.done():
                 batch.result()
                 batch = None
-            reading = intake.start_more()
+            reading = ingestion.start_more()
             wants_batch = wants_vectors and not batch and len(reading) < cores() and embedding.has_work()
             if not (reading or batch or wants_batch):
                 break
@@ -55,7 +55,7 @@ def _work(library: Library, models: SearchModels, collection: int | None, *, wan
                 # Counting takes longer than reading a small file does.
                 if time.monotonic() - counted > _REPORT_SECONDS:
                     unread, counted = library.files.count_unread(collection), time.monotonic()
-                    yield Progress("reading", intake.done, intake.done + unread)
+                    yield Progress("reading", ingestion.done, ingestion.done + unread)
             else:
                 yield Progress("embedding", embedding.done, embedding.total)
             if wants_batch:

@@ -18,7 +18,7 @@ _READERS = 3
 UNFINISHED = tr("It is still being written, and will be read once it is complete.")
 
 
-class Intake:
+class Ingestion:
     def __init__(self, library: Library, tokenizer: Path, collection: int | None) -> None:
         self.done = 0
         self._library, self._tokenizer, self._collection = library, tokenizer, collection
@@ -41,7 +41,7 @@ class Intake:
                 waiting = self._library.files.unread(self._collection, _READERS, largest_first=number == 1)
                 busy = {file.id for file, _ in self._running.values()}
                 if file := next((file for file in waiting if file.id not in busy), None):
-                    self._running[child] = file, self._pool.submit(self._take_in, file, child)
+                    self._running[child] = file, self._pool.submit(self._ingest, file, child)
                 else:
                     child.close()
         return [work for _, work in self._running.values()]
@@ -52,13 +52,13 @@ class Intake:
         for child in self._children:
             child.close()
 
-    def _take_in(self, file: File, child: Child) -> None:
+    def _ingest(self, file: File, child: Child) -> None:
         try:
             self._read(file, child)
         except InaccessibleError as error:
-            self._library.files.put_off(file, "failed", str(error))
+            self._library.files.postpone(file, "failed", str(error))
         except OSError as error:
-            self._library.files.put_off(file, "failed", str(formats.inaccessible(error)))
+            self._library.files.postpone(file, "failed", str(formats.inaccessible(error)))
 
     def _read(self, file: File, child: Child) -> None:
         library, digest = self._library, None
@@ -76,7 +76,7 @@ class Intake:
             # Half a file is not a damaged one, and neither is one whose drive has just gone.
             result, stamp = error, file.stamp if file.stamp.size >= 0 else Stamp.of(file.path.stat())
         if Stamp.of(file.path.stat()) != stamp:
-            library.files.put_off(file, "unfinished", UNFINISHED)
+            library.files.postpone(file, "unfinished", UNFINISHED)
             return
         with library.database.transaction():
             if library.files.is_unread(file) and not (digest and _attach_if_known(library, file, digest)):
@@ -87,7 +87,7 @@ class Intake:
 
 
 def _attach_if_known(library: Library, file: File, digest: str) -> bool:
-    """False if it has to be read."""
+    """Give a file the document already stored for its bytes, if any. Return False if it has to be read."""
     with library.database.transaction():
         if not library.files.is_unread(file):
             return True
@@ -97,7 +97,7 @@ def _attach_if_known(library: Library, file: File, digest: str) -> bool:
 
 
 def _store(library: Library, file: File, digest: str, content: Content) -> None:
-    """What can be read at once is searchable while its scanned pages wait."""
+    """Store a file's text and queue its scanned pages, so that the rest is searchable while they wait."""
     document = library.documents.add(file.collection, digest, file.path, content) if content.blocks else None
     library.scans.queue(digest, content.unscanned)
     if content.unscanned:

@@ -15,7 +15,7 @@ from citelight.system.translation import tr
 
 
 def existing(paths: Iterable[Path]) -> list[Path]:
-    """Absolute, and without links."""
+    """Return the paths absolute and without links, or raise an error if one is not there."""
     found = [path.expanduser() for path in paths]
     if missing := [path for path in found if not (path.is_file() or path.is_dir())]:
         raise CitelightError(tr("There is no file or folder at {missing}.", missing=printable(missing[0].absolute())))
@@ -44,7 +44,7 @@ def add(library: Library, collection: int, paths: Collection[Path]) -> None:
 
 
 def chosen(library: Library, collection: int, paths: Iterable[Path]) -> tuple[set[Path], list[File]]:
-    """These paths as the collection knows them, and its files at or under them."""
+    """Return these paths as the collection knows them, and its files at or under them."""
     files = library.files.of(collection)
     places = {*library.folders.of(collection), *(file.path.parent for file in files)}
     known = {parent for place in places for parent in place.parents}.union(places, (file.path for file in files))
@@ -72,7 +72,7 @@ def remove(library: Library, collection: int, paths: Iterable[Path]) -> None:
 
 
 def move(library: Library, files: Sequence[File], target: int) -> None:
-    """To another collection, with what was read of them."""
+    """Move files to another collection, with what was read of them."""
     source = files[0].collection
     with library.database.transaction():
         _, files = chosen(library, source, [file.path for file in files])
@@ -80,10 +80,10 @@ def move(library: Library, files: Sequence[File], target: int) -> None:
         staying = {file.document for file in library.files.of(source) if file.id not in moving}
         for file in files:
             library.exclusions.discard(target, file.path)
-            document = file.document and library.documents.carry(
+            document = file.document and library.documents.move_to(
                 file.document, target, is_held=file.document in staying
             )
-            library.files.list_in(target, file, document)
+            library.files.copy_to(target, file, document)
         remove(library, source, [file.path for file in files])
         library.database.run("INSERT INTO erasures (reason, collection_id) VALUES ('removed', ?)", source)
 
@@ -121,6 +121,6 @@ def relink(library: Library, collection: int, old: Path, new: Path) -> None:
 
 
 def lost_folder(library: Library, file: File) -> Path:
-    """The folder to relink for a file that cannot be reached."""
+    """Return the folder to relink for a file that cannot be reached."""
     linked = [folder for folder in library.folders.of(file.collection) if folder in file.path.parents]
     return min(linked, default=file.path.parent)

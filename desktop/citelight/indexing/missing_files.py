@@ -8,21 +8,21 @@ from contextlib import suppress
 from typing import Literal
 
 from citelight.domain.files import Absence, File, Ground, Sighting, Stamp
-from citelight.indexing.walk import is_clutter, lineage
+from citelight.indexing.walk import is_clutter, path_and_parents
 from citelight.system.cloud import is_placeholder
 
 Fate = Sighting | Absence | Literal["deleted"]
 
 
 def sighting(path: str, root: str) -> Sighting | None:
-    """None if something other than a file is there."""
+    """Return what is on the disk at a path, or None if something other than a file is there."""
     about, top = os.stat(path), os.stat(root)
     ground = Ground(top.st_dev, top.st_ino, os.stat(os.path.dirname(path)).st_dev)
     return Sighting(Stamp.of(about), ground, is_placeholder(about)) if stat.S_ISREG(about.st_mode) else None
 
 
 class Peers:
-    """Whether any other file that lay under the same root is still there. If one is, so is the drive."""
+    """Tells whether any other file that lay under the same root is still there. If one is, so is the drive."""
 
     def __init__(self, files: Collection[File]) -> None:
         self._files = files
@@ -41,7 +41,7 @@ class Peers:
 
 
 def fate_of(file: File, root: str, peers: Peers) -> Fate:
-    """`root` is its outermost linked folder, or else its own."""
+    """Return whether a file is there, deleted or out of reach. `root` is its outermost linked folder, or its own."""
     path = file.location
     try:
         return sighting(path, root) or "deleted"
@@ -61,7 +61,10 @@ def _leads_to_no_folder(path: str) -> bool:
 
 
 def _is_on_the_same_drive(path: str, root: str, was: Ground, peers: Peers) -> bool:
-    """An unplugged drive leaves no folder, an empty one where it was mounted, or its place to another drive."""
+    """Return whether the drive that held a file is still there.
+
+    An unplugged drive leaves no folder, an empty one where it was mounted, or its place to another drive.
+    """
     top = os.stat(root)
     # Outside Windows, one stick after another gets the same numbers for its top folder.
     if not top.st_ino or (os.name == "posix" and os.path.ismount(root)):
@@ -73,12 +76,12 @@ def _is_on_the_same_drive(path: str, root: str, was: Ground, peers: Peers) -> bo
     else:
         is_there = peers.any_left(was, unchanged=top.st_dev != was.root_device)
     if is_there and was.device != was.root_device:  # it was on a drive that is mounted further down
-        return os.stat(next(filter(os.path.isdir, lineage(path)))).st_dev != top.st_dev
+        return os.stat(next(filter(os.path.isdir, path_and_parents(path)))).st_dev != top.st_dev
     return is_there
 
 
 def renamed_in(folder: str, stamps: Collection[Stamp]) -> dict[str, Sighting]:
-    """The files of a folder that is not linked which could be some that have just gone from it."""
+    """Return the files of an unlinked folder that could be renamed versions of those that have just gone from it."""
     found = {}
     with suppress(OSError):
         for path in (os.path.join(folder, name) for name in os.listdir(folder) if not is_clutter(name)):

@@ -21,17 +21,17 @@ _FIRST_SHOWING = 8
 _NEEDS_PASSWORD = tr("It needs its password for the rest of its pages to be read.")
 
 
-class Scanning:
+class OcrWorker:
     def __init__(self, library: Library, collection: int | None) -> None:
         self.done = self.total = 0
-        """Pages."""
+        """Both count pages."""
         self._library, self._collection = library, collection
         self._child = Child(low_priority=True)
         self._stop = threading.Event()
         self._pool = ThreadPoolExecutor(1)
 
     def next_page(self) -> Iterator[None]:
-        """Yields now and then while it works, and not at all if no page is waiting."""
+        """Recognise one page, yielding now and then meanwhile. Yield nothing if no page is waiting."""
         if not (found := self._library.scans.next(self._collection)):
             return
         waiting, left = found
@@ -52,20 +52,20 @@ class Scanning:
         files = self._library.files
         if not ((file := files.get(waiting.file)) and file.digest):
             return
-        files.say(file, f"Reading scanned page {waiting.done + 1:,} of {waiting.total:,}")
+        files.set_progress(file, f"Reading scanned page {waiting.done + 1:,} of {waiting.total:,}")
         address = Address(file.path, waiting.page.member, self._library.passwords.get(file.digest, ()))
         try:
             scan = reader.scan_of(self._child, address, waiting.page.number, self._stop)
             if Stamp.of(file.path.stat()) == file.stamp:
                 self._keep(file.digest, waiting, scan)
             else:
-                files.put_off(file, "unfinished", UNFINISHED)
+                files.postpone(file, "unfinished", UNFINISHED)
         except LockedError:  # the password went with the last run
             files.settle(file, "locked", _NEEDS_PASSWORD, file.digest, file.document)
         except InaccessibleError as error:
-            files.put_off(file, "failed", str(error))
+            files.postpone(file, "failed", str(error))
         except OSError as error:
-            files.put_off(file, "failed", str(formats.inaccessible(error)))
+            files.postpone(file, "failed", str(formats.inaccessible(error)))
 
     def _keep(self, digest: str, waiting: Waiting, scan: Scan) -> None:
         library, done = self._library, waiting.done + 1

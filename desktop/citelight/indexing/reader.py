@@ -26,7 +26,7 @@ LIMITS = Limits(seconds=600, memory_bytes=3 * 2**30)
 
 
 def digest(path: Path) -> str:
-    """Of its bytes and its format, since the same bytes read differently as text and as Markdown."""
+    """Hash a file's bytes and its format, since the same bytes read differently as text and as Markdown."""
     with open_shared(path) as file:
         found = hashlib.file_digest(file, "sha256")
     found.update(READERS.get(path.suffix.lower(), "").encode())
@@ -46,7 +46,7 @@ def guarded(
 
 
 def text_of(child: Child, path: Path, passwords: tuple[str, ...] = ()) -> tuple[str, Sequence[str]]:
-    """With its scanned pages read, and what could not be."""
+    """Return a file's text, with its scanned pages recognised, and notes on what could not be read."""
     scans: dict[PageId, str] = {}
     while True:
         text, gaps, unscanned = guarded(child, reader_process.text_of, path, passwords, scans)

@@ -37,17 +37,20 @@ def text_of(
 
 
 def opens_more(path: Path, known: tuple[str, ...], password: str) -> bool:
+    """Return whether a password opens the file, or more of its attachments than the known ones do."""
+
     def locked(passwords: tuple[str, ...]) -> float:
         try:
             return formats.read(path, passwords).locked
         except LockedError:
             return math.inf
 
-    return (left := locked((*known, password))) == 0 or left < locked(known)
+    left = locked((*known, password))
+    return left == 0 or left < locked(known)
 
 
 def begin(path: Path, passwords: tuple[str, ...], scans: Mapping[PageId, str]) -> str:
-    """Returns a sample to tell the language by. That model is too large to have in every reader."""
+    """Read a file, and return a sample to tell its language by. That model is too large to have in every reader."""
     _opened[:] = [_read(path, passwords, scans)]
     return sample_of(_opened[0].text)
 
@@ -68,8 +71,15 @@ def finish(language: str, tokenizer: Path) -> Content:
     ]
     blocks = list(map(stored_block, document.blocks))
     return Content(
-        *(language, document.text[:_OPENING], document.pages, blocks, stretches_of(document.blocks), passages),
-        *(document.gaps, document.unscanned, bool(document.locked)),
+        language=language,
+        opening=document.text[:_OPENING],
+        pages=document.pages,
+        blocks=blocks,
+        stretches=stretches_of(document.blocks),
+        passages=passages,
+        gaps=document.gaps,
+        unscanned=document.unscanned,
+        is_locked=bool(document.locked),
     )
 
 

@@ -19,7 +19,10 @@ _UNPACKED = re.compile(r".*\.zip(\.\w+)?|7z[EO]\w+|Rar\$.*|\.fr-\w+|mozilla_\w+|
 
 
 def is_temporary(path: Path, *, dropped: bool) -> bool:
-    """People and scripts also work in the system's temporary folder, so that alone counts only for a dropped file."""
+    """Return whether a path lies in a temporary place.
+
+    People and scripts also work in the system's temporary folder, so that alone counts only for a dropped file.
+    """
     temporary = Path(tempfile.gettempdir()).resolve()
     if _CACHES.search(f"{path.as_posix()}/"):
         return True
@@ -29,7 +32,7 @@ def is_temporary(path: Path, *, dropped: bool) -> bool:
 
 
 def kept(library: Library, path: Path, stop: Event) -> list[Path]:
-    """The copies of a file, or of a folder's files."""
+    """Copy a file, or a folder's files, into the library, and return the copies."""
     if path.is_file():
         return [_copy(library, path)]
     walk = Walk((), Focus(), stop)

@@ -30,19 +30,20 @@ _TEMPORARY = (
 )
 
 
-def lineage(path: str) -> Iterator[str]:
-    """The path, and each folder above it."""
+def path_and_parents(path: str) -> Iterator[str]:
+    """Yield the path, and then each folder above it."""
     yield path
     while (parent := os.path.dirname(path)) != path:
-        yield (path := parent)
+        path = parent
+        yield path
 
 
 def is_under(path: str, roots: Collection[str]) -> bool:
-    return bool(roots) and any(place in roots for place in lineage(path))
+    return bool(roots) and any(place in roots for place in path_and_parents(path))
 
 
 def is_clutter(name: str) -> bool:
-    """Hidden by its name, a program's own, or an editor's lock or temporary file."""
+    """Return whether a name is that of a hidden file, a program's own, or an editor's lock or temporary file."""
     lower = name.lower()
     is_autosave = (name.startswith("#") and name.endswith("#")) or ".sb-" in name
     return (
@@ -55,12 +56,12 @@ class Focus:
     """The part of the disk to look at."""
 
     within: Collection[str] | None = None
-    """None is all of it."""
+    """None stands for the whole disk."""
     unsettled: Collection[str] = ()
-    """Still changing, so left as they are for now."""
+    """These paths are still changing, so they are left as they are for now."""
 
     def __post_init__(self) -> None:
-        self._above = {place for path in self.within or () for place in lineage(path)}
+        self._above = {place for path in self.within or () for place in path_and_parents(path)}
 
     def includes(self, path: str) -> bool:
         return (self.within is None or is_under(path, self.within)) and not is_under(path, self.unsettled)
@@ -79,7 +80,7 @@ class Walk:
     _entered: set[str] = field(default_factory=set)
 
     def enter(self, root: str, outermost: str) -> None:
-        """`outermost` is the linked folder that holds all others around this one."""
+        """Note every file under a folder. `outermost` is the linked folder that holds all others around this one."""
         with suppress(OSError):
             if root not in self._entered:
                 top = os.stat(outermost)
@@ -119,6 +120,6 @@ def _is_hidden(about: os.stat_result) -> bool:
 
 
 def _is_link(entry: os.DirEntry[str]) -> bool:
-    """Links to folders, Windows' junctions among them, are not followed, so there are no loops."""
+    """Return whether a folder is a link or a Windows junction. Neither is followed, so there are no loops."""
     junction = 0xA0000003
     return entry.is_symlink() or getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == junction

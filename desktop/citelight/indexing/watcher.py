@@ -12,7 +12,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from citelight.indexing.walk import Focus, is_clutter, is_under, lineage
+from citelight.indexing.walk import Focus, is_clutter, is_under, path_and_parents
 from citelight.storage.library import Library
 from citelight.system.process import Stopped
 
@@ -24,7 +24,7 @@ QUIET_SECONDS = 1.0
 _TICK_SECONDS = 0.25
 _CHECK_SECONDS = 2.0
 # Between two looks at everything: the least seconds, and how many times as long as the last look took.
-_WHEN_DEAF = (3, 15)
+_WHEN_POLLED = (3, 15)
 _WHEN_WATCHED = (300, 500)
 
 
@@ -47,12 +47,12 @@ class Watcher:
         self._thread: threading.Thread | None = None
 
     def start(self, report: Callable[[Exception | None], None]) -> None:
-        """`report` is called on this thread after each change, and with each failure."""
+        """Start watching. `report` is called on the watching thread after each change, and with each failure."""
         self._thread = threading.Thread(target=self._run, args=(report,), name="watching", daemon=True)
         self._thread.start()
 
     def close(self) -> None:
-        """After the stop event is set. A share that hangs does not keep the app open."""
+        """Wait briefly for the thread to end, once the stop event is set. A share that hangs keeps no app open."""
         if self._thread:
             self._thread.join(5)
 
@@ -85,7 +85,10 @@ class Watcher:
             self._touched[path] = time.monotonic()
 
     def _plan(self) -> None:
-        """A dropped file is watched through its folder, since saving may replace the file."""
+        """Work out which folders to watch.
+
+        A dropped file is watched through its folder, since saving may replace it.
+        """
         from citelight.indexing.file_events import Folder
 
         self._folders, self._dropped = {}, {}
@@ -93,7 +96,7 @@ class Watcher:
             linked = self._linked[collection] = set(map(str, self._library.folders.of(collection)))
             paths = [file.location for file in self._library.files.of(collection)]
             loose = {folder for folder in set(map(os.path.dirname, paths)) if not is_under(folder, linked)}
-            outermost = (folder for folder in linked if not linked.intersection(list(lineage(folder))[1:]))
+            outermost = (folder for folder in linked if not linked.intersection(list(path_and_parents(folder))[1:]))
             self._folders[collection] = {Folder(f, True) for f in outermost} | {Folder(f, False) for f in loose}
             self._dropped[collection] = loose.union(path for path in paths if os.path.dirname(path) in loose)
 
@@ -104,7 +107,7 @@ class Watcher:
             self._touched = {path: when for path, when in self._touched.items() if when >= quiet}
             unsettled = set(self._touched)
         for collection, folders in self._folders.items():
-            least, times = _WHEN_DEAF if any(map(watches.is_deaf_to, folders)) else _WHEN_WATCHED
+            least, times = _WHEN_POLLED if any(map(watches.needs_polling, folders)) else _WHEN_WATCHED
             started = time.monotonic()
             when, took = self._looked.get(collection, (-math.inf, 0))
             if started - when > max(least, times * took):
@@ -115,7 +118,7 @@ class Watcher:
                 self._sync(collection, Focus(within, unsettled))
 
     def _matters(self, path: str, collection: int) -> bool:
-        for place in lineage(path):
+        for place in path_and_parents(path):
             if place in self._linked[collection] or (place == path and path in self._dropped[collection]):
                 return True
             if place in self._own or is_clutter(os.path.basename(place)):

@@ -22,13 +22,18 @@ class _Layer(torch.nn.Module):  # type: ignore[misc]
         if only_first:
             query, states = query[:, :1], states[:, :1]
         scores = query @ key.transpose(1, 2)
-        heeded = (scores if emphasis is None else scores + emphasis).softmax(-1) @ value
-        states = self.original.attention.output(heeded.transpose(0, 1).reshape(1, -1, self.heads * self.width), states)
+        attended = (scores if emphasis is None else scores + emphasis).softmax(-1) @ value
+        states = self.original.attention.output(
+            attended.transpose(0, 1).reshape(1, -1, self.heads * self.width), states
+        )
         return self.original.output(self.original.intermediate(states), states)
 
 
 class MeanEmbedding(torch.nn.Module):  # type: ignore[misc]
-    """`groups` has a row for each set of tokens to be read as one, which then counts for as many as it holds."""
+    """Embeds a text as the mean of its tokens.
+
+    `groups` has a row for each set of tokens to be read as one, which then counts for as many as it holds.
+    """
 
     def __init__(self, bert: Any) -> None:
         super().__init__()
@@ -44,7 +49,7 @@ class MeanEmbedding(torch.nn.Module):  # type: ignore[misc]
 
 
 class Relevance(torch.nn.Module):  # type: ignore[misc]
-    """The verdict is read from the first token, so the last layer works out no other."""
+    """Scores a question with a passage. The score is read from the first token, so the last layer skips the rest."""
 
     def __init__(self, classifier: Any) -> None:
         super().__init__()

@@ -11,7 +11,7 @@ from citelight.system.filesystem import resolved
 from citelight.system.translation import tr
 
 ORIGINAL = "original"
-"""Within a prepared encoder's folder: the files as they were downloaded, for a GPU."""
+"""This subfolder of a prepared encoder holds the files as they were downloaded, for a GPU."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Model:
     repository: str
     files: list[str]
     megabytes: int
-    """Of the download."""
+    """This is the size of the download."""
     weights: str = ""
     """The format that it is converted to, if it is not published as a GGUF file."""
     converted_megabytes: int = 0
@@ -38,17 +38,17 @@ class Model:
 
     @property
     def working_megabytes(self) -> int:
-        """Of the disk, while it is installed: a conversion writes the download out once more, and then the result."""
+        """Return the disk space that installing takes. A conversion writes the download out again, then the result."""
         if self.role == "checker":
             return 3 * self.megabytes + self.converted_megabytes  # it is written out with 32-bit weights
         return 2 * self.megabytes + self.converted_megabytes if self.weights else self.megabytes
 
     def path(self, folder: Path) -> Path:
-        """A GGUF file, or a prepared encoder's folder. It appears only once it is complete."""
+        """Return the path of its GGUF file or prepared folder, which appears only once it is complete."""
         return folder / (f"{self.name}.gguf" if self.role == "chat" else self.repository.split("/")[1])
 
     def likeness(self, cosine: float) -> float:
-        """An encoder's cosine on a scale that all share: 0 for unrelated texts, and 1 for the same."""
+        """Put an encoder's cosine on a scale that all share: 0 for unrelated texts, and 1 for the same."""
         return (cosine - self.unrelated) / (1 - self.unrelated)
 
     @property
@@ -56,7 +56,7 @@ class Model:
         return self.path(paths.shipped_models()).exists()
 
     def in_use(self, folder: Path) -> Path:
-        """The package's own copy, if there is one, and otherwise the one in the user's folder."""
+        """Return the path of the package's own copy, if there is one, and otherwise of the one in the user's folder."""
         return self.path(paths.shipped_models() if self.is_shipped else folder)
 
     def is_installed(self, folder: Path) -> bool:
@@ -86,7 +86,7 @@ ENCODERS = _listed("encoder")
 RERANKER = _listed("reranker")["reranker"]
 CHECKER = _listed("checker")["checker"]
 OFFERED = CHAT | ENCODERS | {CHECKER.name: CHECKER}
-"""Those that can be asked for by name."""
+"""These models can be asked for by name."""
 
 
 def named(name: str) -> Model:
@@ -98,7 +98,7 @@ def named(name: str) -> Model:
 
 
 def chat_file(folder: Path, choice: str) -> Path:
-    """The file for a catalogue name or a path."""
+    """Return the chat model's file for a catalogue name or a path."""
     if model := CHAT.get(choice.lower()):
         if not model.is_installed(folder):
             raise ModelError(tr("The {name} model is not installed. Run: citelight models get {name}", name=model.name))

@@ -17,25 +17,25 @@ from citelight.system.translation import tr
 T = TypeVar("T")
 
 _LEAST_BYTES_TO_JUDGE = 700 * 10**6
-"""About a thousand million weights."""
+"""A file of this size holds about a thousand million weights."""
 
 
 class ChatModel:
     def __init__(self, path: Path, *, use_gpu: bool = True) -> None:
         self.path = path
         self.placement: Placement | None = None
-        """Known once it has begun to load."""
+        """This is known once the model has begun to load."""
         self.has_left_gpu = False
         self._use_gpu = use_gpu
         self._child = Child()
         self._turn = threading.Lock()
         self._is_closed = False
         self.tokens_read = 0
-        """Of all prompts so far, without what was cached."""
+        """This counts the tokens of all prompts so far, without those that were cached."""
 
     @functools.cached_property
     def can_judge(self) -> bool:
-        """Whether its choices can be trusted. A very small model can put a quote in words, but chooses by chance."""
+        """Return whether its choices can be trusted. A very small model can word a quote, but chooses by chance."""
         return not self.path.is_file() or self.path.stat().st_size >= _LEAST_BYTES_TO_JUDGE
 
     def warm_up(self, opening: Sequence[Message], stop: threading.Event | None = None) -> None:
@@ -43,7 +43,7 @@ class ChatModel:
         list(self._ask(lambda: Request(chat_process.warm_up, opening), stop))
 
     def room_after(self, messages: Sequence[Message], stop: threading.Event | None = None) -> int:
-        """Tokens of the context that this prompt leaves for the reply."""
+        """Return how many tokens of the context this prompt leaves for the reply."""
         (room,) = self._ask(lambda: Request(chat_process.room_after, messages), stop)
         return room
 
@@ -108,7 +108,7 @@ class ChatModel:
             yield from self._with_fallback(request, stop)
 
     def _with_fallback(self, request: Callable[[], Request[T]], stop: threading.Event | None) -> Iterator[T]:
-        """If the GPU fails, the request is made again, as it then stands, on the processor."""
+        """Yield a request's results. If the GPU fails, make it again, as it then stands, on the processor."""
         while True:
             use_gpu = self._use_gpu
             if self._is_closed:

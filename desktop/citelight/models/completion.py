@@ -38,7 +38,8 @@ class Completion:
     def choose(self, lead: str, options: Mapping[str, T]) -> T:
         """Add a line with the likeliest option, and return what that stands for."""
         odds = self.weigh(lead, list(options), end="\n")
-        self.add(lead, chosen := max(odds, key=odds.__getitem__))
+        chosen = max(odds, key=odds.__getitem__)
+        self.add(lead, chosen)
         return options[chosen]
 
     def agrees(self, lead: str) -> bool:
@@ -54,7 +55,9 @@ class Completion:
         written = ""
         with self.pieces(lead, longest=longest, grammar=grammar) as pieces:
             for piece in pieces:
-                if "\n" in (written := written + piece):
+                written += piece
+                if "\n" in written:
                     break
-        self.add(lead, value := written.partition("\n")[0].strip())
+        value = written.partition("\n")[0].strip()
+        self.add(lead, value)
         return value

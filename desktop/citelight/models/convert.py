@@ -102,6 +102,6 @@ def _add_tokenizer(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any]
 
 
 def _interleaved(rows: NDArray[Any], heads: int) -> NDArray[Any]:
-    """transformers rotates the two halves of each head against each other; llama.cpp, neighbouring rows."""
+    """Reorder each head's rows for llama.cpp, which rotates neighbouring rows where transformers rotates halves."""
     halves = rows.reshape(heads, 2, -1, rows.shape[1])
     return np.stack([halves[:, 0], halves[:, 1]], axis=2).reshape(rows.shape)

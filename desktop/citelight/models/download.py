@@ -16,18 +16,18 @@ from citelight.system.errors import ModelError, OfflineError
 from citelight.system.translation import tr
 
 _TIMEOUT_SECONDS = float(os.environ.get("HF_HUB_DOWNLOAD_TIMEOUT") or 60)
-_PASSING = (429, 502, 503, 504)
+_TEMPORARY_STATUSES = (429, 502, 503, 504)
 
 
 @dataclass(frozen=True)
-class Remote:
+class RemoteFile:
     name: str
     url: str
     size: int
     checksum: str
 
 
-def listing(model: Model) -> list[Remote]:
+def listing(model: Model) -> list[RemoteFile]:
     remotes = []
     with _explained(model):
         for name in model.files:
@@ -35,11 +35,11 @@ def listing(model: Model) -> list[Remote]:
             about = get_hf_file_metadata(url, token=False, timeout=_TIMEOUT_SECONDS)
             if about.size is None or not about.etag:
                 raise ModelError(tr("The {name} model could not be downloaded: it has no checksum.", name=model.name))
-            remotes.append(Remote(name, url, about.size, about.etag))
+            remotes.append(RemoteFile(name, url, about.size, about.etag))
     return remotes
 
 
-def fetch(model: Model, remotes: list[Remote], folder: Path) -> Iterator[int]:
+def fetch(model: Model, remotes: list[RemoteFile], folder: Path) -> Iterator[int]:
     """Download into the folder, going on from what is there. Yields the bytes had so far."""
     folder.mkdir(parents=True, exist_ok=True)
     had = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
@@ -67,7 +67,7 @@ def fetch(model: Model, remotes: list[Remote], folder: Path) -> Iterator[int]:
         yield finished
 
 
-def _append(remote: Remote, path: Path) -> Iterator[int]:
+def _append(remote: RemoteFile, path: Path) -> Iterator[int]:
     size = path.stat().st_size
     headers = {"Range": f"bytes={size}-"} if size else {}
     with get_session().stream(
@@ -80,8 +80,8 @@ def _append(remote: Remote, path: Path) -> Iterator[int]:
                 yield file.tell()
 
 
-def _matches(path: Path, remote: Remote) -> bool:
-    """The hub gives SHA-256 for large files, and git's blob hash for small ones."""
+def _matches(path: Path, remote: RemoteFile) -> bool:
+    """Return whether a file has its checksum: SHA-256 for a large file, and git's blob hash for a small one."""
     digest = hashlib.sha256() if len(remote.checksum) == 64 else hashlib.sha1(b"blob %d\0" % remote.size)
     with path.open("rb") as file:
         return hashlib.file_digest(file, lambda: digest).hexdigest() == remote.checksum
@@ -93,7 +93,7 @@ def _explained(model: Model) -> Iterator[None]:
         yield
     except (httpx2.HTTPError, ConnectionError) as error:
         response = getattr(error, "response", None)
-        if response is None or response.status_code in _PASSING:
+        if response is None or response.status_code in _TEMPORARY_STATUSES:
             raise OfflineError(
                 tr(
                     "The {name} model could not be downloaded: the download site did not answer. "

@@ -43,7 +43,7 @@ class _Network:
 
 
 def _each(function: Callable[[str], Any], texts: Sequence[str]) -> Array:
-    """The longest first, so that the cores finish together."""
+    """Apply a function to each distinct text in parallel, the longest first, so that the cores finish together."""
     distinct = sorted(set(texts), key=len, reverse=True)
     with ThreadPoolExecutor(cores()) as pool:
         results = dict(zip(distinct, pool.map(function, distinct), strict=True))
@@ -55,11 +55,11 @@ class Embedder(_Network):
         super().__init__(folder, WINDOW)
 
     def embed(self, texts: Sequence[str]) -> Array:
-        """One row of length 1 for each text."""
+        """Return a unit vector for each text."""
         return _each(self._vector, texts)
 
     def passages(self, texts: Sequence[str], threads: int) -> Iterator[Array]:
-        """At low priority, and dropped at once if the caller stops."""
+        """Yield a vector for each passage, at low priority. The work is dropped at once if the caller stops."""
         pool = ThreadPoolExecutor(threads, initializer=lower_thread_priority)
         try:
             yield from pool.map(functools.partial(self._vector, fold_repeats=True), texts)
@@ -67,7 +67,7 @@ class Embedder(_Network):
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _vector(self, text: str, *, fold_repeats: bool = False) -> Any:
-        """With each distinct token read once, a passage is half the work."""
+        """Return a text's vector. Folding repeats reads each distinct token once, which halves a passage's work."""
         ids = np.array([self._tokenizer.encode(text).ids], np.int64)
         groups = np.unique(ids)[:, None] == ids if fold_repeats else np.eye(ids.size)
         return self._run(ids=ids, groups=groups.astype(np.float32))
@@ -78,7 +78,7 @@ class Reranker(_Network):
         super().__init__(folder, PAIR_WINDOW)
 
     def scores(self, question: str, texts: Sequence[str]) -> Array:
-        """Log-odds that each text answers the question, from about -11 to 11."""
+        """Return the log-odds that each text answers the question, from about -11 to 11."""
 
         def score(text: str) -> Any:
             pair = self._tokenizer.encode(question, text)
@@ -92,7 +92,7 @@ class Checker(_Network):
         super().__init__(folder, PAIR_WINDOW)
 
     def odds(self, premises: Sequence[str], claim: str) -> Array:
-        """For each premise, the probabilities of entailment, of neither, and of contradiction."""
+        """Return, for each premise, the probabilities of entailment, of neither, and of contradiction."""
         return _each(
             lambda text: self._run(ids=np.array([self._tokenizer.encode(text, claim).ids], np.int64)), premises
         )

@@ -21,7 +21,7 @@ _LEAST_FREE_BYTES = 2 * 2**30
 
 
 def device_name() -> str:
-    """Empty if torch sees no GPU, or the GPU has no room."""
+    """Return the GPU's name, or nothing if torch sees no GPU or the GPU has no room."""
     if not (device := torch.accelerator.current_accelerator(check_available=True)):
         return ""
     if device.type == "mps":
@@ -44,7 +44,7 @@ def _loaded(kind: Any, folder: Path) -> Any:
 
 
 def _batches(tokenizer: Any, inputs: Sequence[Any], device: Any) -> Any:
-    """Tokenized as on the processor, where a special token's spelling in a document stays text."""
+    """Yield padded batches, tokenized as on the processor, where a special token's spelling stays text."""
     tokenizer.enable_padding()
     fields = {"input_ids": "ids", "token_type_ids": "type_ids", "attention_mask": "attention_mask"}
     for start in range(0, len(inputs), _BATCH):

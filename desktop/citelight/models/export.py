@@ -53,7 +53,7 @@ class _Entailment(torch.nn.Module):  # type: ignore[misc]
 
 
 def export(model: Model, source: Path) -> Path:
-    """Returns the folder of the prepared encoder."""
+    """Prepare a downloaded encoder, and return the folder of the result."""
     tqdm.set_lock(threading.RLock())  # its own lock is a system semaphore, which would outlive this process
     target = source / "prepared"
     target.mkdir(exist_ok=True)
@@ -92,7 +92,9 @@ def export(model: Model, source: Path) -> Path:
                 agreement=agreement,
             )
         )
-    for name in model.files if model.role != "checker" else ():  # the checker never runs on a GPU
+    if model.role == "checker":  # it never runs on a GPU, so its original is not kept
+        return target
+    for name in model.files:
         (target / ORIGINAL / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source / name, target / ORIGINAL / name)
     return target
@@ -115,7 +117,10 @@ def _quantize(exact: Path, target: Path) -> None:
 
 
 def _quantize_in_blocks(exact: Path, target: Path) -> None:
-    """With one scale for a whole layer's input, DeBERTa changes its verdicts. Its large vocabulary takes four bits."""
+    """Quantize the checker with a scale for each block of weights, and its large vocabulary to four bits.
+
+    With one scale for a whole layer's input, DeBERTa changes its verdicts.
+    """
     logging.getLogger(MatMulNBitsQuantizer.__module__).setLevel(logging.ERROR)
     layers = MatMulNBitsQuantizer(str(exact), bits=8, block_size=128, is_symmetric=True, accuracy_level=4)
     layers.process()

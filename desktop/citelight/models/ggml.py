@@ -18,8 +18,10 @@ def function(library: str, name: str, result: Any, *arguments: Any) -> Callable[
 
 
 def start(*, use_gpu: bool) -> None:
-    """A build from source has its backends linked in. A package has one for each kind of processor, of which ggml
-    picks the best, and keeps the GPU's in a folder apart, since loading it starts the driver.
+    """Load ggml's backends and start llama.cpp.
+
+    A build from source has its backends linked in. A package has one for each kind of processor, of which ggml picks
+    the best, and keeps the GPU's in a folder apart, since loading it starts the driver.
     """
     if not function("ggml", "reg_count", c_size_t)():
         for folder in (_LIBRARIES / "gpu", _LIBRARIES) if use_gpu else (_LIBRARIES,):

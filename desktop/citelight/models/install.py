@@ -21,7 +21,7 @@ class Installing:
     model: Model
     done: int
     total: int
-    """Bytes. Once they are all there, the model is being prepared."""
+    """Both count bytes. Once they are all there, the model is being prepared."""
 
 
 class UnavailableError(ModelError):
@@ -36,7 +36,7 @@ class UnavailableError(ModelError):
 
 
 def install(models: list[Model], folder: Path, stop: threading.Event | None = None) -> Iterator[Installing]:
-    """Install those that are missing, in order. A stopped download goes on from there next time."""
+    """Install the models that are missing, in order. A stopped download goes on from there next time."""
     child = Child()
     try:
         for model in models:
@@ -51,7 +51,7 @@ def install(models: list[Model], folder: Path, stop: threading.Event | None = No
 
 
 def is_whole(model: Model, folder: Path) -> bool:
-    """Whether an installed model is still what it was when it was installed."""
+    """Return whether an installed model is still what it was when it was installed."""
     path = model.in_use(folder)
     record = _record(model, path.parent)
     return not record.exists() or record.read_text("ascii", "replace") == _checksum(path)
@@ -62,7 +62,7 @@ def can_be_copied(model: Model, source: Path) -> bool:
 
 
 def keep_record(model: Model, path: Path, folder: Path) -> None:
-    """Of the model at this path, for the models folder that it is in or is about to be moved to."""
+    """Record the checksum of the model at this path, in the models folder that it is in or is about to enter."""
     _record(model, folder).write_text(_checksum(path), "ascii")
 
 
@@ -99,7 +99,7 @@ def remove(model: Model, folder: Path) -> None:
 
 
 def copy(model: Model, source: Path, folder: Path) -> None:
-    """Install it from a copy of another computer's models folder."""
+    """Install a model from a copy of another computer's models folder."""
     work = folder / f"{model.name}.copying"
     try:
         shutil.rmtree(work, ignore_errors=True)
@@ -164,7 +164,7 @@ def _prepared(model: Model, work: Path) -> Path:
 
 
 def _alternative(unavailable: Model) -> Model | None:
-    """The best model that can be had, and asks no more of this computer if possible."""
+    """Return the best model that can be downloaded, preferring one that asks no more of this computer."""
     from citelight.models import download
 
     for model in sorted(CHAT.values(), key=lambda other: other.installed_megabytes > unavailable.installed_megabytes):

@@ -25,9 +25,9 @@ from citelight.system.processor import cores
 from citelight.system.translation import tr
 
 _SLICE = 256
-"""Tokens read between two chances to stop."""
-_SET_ASIDE = 4
-"""Prompts of other kinds whose reading is kept in memory, so that planning, writing and checking evict none."""
+"""This many tokens are read between two chances to stop."""
+_MOST_SAVED_CACHES = 4
+"""The caches of this many other kinds of prompt are kept, so that planning, writing and checking evict none."""
 _MARKUP = re.compile(rb"[<\[].*[>\]]")
 
 
@@ -62,7 +62,7 @@ class Llama:
             flash_attn=True,
         )
         self._kind = ""
-        self._set_aside: dict[str, tuple[list[int], ctypes.Array[ctypes.c_uint8]]] = {}
+        self._saved_caches: dict[str, tuple[list[int], ctypes.Array[ctypes.c_uint8]]] = {}
         self._name = path.name
         self._vocabulary = llama_cpp.llama_model_get_vocab(self._llama.model)
         self._context = placement.context
@@ -85,7 +85,7 @@ class Llama:
         return tokens
 
     def _plain(self, data: bytes) -> list[int]:
-        """llama.cpp matches tokens such as Qwen's <think> even when told not to, so spell those out."""
+        """Tokenize plain text. llama.cpp matches tokens such as <think> even when told not to, so spell those out."""
         tokens = []
         for token in self._llama.tokenize(data, add_bos=False, special=False):
             is_added = llama_cpp.llama_vocab_get_attr(self._vocabulary, token) & llama_cpp.LLAMA_TOKEN_ATTR_USER_DEFINED
@@ -136,8 +136,11 @@ class Llama:
                 yield text
             elif closing := thinking.closing(held + self._spelling(token).decode(errors="replace")):
                 held, following = "", [token, *self._llama.tokenize(closing.encode(), add_bos=False, special=True)]
-            elif is_answering := not thinking.may_open(held := held + text):
-                yield held
+            else:
+                held += text
+                is_answering = not thinking.may_open(held)
+                if is_answering:
+                    yield held
             self._llama.eval(following)
 
     def replies(
@@ -183,7 +186,7 @@ class Llama:
         spelt = [self._plain(f"{begun}{option}".encode()) for option in options]
         prompt = self._prompt(messages, max(map(len, spelt)))
         branches = {tuple(range(len(options))): 1.0}
-        while (best := max(branches, key=branches.__getitem__))[1:]:
+        while len(best := max(branches, key=branches.__getitem__)) > 1:
             shared = min(llama_cpp.Llama.longest_token_prefix(spelt[best[0]], spelt[i]) for i in best)
             following: dict[int, list[int]] = {}
             for i in best:
@@ -201,24 +204,24 @@ class Llama:
         return np.ctypeslib.as_array(last, (self._llama.n_vocab(),))
 
     def _prompt(self, messages: Sequence[Message], more: int) -> list[int]:
-        """Return its tokens, with the last prompt that had the same first message back in the cache."""
+        """Return a prompt's tokens, and put the last prompt that had the same first message back in the cache."""
         tokens = self.tokens(messages)
         if len(tokens) + more > self._context:
             raise QuestionError(tr("That question is too long for the model. Ask it in fewer words."))
         kind = messages[0].content
         if kind != self._kind:
-            self._swap(self._set_aside.pop(kind, None))
+            self._switch_cache(self._saved_caches.pop(kind, None))
             self._kind = kind
         return tokens
 
-    def _swap(self, wanted: "tuple[list[int], ctypes.Array[ctypes.c_uint8]] | None") -> None:
+    def _switch_cache(self, wanted: "tuple[list[int], ctypes.Array[ctypes.c_uint8]] | None") -> None:
         llama = self._llama
         if llama.n_tokens:
             state = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size(llama.ctx, 0))()
             llama_cpp.llama_state_seq_get_data(llama.ctx, state, len(state), 0)
-            self._set_aside[self._kind] = llama.input_ids[: llama.n_tokens].tolist(), state
-            for kind in list(self._set_aside)[:-_SET_ASIDE]:
-                del self._set_aside[kind]
+            self._saved_caches[self._kind] = llama.input_ids[: llama.n_tokens].tolist(), state
+            for kind in list(self._saved_caches)[:-_MOST_SAVED_CACHES]:
+                del self._saved_caches[kind]
         if wanted:
             tokens, state = wanted
             is_back = llama_cpp.llama_state_seq_set_data(llama.ctx, state, len(state), 0)

@@ -13,9 +13,9 @@ _LEAST_FREE_BYTES = 32 * 2**20
 
 
 def find() -> Gpu | None:
-    """As llama.cpp chooses: all the graphics cards together, or else the one inside the processor.
+    """Return what llama.cpp would choose: all the graphics cards together, or else the one inside the processor.
 
-    Raises MemoryError if one is full: the model then needs a process from which the GPUs are hidden.
+    Raise MemoryError if one is full: the model then needs a process from which the GPUs are hidden.
     """
     ggml.start(use_gpu=True)
     count = ggml.function("ggml", "dev_count", c_size_t)

@@ -8,9 +8,9 @@ _CONTEXTS = (8192, 4096, 2048)
 _LONGEST_ON_PROCESSOR = 4096
 """A processor takes so long to read more that no prompt is that long."""
 _WORKING_BYTES = 600 * 2**20
-"""Besides weights and cache: llama.cpp's buffers, and room for other programs."""
+"""This is left free besides weights and cache, for llama.cpp's buffers and for other programs."""
 _USUAL_VOCABULARY = 152_000
-"""Qwen's, for the many files that give no size."""
+"""The size of Qwen's vocabulary stands in for the many files that give none."""
 _OUTPUT_BYTES_A_WEIGHT = 0.82
 """Four-bit models keep their output layer in Q6_K."""
 
@@ -19,17 +19,18 @@ _OUTPUT_BYTES_A_WEIGHT = 0.82
 class Shape:
     weight_bytes: int
     layers: int
-    """With the output layer, as llama.cpp counts them."""
+    """This includes the output layer, as llama.cpp counts them."""
     cache_bytes_a_token: int
     trained_context: int
     output_bytes: int = 0
-    """An estimate. The output layer goes on the GPU first, and can be as large as four others."""
+    """This is an estimate. The output layer goes on the GPU first, and can be as large as four others."""
 
     @classmethod
     def of(cls, metadata: Mapping[str, str], weight_bytes: int) -> "Shape":
         def number(key: str, otherwise: int) -> int:
             value = metadata.get(f"{metadata.get('general.architecture')}.{key}", "")
-            return (value.isdecimal() and int(value)) or otherwise
+            stated = int(value) if value.isdecimal() else 0
+            return stated or otherwise
 
         blocks, heads = number("block_count", 32), number("attention.head_count", 32)
         embedding = number("embedding_length", 4096)
@@ -70,7 +71,10 @@ class Placement:
 
 
 def place(shape: Shape, free_bytes: int, gpu: Gpu | None) -> Placement:
-    """The whole model on the GPU comes before a long context, since every layer left out slows every word."""
+    """Choose the context's length and the number of layers on the GPU.
+
+    The whole model on the GPU comes before a long context, since every layer left out slows every word.
+    """
     contexts = [min(context, shape.trained_context) for context in _CONTEXTS]
     on_gpu = max(gpu.free_bytes - _WORKING_BYTES, 0) if gpu else 0
     room = max(free_bytes - _WORKING_BYTES, 0) + (0 if gpu and gpu.is_shared else on_gpu)

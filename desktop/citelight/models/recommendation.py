@@ -16,7 +16,7 @@ _WITH_CONTEXT = 1.25
 
 @dataclass(frozen=True)
 class Computer:
-    """Sizes are in megabytes."""
+    """What a computer has to run a model with. Sizes are in megabytes."""
 
     memory: float
     cores: int
@@ -38,7 +38,7 @@ def memory_for(megabytes: float) -> float:
 
 
 def recommended(computer: Computer) -> Model | None:
-    """The best that runs comfortably. None if only quotes can be had."""
+    """Return the best chat model that runs comfortably, or None if only quotes can be had."""
     suited = (
         model
         for model in CHAT.values()

@@ -30,7 +30,7 @@ class SearchModels:
         self.is_multilingual = ENCODERS[encoder].multilingual
         self.needed = [RERANKER, ENCODERS[encoder]]
         self.gpu = ""
-        """Its name, while it is in use."""
+        """This is the GPU's name, while one is in use."""
         self.has_left_gpu = False
         self._folder = folder
         self._asked = threading.Event()
@@ -47,15 +47,15 @@ class SearchModels:
             raise ModelError(tr("The search models are not installed yet. Run: citelight models get standard"))
 
     def tokenizer_folder(self) -> Path:
-        """Passages are sized by the reranker's tokenizer, which is also the English encoder's."""
+        """Return the folder of the tokenizer that sizes passages: the reranker's, which the English encoder shares."""
         return self._path(RERANKER)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        """One row of length 1 for each text."""
+        """Return a unit vector for each text."""
         return self._ask(_embed, self._path(ENCODERS[self.encoder]), texts)
 
     def embed_passages(self, texts: Sequence[str], threads: int) -> list[Vectors]:
-        """A vector for each text, or only for the first ones if a question comes in between."""
+        """Return a vector for each text, or only for the first ones if a question comes in between."""
         vectors: list[Vectors] = []
 
         def run(child: Child, on_gpu: bool) -> None:
@@ -69,7 +69,7 @@ class SearchModels:
         return vectors
 
     def scores(self, question: str, texts: Sequence[str]) -> Vectors:
-        """Log-odds that each text answers the question, from about -11 to 11."""
+        """Return the log-odds that each text answers the question, from about -11 to 11."""
         return self._ask(_scores, self._path(RERANKER), question, texts)
 
     @property
@@ -77,7 +77,7 @@ class SearchModels:
         return CHECKER.is_installed(self._folder)
 
     def entailment(self, premises: Sequence[str], claim: str) -> Vectors:
-        """For each premise, the probabilities that it bears the claim out, leaves it open, and contradicts it."""
+        """Return each premise's probabilities of bearing the claim out, leaving it open, and contradicting it."""
         self._asked.set()
         folder = CHECKER.in_use(self._folder)
         return self._with_processor(lambda child, _: child.call(_entailment, folder, premises, claim))
@@ -91,7 +91,10 @@ class SearchModels:
         self.scores("", [""])
 
     def try_gpu(self) -> None:
-        """Returns at once. Importing torch takes many seconds, so the processor does the work until it is ready."""
+        """Start loading the models on a GPU, and return at once.
+
+        Importing torch takes many seconds, so the processor does the work until it is ready.
+        """
         has_originals = all((model.in_use(self._folder) / ORIGINAL).is_dir() for model in self.needed)
         if has_originals and self._gpu_untried.acquire(blocking=False) and _torch_may_see_a_gpu():
             threading.Thread(target=self._start_gpu, daemon=True).start()
@@ -138,7 +141,7 @@ class SearchModels:
 
 
 def _torch_may_see_a_gpu() -> bool:
-    """From the name of its build, which costs nothing to read."""
+    """Return whether torch is a build for GPUs, judging by its name, which costs nothing to read."""
     from importlib import metadata
 
     try:

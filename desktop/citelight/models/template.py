@@ -65,7 +65,7 @@ def render(template: str, messages: Sequence[Message], *, bos: str, eos: str) ->
     roles = [message.role for message in messages]
     try:
         text = rendered(roles)
-        before_answer = rendered([*roles, "assistant"]).partition(f"\ue000{len(roles)}\ue001")
+        before_answer, slot, _ = rendered([*roles, "assistant"]).partition(f"\ue000{len(roles)}\ue001")
     except TemplateError:
         if messages[0].role != "system":
             raise
@@ -73,7 +73,7 @@ def render(template: str, messages: Sequence[Message], *, bos: str, eos: str) ->
         first = Message("user", f"{messages[0].content}\n\n{messages[1].content}")
         return render(template, [first, *messages[2:]], bos=bos, eos=eos)
     # gpt-oss leaves the model to choose between thinking and answering. A finished turn shows how an answer opens.
-    if before_answer[1] and before_answer[0].startswith(text) and not thinking.has_tag(before_answer[0][len(text) :]):
-        text = before_answer[0]
+    if slot and before_answer.startswith(text) and not thinking.has_tag(before_answer[len(text) :]):
+        text = before_answer
     parts = _SLOT.split(text + thinking.closing(text))
     return [Piece(messages[int(part)].content, False) if i % 2 else Piece(part, True) for i, part in enumerate(parts)]

@@ -13,7 +13,7 @@ WINDOW = 256
 """The most tokens that an encoder reads of one passage."""
 
 PAIR_WINDOW = 384
-"""And the reranker, of a question with a passage."""
+"""The most tokens that the reranker reads of a question with a passage."""
 
 
 def damaged(folder: Path) -> ModelError:

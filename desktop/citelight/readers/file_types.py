@@ -28,7 +28,7 @@ _READ_BY = {
     "mail.reader": "eml msg",
 }
 READERS = {f".{suffix}": module for module, suffixes in _READ_BY.items() for suffix in suffixes.split()}
-"""Extension -> the module of this package whose `read(original)` handles it."""
+"""This maps each extension to the module of this package whose `read(original)` handles it."""
 
 _ADVICE = {
     "doc dot": tr("Old Word format: save it as .docx."),
@@ -63,5 +63,5 @@ def is_picture(name: str) -> bool:
 
 
 def is_safe_to_open(path: Path) -> bool:
-    """The system would run a script, or a skipped file that is a program."""
+    """Return whether the system may open a file. It would run a script, or a skipped file that is a program."""
     return READERS.get(path.suffix.lower(), "code") != "code"

@@ -22,12 +22,12 @@ _DAMAGED = tr("It is damaged, or not what its name says. Open it in its own prog
 def check(path: Path) -> None:
     """Refuse, without opening it, a file that no reader would take."""
     reader_of(path.name)
-    size = (about := path.stat()).st_size
+    about = path.stat()
     if is_placeholder(about):
         raise InaccessibleError(ONLY_ONLINE)
     if not path.is_file():
         raise SkippedError(tr("This is not an ordinary file."))
-    limits.FILE.check(size)
+    limits.FILE.check(about.st_size)
 
 
 @contextmanager
@@ -60,7 +60,7 @@ def read_original(original: Original) -> Document:
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """Each library fails in its own many ways on a damaged file."""
+    """Turn the many ways in which libraries fail on a damaged file into one plain reason."""
     try:
         yield
     except (UnreadableError, MemoryError, ImportError):

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _MOST_PIXELS = 24_000_000
 _SCAN_PIXELS = 6_000_000
-"""An A4 page at 250 dots an inch."""
+"""This is the size of an A4 page at 250 dots an inch."""
 
 
 class _Drawing(Protocol):
@@ -52,7 +52,7 @@ def boxes_of(address: Address, number: int, groups: list[list[range]]) -> list[l
 
 
 def render(address: Address, number: int, size: tuple[int, int], quarters: int) -> Picture:
-    """Turned anticlockwise by some quarters, and then of this size unless that is vast."""
+    """Draw a page, turned anticlockwise by some quarters, and then of this size unless that is vast."""
     with _opened(address) as (original, kind):
         image = kind.render(original, number, min(size[0] * size[1], _MOST_PIXELS)).rotate(90 * quarters, expand=True)
     if size[0] * size[1] <= _MOST_PIXELS:

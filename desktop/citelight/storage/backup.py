@@ -19,7 +19,7 @@ from citelight.system.paths import printable
 from citelight.system.translation import tr
 
 _OWN_FILES = "files.json"
-"""Where each of the library's own files lay, by its name in the archive."""
+"""This member lists where each of the library's own files lay, by its name in the archive."""
 _OWN_FOLDERS = ("copies", "samples")
 
 
@@ -126,7 +126,7 @@ def _is_own(name: PurePosixPath) -> bool:
 
 @contextmanager
 def _scratch(home: Path) -> Iterator[Path]:
-    """Empty, and gone again if anything fails."""
+    """Provide an empty scratch folder, and delete it again if anything fails."""
     shutil.rmtree(folder := home / SCRATCH, ignore_errors=True)
     folder.mkdir()
     try:

@@ -14,7 +14,7 @@ _SELECT = "SELECT start, kind, text, page, level, row, extras FROM blocks"
 
 
 class Stretch(NamedTuple):
-    """Where a part lies in its document's text."""
+    """The span of a document's text that one part, such as a sheet or an attachment, takes up."""
 
     start: int
     end: int
@@ -64,7 +64,7 @@ class Layout:
         self._database.run_many(
             "INSERT INTO parts VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (
-                (document, s.start, s.end, s.part.look, s.part.name, json.dumps(s.part.member), *s[3:])
+                (document, s.start, s.end, s.part.look, s.part.name, json.dumps(s.part.member), s.rows, s.columns)
                 for s in stretches
             ),
         )
@@ -77,7 +77,7 @@ class Layout:
         ]
 
     def blocks(self, document: int, start: int = 0, end: int = 2**62) -> list[Block]:
-        """Those that overlap a span of the text. Their parts are in `stretches`."""
+        """Return the blocks that overlap a span of the text. Their parts are in `stretches`."""
         first = self._database.value(
             "SELECT max(start) FROM blocks WHERE document_id = ? AND start <= ?", document, start
         )
@@ -92,7 +92,7 @@ class Layout:
         )
 
     def texts(self, document: int) -> list[tuple[int, str]]:
-        """Each block's start and text."""
+        """Return the start and the text of each of a document's blocks."""
         return self._database.rows("SELECT start, text FROM blocks WHERE document_id = ? ORDER BY start", document)
 
     def headings(self, document: int) -> list[Block]:

@@ -18,7 +18,7 @@ class Chats:
         self._database = database
 
     def of(self, collection: int) -> list[Chat]:
-        """The most recently used first."""
+        """Return a collection's chats, the most recently used first."""
         rows = self._database.rows(
             """SELECT id, title FROM chats WHERE collection_id = ?
             ORDER BY (SELECT max(id) FROM turns WHERE chat_id = chats.id) DESC""",
@@ -53,7 +53,7 @@ class Chats:
         self._database.run("UPDATE turns SET is_right = ? WHERE id = ?", is_right, turn)
 
     def quoting(self, collection: int, digests: Collection[str], paths: Collection[str]) -> list[int]:
-        """The chats that looked in a collection, and keep words of some version of these documents."""
+        """Return the chats that looked in a collection, and keep words of some version of these documents."""
         rows = self._database.rows(
             """SELECT DISTINCT chat_id FROM turns
             WHERE ? IN (SELECT value FROM json_each(answer, '$.trace.scope.collections')) AND EXISTS (
@@ -66,7 +66,7 @@ class Chats:
         return [chat for (chat,) in rows]
 
     def matching(self, collection: int, text: str) -> set[int]:
-        """Those with all of these words in their title, questions and answers."""
+        """Return the chats that have all of these words in their title, questions and answers."""
         rows = self._database.rows(
             """SELECT chat_id, title || ' ' || group_concat(question || ' ' || json_extract(answer, '$.text'), ' ')
             FROM turns JOIN chats ON chats.id = chat_id WHERE collection_id = ? GROUP BY chat_id""",

@@ -26,10 +26,11 @@ class IndexLostError(CitelightError):
 
 
 class ChromaIndex:
-    """Opened on first use, in a child process: Chroma takes a second to import, and a damaged index can crash it.
+    """The vector index, which is opened on first use in a child process.
 
-    A kill can leave such an index. So a seal is written on a clean close and broken on opening,
-    and an unsealed folder is thrown away unopened. The indexer then fills a new one from the stored vectors.
+    Chroma takes a second to import, and a damaged index can crash it. A kill can leave such an index. So a seal is
+    written on a clean close and broken on opening, and an unsealed folder is thrown away unopened. The indexer then
+    fills a new one from the stored vectors.
     """
 
     def __init__(self, folder: Path, encoder: str, emptied: Callable[[int], None]) -> None:
@@ -40,18 +41,18 @@ class ChromaIndex:
         self._child: Child | None = None
         self._open: set[int] = set()
 
-    def keep_sound(self, collections: Collection[int]) -> None:
+    def discard_stale(self, collections: Collection[int]) -> None:
         """Throw away all but what a clean close left of these collections, with this encoder's vectors."""
         with FileLock(self._folder.with_suffix(".lock"), timeout=10):
             if not self._folder.is_dir():
                 self._folder.unlink(missing_ok=True)
                 self._folder.mkdir()
-            sound = {str(collection) for collection in collections if self._is_sound(collection)}
+            sealed = {str(collection) for collection in collections if self._is_sealed(collection)}
             for collection in collections:
-                if str(collection) not in sound:
+                if str(collection) not in sealed:
                     self._emptied(collection)
             for entry in self._folder.iterdir():
-                if entry.stem not in sound:
+                if entry.stem not in sealed:
                     _delete(entry)
 
     def drop(self, collections: Collection[int]) -> None:
@@ -69,13 +70,13 @@ class ChromaIndex:
         self._call(chroma_client.add, collection, ids, vectors)
 
     def nearest(self, collection: int, vector: Vectors, limit: int) -> list[tuple[int, float]]:
-        """(id, cosine), nearest first."""
+        """Return the id and the cosine of the nearest passages, nearest first."""
         with suppress(IndexLostError):
             return self._call(chroma_client.nearest, collection, vector, limit)
         return []
 
     def delete(self, passages: Mapping[int, Sequence[int]]) -> None:
-        """By collection."""
+        """Delete the vectors of these passages, which are listed by collection."""
         for collection, ids in passages.items():
             with suppress(IndexLostError):
                 self._call(chroma_client.delete, collection, ids)
@@ -107,7 +108,7 @@ class ChromaIndex:
                 raise IndexLostError(tr("The search index could not be saved. Check the disk's free space.")) from error
 
     def _end_child(self) -> set[int]:
-        """Returns the collections that it had open."""
+        """End the child process, and return the collections that it had open."""
         if self._child:
             self._child.close()
         opened, self._child, self._open = self._open, None, set()
@@ -116,7 +117,7 @@ class ChromaIndex:
     def _seal(self, collection: int) -> Path:
         return self._folder / f"{collection}.seal"
 
-    def _is_sound(self, collection: int) -> bool:
+    def _is_sealed(self, collection: int) -> bool:
         seal = self._seal(collection)
         return seal.is_file() and seal.read_bytes() == self._fingerprint(collection)
 

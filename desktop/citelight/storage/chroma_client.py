@@ -18,7 +18,7 @@ _held: list[BaseFileLock] = []
 
 
 def hold(path: Path) -> None:
-    """Until this process ends, which can be a moment after the app was killed."""
+    """Hold the index's lock until this process ends, which can be a moment after the app was killed."""
     _held.append(FileLock(path))
     _held[0].acquire()
 
@@ -69,9 +69,10 @@ def _index(folder: Path) -> Iterator[Any]:
 
 
 def _blank_spare_slots(folder: Path) -> None:
-    """Chroma fills them with whatever was in its memory (its issue 7688): questions, or vectors that were erased.
+    """Overwrite the unused slots of Chroma's files with zeros.
 
-    Any call can start the files anew, and none goes on writing after it has returned.
+    Chroma fills them with whatever was in its memory (its issue 7688): questions, or vectors that were erased. Any call
+    can start the files anew, and none goes on writing after it has returned.
     """
     for header in folder.glob("*/header.bin"):
         used, slot_bytes = _HEADER.unpack_from(header.read_bytes())

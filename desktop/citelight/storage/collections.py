@@ -30,7 +30,7 @@ class Collections:
         return bool(self._database.value("SELECT 1 FROM sqlite_sequence WHERE name = 'collections'"))
 
     def revisions(self) -> tuple[tuple[int, int], ...]:
-        """Differs after any change to any collection's files."""
+        """Return a value that differs after any change to any collection's files."""
         return tuple(self._database.rows("SELECT id, revision FROM collections"))
 
     def find(self, name: str) -> int | None:
@@ -44,18 +44,20 @@ class Collections:
 
     def create(self, name: str) -> int:
         with self._database.transaction():
-            return self._database.run("INSERT INTO collections (name, folded_name) VALUES (?, ?)", *self._free(name))
+            return self._database.run(
+                "INSERT INTO collections (name, folded_name) VALUES (?, ?)", *self._checked_name(name)
+            )
 
     def rename(self, collection: int, name: str) -> None:
         with self._database.transaction():
-            names = self._free(name, collection)
+            names = self._checked_name(name, collection)
             self._database.run("UPDATE collections SET name = ?, folded_name = ? WHERE id = ?", *names, collection)
 
     def delete(self, collection: int) -> None:
-        """With its documents and chats. The original files are not touched."""
+        """Delete a collection with its documents and chats. The original files are not touched."""
         self._database.run("DELETE FROM collections WHERE id = ?", collection)
 
-    def _free(self, name: str, owner: int | None = None) -> tuple[str, str]:
+    def _checked_name(self, name: str, owner: int | None = None) -> tuple[str, str]:
         name = " ".join(printable(name).split())
         if not 0 < len(name) <= LONGEST_NAME:
             raise CitelightError(

@@ -20,7 +20,7 @@ class Copies:
     def __init__(self, database: Database, folder: Path) -> None:
         self.folder = folder
         self.lock = threading.Lock()
-        """Held from making a copy until a collection lists it."""
+        """This lock is held from making a copy until a collection lists it."""
         self._database = database
 
     def keep(self, path: Path) -> Path:

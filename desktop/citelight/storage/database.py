@@ -25,7 +25,7 @@ _TROUBLE = {
 
 
 class _Connection(sqlite3.Connection):
-    """Ends with its thread."""
+    """A connection that closes when its thread ends."""
 
     def __del__(self) -> None:
         self.close()
@@ -52,7 +52,7 @@ class Database:
         return rows[0][0] if rows else None
 
     def run(self, sql: str, *values: object) -> int:
-        """Returns the id of an inserted row."""
+        """Run a statement in a transaction, and return the id of the row that it inserted, if any."""
         with self.transaction():
             return self._connection.execute(sql, values).lastrowid or 0
 
@@ -62,7 +62,7 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """All or nothing. An inner transaction is part of the outer one."""
+        """Save all the changes made inside, or none. An inner transaction is part of the outer one."""
         with self._writing, self._explained():
             connection = self._connection
             if connection.in_transaction:
@@ -73,7 +73,7 @@ class Database:
                 yield
 
     def copy_to(self, path: Path) -> None:
-        """Whatever is there is replaced in one transaction."""
+        """Copy the database to a path, replacing whatever is there in one transaction."""
         with self._explained(), closing(sqlite3.connect(path)) as copy:
             self._connection.backup(copy)
 

@@ -25,7 +25,7 @@ class Content:
     blocks: Sequence[StoredBlock]
     stretches: Sequence[Stretch]
     passages: Sequence[tuple[Passage, str, str]]
-    """Each with the terms of its headings and of its text."""
+    """Each passage comes with the terms of its headings and of its text."""
     gaps: Sequence[str] = ()
     unscanned: Sequence[PageId] = ()
     is_locked: bool = False
@@ -53,7 +53,7 @@ class Documents:
         return found
 
     def add(self, collection: int, digest: str, path: Path, content: Content) -> int:
-        """It takes the place of an earlier reading of the same bytes."""
+        """Store a document and return its id. It takes the place of an earlier reading of the same bytes."""
         name, database = printable(path.name), self._database
         with database.transaction():
             earlier = self.find(collection, digest)
@@ -70,8 +70,11 @@ class Documents:
             database.run("DELETE FROM documents WHERE id = ?", earlier)
         return document
 
-    def carry(self, document: int, target: int, *, is_held: bool) -> int | None:
-        """Its counterpart in another collection. None if there is none and a file holds it back."""
+    def move_to(self, document: int, target: int, *, is_held: bool) -> int | None:
+        """Move a document to another collection, or find its twin there, and return its id.
+
+        Return None if it has no twin and a file that stays behind still holds it.
+        """
         digest = self._database.value("SELECT digest FROM documents WHERE id = ?", document)
         if (twin := self.find(target, digest)) or is_held:
             return twin
@@ -79,12 +82,12 @@ class Documents:
         return document
 
     def doubt(self, documents: Iterable[int | None]) -> None:
-        """Have those with gaps read afresh, though their bytes are the same."""
+        """Have the documents that have gaps read afresh, though their bytes are the same."""
         sql = "UPDATE documents SET is_final = 0 WHERE id = ? AND gaps NOT NULL"
         self._database.run_many(sql, ((document,) for document in documents))
 
     def release(self, documents: Iterable[int | None]) -> None:
-        """After files have left these: delete those that no file holds, and keep the others' names true."""
+        """Delete those of these documents that no file holds any more, and update the names of the others."""
         with self._database.transaction():
             for document in set(documents) - {None}:
                 paths = self._database.rows(
@@ -114,7 +117,7 @@ class Documents:
         return sorted(sources, key=lambda source: -source.stamp.modified_ns)
 
     def deletions(self) -> int:
-        """Grows whenever anything is deleted."""
+        """Return a counter that grows whenever anything is deleted."""
         return self._database.value("SELECT seq FROM sqlite_sequence WHERE name = 'erasures'") or 0
 
     def exists(self, document: int | None) -> bool:

@@ -6,12 +6,15 @@ from citelight.system.translation import tr
 
 
 def is_removal_due(library: Library) -> bool:
-    """If so, whatever is put in Chroma now may be thrown away again."""
+    """Return whether a removed document is still to be erased, which may throw away what Chroma is given now."""
     return bool(library.database.value("SELECT 1 FROM erasures WHERE reason = 'removed'"))
 
 
 def erase(library: Library, *, closing: bool = False) -> None:
-    """Nothing may be indexing. It rewrites the whole database, so after a mere edit it waits for the app to close."""
+    """Erase what was deleted. Nothing may be indexing meanwhile.
+
+    This rewrites the whole database, so after a mere edit it waits for the app to close.
+    """
     database = library.database
     with database.transaction():
         if library.scans.delete_unused():

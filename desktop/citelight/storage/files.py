@@ -48,7 +48,9 @@ def _file(row: Any) -> File:
     ) = row
     if absence:
         status = Status.UNAVAILABLE
-        reason = _ABSENCES[absence] + (" " + tr("What was read can still be searched.")) * bool(document)
+        reason = _ABSENCES[absence]
+        if document:
+            reason += " " + tr("What was read can still be searched.")
     elif state == "read" and indexed:
         status, reason = Status.READY, gaps
     elif state == "held":
@@ -101,7 +103,7 @@ class Files:
         rows = self._database.rows(
             f"""{_SELECT} WHERE state = 'unread' AND absence IS NULL
             AND files.collection_id = coalesce(?, files.collection_id)
-            ORDER BY size {"DESC" * largest_first} LIMIT ?""",
+            ORDER BY size {"DESC" if largest_first else "ASC"} LIMIT ?""",
             collection,
             limit,
         )
@@ -116,7 +118,7 @@ class Files:
         return count
 
     def count_unfinished(self, collection: int) -> int:
-        """Those that are still to be read, in whole or in part."""
+        """Count the files that are still to be read, in whole or in part."""
         sql = "SELECT count(*) FROM files WHERE state = 'scanning' AND absence IS NULL AND collection_id = ?"
         count: int = self._database.value(sql, collection)
         return count + self.count_unread(collection)
@@ -127,11 +129,11 @@ class Files:
         return count
 
     def is_unread(self, file: File) -> bool:
-        """False if it was removed, moved or changed again while it was being read."""
+        """Return whether a file still waits to be read, and was not removed, moved or changed again meanwhile."""
         return bool(self._database.value(f"SELECT 1 FROM files WHERE {_STILL_UNREAD}", *_as_it_was(file)))
 
     def queue(self, collection: int, found: Mapping[str, Sighting], held: Container[str]) -> None:
-        """Have these read. A changed file keeps its old document until the new one replaces it."""
+        """Queue files to be read. A changed file keeps its old document until the new one replaces it."""
         self._database.run_many(
             f"""INSERT INTO files (collection_id, path, size, modified_ns, ground, absence, state)
             SELECT id, ?, ?, ?, ?, ?, ? FROM collections WHERE id = ?
@@ -150,14 +152,17 @@ class Files:
             ),
         )
 
-    def list_in(self, collection: int, file: File, document: int | None) -> None:
-        """As it stands in its own. If its text cannot come along, it is read again."""
+    def copy_to(self, collection: int, file: File, document: int | None) -> None:
+        """List a file in another collection, in the same state. If its text cannot come along, it is read again."""
         self._database.run(
             """INSERT OR IGNORE INTO files
             (collection_id, document_id, state, path, size, modified_ns, reason, digest, absence, ground)
             SELECT ?, ?, iif(?, 'unread', state), path, size, modified_ns, reason, digest, absence, ground
             FROM files WHERE id = ?""",
-            *(collection, document, bool(file.document and not document), file.id),
+            collection,
+            document,
+            bool(file.document and not document),
+            file.id,
         )
 
     def retry(self, files: Iterable[File]) -> None:
@@ -167,11 +172,11 @@ class Files:
     def retry_scanned(self, digest: str) -> None:
         self._database.run("UPDATE files SET state = 'unread' WHERE digest = ? AND state = 'scanning'", digest)
 
-    def say(self, file: File, progress: str) -> None:
+    def set_progress(self, file: File, progress: str) -> None:
         self._database.run("UPDATE files SET reason = ? WHERE id = ? AND state = 'scanning'", progress, file.id)
 
     def move(self, moves: Iterable[tuple[File, str]]) -> None:
-        """Each keeps its document, and is compared with it."""
+        """Give files new paths. Each keeps its document, and is queued to be compared with it."""
         sql = f"UPDATE files SET path = ?, state = {_UNLESS_HELD}, reason = NULL WHERE id = ?"
         self._database.run_many(sql, ((os.fsencode(path), file.id) for file, path in moves))
 
@@ -179,8 +184,8 @@ class Files:
         sql = "UPDATE files SET state = ?, reason = ?, digest = ?, document_id = ? WHERE id = ?"
         self._database.run(sql, state, reason, digest, document, file.id)
 
-    def put_off(self, file: File, state: Literal["unfinished", "failed"], reason: str) -> None:
-        """It cannot be read just now. Its old text stays, and the impossible size has a sync try again."""
+    def postpone(self, file: File, state: Literal["unfinished", "failed"], reason: str) -> None:
+        """Mark a file as unreadable for now. Its old text stays, and the impossible size has a sync try again."""
         sql = f"UPDATE files SET state = ?, reason = ?, size = -1 WHERE {_STILL_UNREAD}"
         self._database.run(sql, state, reason, *_as_it_was(file))
 
@@ -189,6 +194,6 @@ class Files:
         self._database.run_many(sql, ((ground.stored, absence, file.id) for file, ground, absence in files))
 
     def forget(self, files: Iterable[File]) -> set[int]:
-        """Returns the documents that they held just now, which may be newer than these rows say."""
+        """Delete these files' rows, and return the documents that they held, which may be newer than `files` say."""
         sql = "DELETE FROM files WHERE id IN (SELECT value FROM json_each(?)) RETURNING document_id"
         return {document for (document,) in self._database.rows(sql, json.dumps([f.id for f in files])) if document}

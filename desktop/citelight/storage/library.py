@@ -35,14 +35,14 @@ def locked(home: Path) -> BaseFileLock:
 
 class Library:
     def __init__(self, home: Path, encoder: str, *, look_only: bool = False) -> None:
-        """Only one process may have it open, since Chroma is not safe for two. Any number may look."""
+        """Open the library. Only one process may write, since Chroma is not safe for two. Any number may look."""
         self.home = home
         self.edits = 0
-        """Grows, inside a transaction, whenever the user changes a collection's files or folders."""
+        """This grows, inside a transaction, whenever the user changes a collection's files or folders."""
         self.passwords: dict[str, tuple[str, ...]] = {}
-        """By digest. They are never written anywhere."""
+        """The passwords are kept by digest, and are never written anywhere."""
         self.index_generation = 0
-        """Grows each time that a part of the Chroma index starts empty."""
+        """This grows each time that a part of the Chroma index starts empty."""
         self.index_emptied: Callable[[], None] = lambda: None
         self._lock = locked(home)
         try:
@@ -65,7 +65,7 @@ class Library:
             self.chats = Chats(self.database)
             self.index = ChromaIndex(home / "chroma", encoder, self._index_emptied)
             if not look_only:
-                self.index.keep_sound([collection.id for collection in self.collections.all()])
+                self.index.discard_stale([collection.id for collection in self.collections.all()])
         except Timeout as error:
             self._lock.release()
             raise BusyError(
@@ -94,7 +94,7 @@ class Library:
                 self.release(files[0].collection, self.files.forget(files))
 
     def release(self, collection: int, documents: Collection[int]) -> None:
-        """Delete those that no file holds any more, and have them erased."""
+        """Delete the documents that no file holds any more, and have them erased."""
         self.documents.release(documents)
         reason = "edited" if all(map(self.documents.exists, documents)) else "removed"
         self.database.run("INSERT INTO erasures (reason, collection_id) VALUES (?, ?)", reason, collection)

@@ -39,7 +39,7 @@ class Exclusions(PathSet):
         super().__init__(database, "exclusions")
 
     def add(self, collection: int, path: Path, stamp: Stamp | None = None) -> None:
-        """A file's stamp tells it again under another name."""
+        """Exclude a path. With its stamp, a file is recognised again under another name."""
         sql = "INSERT OR REPLACE INTO exclusions VALUES (?, ?, ?, ?)"
         self._database.run(sql, collection, os.fsencode(path), *(stamp or (None, None)))
 

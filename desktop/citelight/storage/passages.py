@@ -8,13 +8,16 @@ from citelight.domain.documents import Passage
 from citelight.storage.database import Database
 
 LONGEST = 1000
-"""Characters in a passage."""
+"""A passage has at most this many characters."""
 
 _NUMBER_BITS = 24
 
 
 def document_of(passage: int) -> int:
-    """A passage's id holds its document's, so that a search can keep to its documents without looking any up."""
+    """Return the id of a passage's document.
+
+    The passage's id holds it, so that a search can keep to its documents without looking any up.
+    """
     return passage >> _NUMBER_BITS
 
 
@@ -35,7 +38,7 @@ class Passages:
         self._database = database
 
     def add(self, document: int, name_terms: str, passages: Iterable[tuple[Passage, str, str]]) -> None:
-        """Each passage comes with the terms of its headings and of its text."""
+        """Store a document's passages, each of which comes with the terms of its headings and of its text."""
         numbered = list(enumerate(passages, (document << _NUMBER_BITS) + 1))
         self._database.run_many(
             "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -61,7 +64,7 @@ class Passages:
         )
 
     def get(self, ids: Iterable[int]) -> dict[int, Passage]:
-        """Those that still exist."""
+        """Return those of these passages that still exist, by id."""
         rows = self._database.rows(f"{_SELECT} WHERE id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
         return {passage.id: passage for passage in map(_passage, rows)}
 
@@ -78,33 +81,35 @@ class Passages:
         return count
 
     def frequency(self, term: str) -> int:
-        """In how many passages of the library the term stands."""
+        """Return the number of the library's passages that hold the term."""
         return self._database.value("SELECT doc FROM keyword_counts WHERE term = ?", term) or 0
 
     def holding(self, term: str) -> list[Passage]:
-        """One passage whose text has the term, if any has."""
+        """Return one passage whose text has the term, or an empty list if none has."""
         rows = self._database.rows("SELECT rowid FROM keywords WHERE body MATCH ? LIMIT 1", f'"{term}"')
         return list(self.get(id_ for (id_,) in rows).values())
 
     def holding_all(self, terms: Iterable[str], documents: Container[int]) -> dict[int, list[int]]:
-        """For each of these documents that has any: every passage whose text has all the terms."""
+        """Return, by document, the ids of the passages whose text has all the terms."""
         found: dict[int, list[int]] = {}
         query = " AND ".join(f'"{term}"' for term in terms)
         sql = "SELECT rowid FROM keywords WHERE body MATCH ? ORDER BY rowid"
-        for (id_,) in self._database.rows(sql, query) if query else ():
+        if not query:
+            return found
+        for (id_,) in self._database.rows(sql, query):
             if document_of(id_) in documents:
                 found.setdefault(document_of(id_), []).append(id_)
         return found
 
     def terms_from(self, prefix: str) -> dict[str, int]:
-        """The library's terms that begin so, with the number of passages for each."""
+        """Return the library's terms that begin with the prefix, each with its number of passages."""
         sql = "SELECT term, doc FROM keyword_counts WHERE term >= ? AND term < ?"
         return dict(self._database.rows(sql, prefix, f"{prefix}\U0010ffff"))
 
     def matching(
         self, needs: Sequence[Sequence[str]], documents: Collection[int], limit: int
     ) -> list[tuple[int, float]]:
-        """(id, BM25 score) of the passages of these documents that hold a term of each list, best first."""
+        """Return the id and BM25 score of these documents' passages that hold a term of each list, best first."""
         if not (documents and needs and all(needs)):
             return []
         # Terms are letters, digits, underscores and, in a phrase, spaces, so quoting them leaves no operator.
@@ -116,7 +121,7 @@ class Passages:
             ORDER BY score DESC, rowid LIMIT ?""",
             " AND ".join(f"({choice})" for choice in choices),
             min(documents) << _NUMBER_BITS,
-            max(documents) + 1 << _NUMBER_BITS,
+            (max(documents) + 1) << _NUMBER_BITS,
             json.dumps(list(documents)),
             limit,
         )

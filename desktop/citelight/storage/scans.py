@@ -24,7 +24,7 @@ class Scans:
         self._database = database
 
     def of(self, digest: str) -> dict[PageId, str]:
-        """Each as `Scan.stored`."""
+        """Return a document's recognised pages, each in the form of `Scan.stored`."""
         rows = self._database.rows("SELECT member, page, found FROM scans WHERE digest = ? AND found NOT NULL", digest)
         return {_page(member, number): found for member, number, found in rows}
 
@@ -37,7 +37,7 @@ class Scans:
         self._database.run_many("INSERT OR IGNORE INTO scans (digest, member, page) VALUES (?, ?, ?)", rows)
 
     def next(self, collection: int | None) -> tuple[Waiting, int] | None:
-        """A page of the file that has fewest left, and how many pages wait in all."""
+        """Return a page of the file that has fewest left, and how many pages wait in all."""
         rows = self._database.rows(
             """SELECT id, digest, (SELECT count(*) FROM scans WHERE digest = files.digest AND found IS NULL) AS pages
             FROM files WHERE state = 'scanning' AND absence IS NULL AND collection_id = coalesce(?, collection_id)""",
@@ -66,7 +66,7 @@ class Scans:
         self._database.run_many("DELETE FROM scans WHERE digest = ? AND NOT is_whole", ((d,) for d in digests))
 
     def delete_unused(self) -> bool:
-        """Returns whether there were any."""
+        """Delete the scans that no file holds, and return whether there were any."""
         unused = "FROM scans WHERE NOT EXISTS (SELECT 1 FROM files WHERE digest = scans.digest)"
         if found := bool(self._database.value(f"SELECT 1 {unused} LIMIT 1")):
             self._database.run(f"DELETE {unused}")

@@ -24,13 +24,13 @@ class VectorStore:
         self._database = database
 
     def missing(self, encoder: str, passages: Sequence[Passage]) -> list[Passage]:
-        """One passage for each vector that is still to be made."""
+        """Return one passage for each vector that is still to be made."""
         by_key = {passage.key: passage for passage in passages}
         sql = "SELECT 1 FROM vectors WHERE key = ? AND encoder = ?"
         return [passage for key, passage in by_key.items() if not self._database.value(sql, key, encoder)]
 
     def add(self, encoder: str, passages: Sequence[Passage], vectors: Sequence[Vectors]) -> None:
-        """A passage that was deleted meanwhile gets none."""
+        """Store each passage's vector. A passage that was deleted meanwhile gets none."""
         self._database.run_many(
             "INSERT OR IGNORE INTO vectors SELECT key, ?, ? FROM passages WHERE key = ? LIMIT 1",
             ((encoder, row.astype(_STORED).tobytes(), p.key) for p, row in zip(passages, vectors, strict=True)),
@@ -57,7 +57,7 @@ class VectorStore:
         self._database.run("UPDATE documents SET indexed = 0 WHERE indexed AND collection_id = ?", collection)
 
     def deleted(self) -> dict[int, list[int]]:
-        """Passages, by collection."""
+        """Return the ids of the deleted passages, by collection."""
         found: dict[int, list[int]] = {}
         for collection, passage in self._database.rows("SELECT collection_id, id FROM deleted_passages"):
             found.setdefault(collection, []).append(passage)

@@ -38,8 +38,8 @@ class LoadError(ModelError):
 
 
 class DamagedError(CitelightError):
-    pass
+    """The library's database is damaged."""
 
 
 class BusyError(CitelightError):
-    pass
+    """Another process has the library open."""

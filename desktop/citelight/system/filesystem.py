@@ -7,9 +7,10 @@ from pathlib import Path
 
 
 def allow_long_paths() -> None:
-    """Past 260 characters, Windows says that a file is not there, unless an administrator has changed a setting.
+    """Let this process use paths of more than 260 characters on Windows.
 
-    This sets the flag that the setting would, for this process alone, as every program written in Go does.
+    Otherwise Windows says that such a file is not there, unless an administrator has changed a setting. This sets the
+    flag that the setting would, for this process alone, as every program written in Go does.
     """
     if sys.platform == "win32":
         import ctypes
@@ -21,7 +22,7 @@ def allow_long_paths() -> None:
 
 
 def resolved(path: Path) -> Path:
-    """Absolute, without links, and in the letter case that is on the disk, so that one file has one path."""
+    """Return the path absolute, without links and in the disk's letter case, so that one file has one path."""
     path = path.expanduser().resolve()
     if sys.platform == "darwin":  # where Python keeps the case that was typed, and the C library does not
         import ctypes
@@ -34,7 +35,10 @@ def resolved(path: Path) -> Path:
 
 
 def open_shared(path: Path) -> BufferedReader:
-    """For reading. On Windows, a file that is opened in the usual way cannot be saved from Word, moved or deleted."""
+    """Open a file for reading without locking it.
+
+    On Windows, a file that is opened in the usual way cannot be saved from Word, moved or deleted.
+    """
     if sys.platform == "win32":
         import ctypes
         import msvcrt

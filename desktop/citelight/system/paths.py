@@ -15,7 +15,7 @@ def _chosen(variable: str, default: str) -> Path:
 
 
 def home() -> Path:
-    """The library and settings."""
+    """Return the folder of the library and the settings."""
     return _chosen("CITELIGHT_HOME", "library")
 
 
@@ -24,18 +24,18 @@ def models() -> Path:
 
 
 def resources() -> Path:
-    """Shipped files: inside the package once installed, at the top of a checkout."""
+    """Return the folder of shipped files: inside the package once installed, or at the top of a checkout."""
     package = Path(__file__).parents[1]
     return package / "resources" if (package / "resources").is_dir() else package.parents[1] / "resources"
 
 
 def shipped_models() -> Path:
-    """Those that come with a package. They are used where they lie, and never changed."""
+    """Return the folder of the models that come with a package. They are used where they lie, and never changed."""
     return resources() / "models"
 
 
 def printable(path: Path | str) -> str:
-    """A path as text. On Linux a name may hold bytes that are no character."""
+    """Return a path as valid text. On Linux a name may hold bytes that are no character."""
     return str(path).encode("utf-8", "replace").decode()
 
 

@@ -10,10 +10,11 @@ from contextlib import suppress
 
 @functools.cache
 def cores() -> int:
-    """Physical cores that this process may use."""
+    """Return the number of physical cores that this process may use."""
     import psutil
 
-    return min(psutil.cpu_count(logical=False) or 2, len(getattr(os, "sched_getaffinity", range)(0)) or 64)
+    allowed = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 64
+    return min(psutil.cpu_count(logical=False) or 2, allowed)
 
 
 def lower_thread_priority() -> None:
@@ -29,7 +30,10 @@ def lower_thread_priority() -> None:
 
 
 def give_memory_back() -> None:
-    """Otherwise glibc keeps, for each thread, what it needed only once: to load a model, or to store a long file."""
+    """Make glibc return freed memory to the system.
+
+    Otherwise it keeps, for each thread, what it needed only once: to load a model, or to store a long file.
+    """
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         trim_threshold, mmap_threshold, arenas = -1, -3, -8
         for option, value in ((trim_threshold, 4 * 2**20), (mmap_threshold, 2**20), (arenas, 2)):

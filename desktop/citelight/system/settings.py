@@ -11,7 +11,7 @@ from citelight.system.translation import tr
 @dataclass(frozen=True)
 class Settings:
     chat_model: str | None = None
-    """A catalogue name or a file's path. None takes the default among those installed."""
+    """This is a catalogue name or a file's path. None takes the default among the installed models."""
     encoder: str = "english"
     use_gpu: bool = True
     quotes_only: bool = False

@@ -7,7 +7,7 @@ import os
 from citelight.system import paths
 
 LANGUAGES = "CITELIGHT_LANGUAGE"
-"""The variable that lists them, best first, between colons. Child processes inherit it."""
+"""This environment variable lists the languages, best first, between colons. Child processes inherit it."""
 
 
 @functools.cache
@@ -18,10 +18,10 @@ def _catalogue() -> gettext.NullTranslations:
 
 
 def tr(message: str, /, **values: object) -> str:
-    """Without values, a template stays a template."""
+    """Translate a message and fill in its values. Without values, a template stays a template."""
     return _catalogue().gettext(message).format(**values) if values else _catalogue().gettext(message)
 
 
 def trn(one: str, many: str, count: int, /, **values: object) -> str:
-    """The count is there as {n}."""
+    """Translate a message in the plural form that suits the count, which fills in {n}."""
     return _catalogue().ngettext(one, many, count).format(n=count, **values)

@@ -13,14 +13,14 @@ from oxmsg.storage import Storage
 
 from citelight.domain.blocks import one_line
 
-_RTF, _DELIVERED, _RECIPIENT_TYPE, _SHORT_NAME, _DISPLAY_NAME, _CONTENT_ID = (
-    0x1009,
-    0xE06,
-    0xC15,
-    0x3704,
-    0x3001,
-    0x3712,
-)
+# The ids of MAPI properties.
+_RTF = 0x1009
+_DELIVERED = 0xE06
+_RECIPIENT_TYPE = 0xC15
+_SHORT_NAME = 0x3704
+_DISPLAY_NAME = 0x3001
+_CONTENT_ID = 0x3712
+
 _EMBEDDED, _PROPERTIES = "__substg1.0_3701000D", "__properties_version1.0"
 _HEADER_BYTES = 24
 
@@ -42,8 +42,10 @@ def _converted(storage: Storage) -> EmailMessage:
         headers[name] = ", ".join(f'"{email.utils.quote(one.name)}" <{one.email_address}>' for one in people)
     sent = {name.capitalize(): text for name, text in message.message_headers.items()}
     for name, text in headers.items():
-        if (text := one_line((name != "Subject" and sent.get(name)) or text or "")).strip('<>" '):
-            mail.set_raw(name, text)
+        as_sent = None if name == "Subject" else sent.get(name)
+        value = one_line(as_sent or text or "")
+        if value.strip('<>" '):
+            mail.set_raw(name, value)
     if body := message.html_body or message.body:
         mail.set_content(body, subtype="html" if message.html_body else "plain")
     elif packed := message.properties.binary_prop_value(_RTF):
@@ -59,7 +61,7 @@ def _attach(mail: EmailMessage, holder: Storage) -> None:
     name = one_line(file.file_name or text(_SHORT_NAME) or text(_DISPLAY_NAME) or "unnamed")
     inner = next((storage for storage in holder.storages if storage.name == _EMBEDDED), None)
     if inner and any(stream.name == _PROPERTIES for stream in inner.streams):
-        mail.add_attachment(_converted(_standing_alone(inner)), filename=name)
+        mail.add_attachment(_converted(_as_file(inner)), filename=name)
     else:
         is_inline = bool(text(_CONTENT_ID))
         mail.add_attachment(
@@ -72,8 +74,8 @@ def _attach(mail: EmailMessage, holder: Storage) -> None:
         )
 
 
-def _standing_alone(storage: Storage) -> Storage:
-    """An attached message's properties have a header eight bytes shorter than those of a file."""
+def _as_file(storage: Storage) -> Storage:
+    """Return an attached message as if it were a file, whose properties have a header eight bytes longer."""
     streams = (
         replace(stream, bytes_=stream.bytes_[:_HEADER_BYTES] + bytes(8) + stream.bytes_[_HEADER_BYTES:])
         if stream.name == _PROPERTIES

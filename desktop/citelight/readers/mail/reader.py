@@ -37,7 +37,7 @@ def read(original: Original) -> Document:
     files: list[Original] = []
     for part in _parts(message):
         if _is_body(part):
-            blocks += _below(_body(part))
+            blocks += _demoted(_body(part))
         else:
             files.append(_attachment(original, part, len(files)))
     blocks = [replace(block, part=Part(name="message", member=original.member)) for block in blocks]
@@ -52,7 +52,7 @@ def read(original: Original) -> Document:
         except UnreadableError as error:
             document = Document("", (), gaps=(str(error),), locked=isinstance(error, LockedError))
         blocks.append(Block(Kind.HEADING, f"Attachment: {file.name}", level=2, part=Part("text", name, file.member)))
-        blocks += [replace(block, part=_within(block.part, name, file)) for block in _below(document.blocks, 2)]
+        blocks += [replace(block, part=_within(block.part, name, file)) for block in _demoted(document.blocks, 2)]
         gaps += [f"Attachment {file.name}: {gap}" for gap in document.gaps]
         unscanned += document.unscanned
         locked += document.locked
@@ -77,7 +77,7 @@ def _header(message: EmailMessage, name: str) -> Block:
 
 
 def _header_text(message: EmailMessage, name: str) -> str:
-    """As plain text, since Python's parser fails on the addresses that people mistype."""
+    """Return a header as plain text, since Python's parser fails on the addresses that people mistype."""
     raw = next((str(text) for key, text in message.raw_items() if key.lower() == name.lower()), "")
     if name == "Date" and (moment := getattr(message[name], "datetime", None)):
         return f"{moment:%A}, {moment.day} {moment:%B %Y, %H:%M %z}".strip()
@@ -86,7 +86,7 @@ def _header_text(message: EmailMessage, name: str) -> str:
 
 
 def _parts(part: EmailMessage) -> Iterator[EmailMessage]:
-    """What a mail program shows: of several versions of the body, the richest."""
+    """Yield the parts that a mail program shows. Of several versions of the body, that is the richest."""
     if part.get_content_maintype() == "multipart" and not part.is_multipart():  # its boundary never comes
         part.set_type("text/plain")
     if part.get_content_maintype() != "multipart":
@@ -136,11 +136,9 @@ def _name(part: EmailMessage) -> str:
     name = one_line(part.get_filename() or "").replace("\\", "/").rpartition("/")[2]
     if part.get_content_type() == "message/rfc822":
         return name if name.lower().endswith(".eml") else f"{name or 'message'}.eml"
-    return (
-        name
-        if re.search(r"\.\w{1,8}$", name)
-        else (name or "unnamed") + (mimetypes.guess_extension(part.get_content_type()) or "")
-    )
+    if re.search(r"\.\w{1,8}$", name):
+        return name
+    return (name or "unnamed") + (mimetypes.guess_extension(part.get_content_type()) or "")
 
 
 def _attachment(message: Original, part: EmailMessage, number: int) -> Original:
@@ -148,7 +146,7 @@ def _attachment(message: Original, part: EmailMessage, number: int) -> Original:
     return replace(message, name=_name(part), stream=io.BytesIO(data), size=len(data), member=(*message.member, number))
 
 
-def _below(blocks: Iterable[Block], levels: int = 1) -> Iterator[Block]:
+def _demoted(blocks: Iterable[Block], levels: int = 1) -> Iterator[Block]:
     return (replace(block, level=block.level + levels) if block.kind is Kind.HEADING else block for block in blocks)
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 Pixels = NDArray[Any]
 Quad = NDArray[np.float32]
-"""Four corners, clockwise from the top left of the text."""
+"""A quad is four corners, clockwise from the top left of the text."""
 
 _MODELS = {
     "Det": "PP-OCRv6_det_small.onnx",
@@ -22,7 +22,7 @@ _MODELS = {
 class Reading(NamedTuple):
     text: str
     centres: list[float]
-    """Of the characters that are not spaces, as fractions of the line."""
+    """These are the centres of the characters that are not spaces, as fractions of the line."""
     confidence: float
 
 
@@ -56,13 +56,13 @@ def lines_in(page: Pixels) -> list[Quad]:
 
 
 def upside_down(line: Pixels) -> float:
-    """From -1, surely not, to 1."""
+    """Return how surely a line is upside down, from -1 (surely not) to 1."""
     ((angle, confidence),) = _engine("Cls")(line).cls_res
     return float(2 * confidence - 1) * (1 if angle == "180" else -1)
 
 
 def line_reader() -> Any:
-    """Loaded before threads share it."""
+    """Load and return the model that reads lines, before threads share it."""
     return _engine("Rec")
 
 

@@ -27,7 +27,7 @@ def read(original: Original) -> Document:
 
 
 def page_sizes(original: Original) -> list[tuple[float, float]]:
-    """As shown. No pixel is decoded."""
+    """Return the size of each page as it is shown, without decoding a pixel."""
     with _opened(original) as image:
         count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
         limits.PAGES.check(count)
@@ -50,7 +50,7 @@ def _shown_size(image: Image.Image) -> tuple[float, float]:
 
 
 def render(original: Original, number: int, pixels: int) -> Image.Image:
-    """Upright, on white, and with at most so many pixels."""
+    """Draw a page upright, on white, and with at most so many pixels."""
     with _opened(original) as image:
         image.seek(number - 1)
         width, height = _shown_size(image)
@@ -66,5 +66,6 @@ def render(original: Original, number: int, pixels: int) -> Image.Image:
 def _eight_bits(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I"):
         return Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-    mode = "RGBA" if image.has_transparency_data else "L" if image.mode in ("1", "L") else "RGB"
+    opaque = "L" if image.mode in ("1", "L") else "RGB"
+    mode = "RGBA" if image.has_transparency_data else opaque
     return image if image.mode == mode else image.convert(mode)

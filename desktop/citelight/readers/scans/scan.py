@@ -8,7 +8,7 @@ from citelight.domain.blocks import Box, Patch
 
 
 class ScanLine(NamedTuple):
-    """Measured in pixels of the page once it is upright and level."""
+    """One line of recognised text, measured in pixels of the page once it is upright and level."""
 
     text: str
     left: float
