@@ -5,6 +5,7 @@ import importlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from types import ModuleType
 
 from citelight.domain.blocks import Document, PageId
 from citelight.readers.file_types import reader_of
@@ -43,12 +44,17 @@ def opened(
 
 
 def read(path: Path, passwords: tuple[str, ...] = (), scans: Mapping[PageId, Scan] | None = None) -> Document:
-    with opened(path, passwords, scans) as original:
+    with opened(path, passwords, scans) as original, limits.one_file():
         return read_original(original)
 
 
+def identified(original: Original) -> tuple[Original, ModuleType]:
+    """Return a file as its reader takes it, and that reader's module."""
+    return original, importlib.import_module(f"{__package__}.{reader_of(original.name)}")
+
+
 def read_original(original: Original) -> Document:
-    reader = importlib.import_module(f"{__package__}.{reader_of(original.name)}")
+    original, reader = identified(original)
     if not original.size:
         raise SkippedError(tr("The file is empty."))
     with explained():

@@ -1,4 +1,4 @@
-"""What a child process does with the pages of a PDF or a picture, which may be attached to a message.
+"""What a child process does with the pages of a PDF or a picture, which may lie inside another file.
 
 The app imports this to name its functions, so PDFium, Pillow and NumPy are imported only inside them.
 """
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 from citelight.domain.blocks import Box, Picture
 from citelight.readers import formats
 from citelight.readers.file_types import is_picture
+from citelight.readers.members import member_at
 from citelight.readers.original import Address, Original
 from citelight.readers.scans.scan import Scan
 
@@ -31,11 +32,8 @@ def _opened(address: Address) -> Iterator[tuple[Original, _Drawing]]:
     from citelight.readers.pdf import drawing
     from citelight.readers.scans import picture
 
-    with formats.opened(address.path, address.passwords) as original, formats.explained():
-        for number in address.member:
-            from citelight.readers.mail.reader import attachments
-
-            original = attachments(original)[number]
+    with formats.opened(address.path, address.passwords) as file, formats.explained():
+        original, _ = formats.identified(member_at(file, address.member))
         yield original, picture if is_picture(original.name) else drawing
 
 

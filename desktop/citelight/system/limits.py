@@ -1,5 +1,9 @@
 """How large a file may be, in each of the ways in which one can be large."""
 
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 from citelight.system.errors import SkippedError
@@ -18,8 +22,27 @@ class Limit:
         if amount > self.most * self.unit:
             raise self.error()
 
+    def count(self, amount: int) -> None:
+        """Add to the total for the file being read, and check that. Archives inside archives then gain nothing."""
+        totals = _totals.get(Counter())
+        totals[self] += amount
+        self.check(totals[self])
+
     def error(self) -> SkippedError:
         return SkippedError(self.refusal.format(f"{self.most:,}"))
+
+
+_totals: ContextVar[Counter[Limit]] = ContextVar("totals")
+
+
+@contextmanager
+def one_file() -> Iterator[None]:
+    """Keep the totals of `Limit.count` for as long as one file is being read."""
+    token = _totals.set(Counter())
+    try:
+        yield
+    finally:
+        _totals.reset(token)
 
 
 FILE = Limit(500, tr("The file is larger than {} MB. Split it into parts."), MB)

@@ -3,6 +3,7 @@
 import base64
 import email
 import email.policy
+import functools
 import io
 import mimetypes
 import re
@@ -12,12 +13,12 @@ from email.message import EmailMessage
 
 import webencodings
 
-from citelight.domain.blocks import Block, Document, Kind, Mark, PageId, Part, assemble, one_line
-from citelight.readers import formats, plain
+from citelight.domain.blocks import Block, Document, Kind, Mark, Part, assemble, one_line
+from citelight.readers import plain
 from citelight.readers.file_types import is_picture
+from citelight.readers.members import Member, demoted, with_members
 from citelight.readers.original import Original, decoded
-from citelight.system import limits
-from citelight.system.errors import LockedError, UnreadableError
+from citelight.system.errors import UnreadableError
 from citelight.system.translation import tr
 
 _HEADERS = ("From", "To", "Cc", "Date")
@@ -34,34 +35,18 @@ def read(original: Original) -> Document:
         )
     blocks = [Block(Kind.HEADING, _header_text(message, "Subject") or "No subject", level=1)]
     blocks += [_header(message, name) for name in _HEADERS if name in message]
-    files: list[Original] = []
-    for part in _parts(message):
-        if _is_body(part):
-            blocks += _demoted(_body(part))
-        else:
-            files.append(_attachment(original, part, len(files)))
-    blocks = [replace(block, part=Part(name="message", member=original.member)) for block in blocks]
-    gaps: list[str] = []
-    unscanned: list[PageId] = []
-    locked = 0
-    for file in files:
-        name = f"attachment {file.name}"
-        try:
-            limits.ATTACHMENT_DEPTH.check(len(file.member))
-            document = formats.read_original(file)
-        except UnreadableError as error:
-            document = Document("", (), gaps=(str(error),), locked=isinstance(error, LockedError))
-        blocks.append(Block(Kind.HEADING, f"Attachment: {file.name}", level=2, part=Part("text", name, file.member)))
-        blocks += [replace(block, part=_within(block.part, name, file)) for block in _demoted(document.blocks, 2)]
-        gaps += [f"Attachment {file.name}: {gap}" for gap in document.gaps]
-        unscanned += document.unscanned
-        locked += document.locked
-    return replace(assemble(blocks, None, gaps, unscanned), locked=locked)
+    parts = list(_parts(message))
+    blocks += [block for part in parts if _is_body(part) for block in demoted(_body(part))]
+    own = assemble(replace(block, part=Part(name="message", member=original.member)) for block in blocks)
+    return with_members(own, original, _attachments(parts))
 
 
-def attachments(original: Original) -> list[Original]:
-    parts = [part for part in _parts(_message(original)) if not _is_body(part)]
-    return [_attachment(original, part, number) for number, part in enumerate(parts)]
+def members(original: Original) -> list[Member]:
+    return _attachments(_parts(_message(original)))
+
+
+def _attachments(parts: Iterable[EmailMessage]) -> list[Member]:
+    return [Member(_name(part), functools.partial(_bytes, part)) for part in parts if not _is_body(part)]
 
 
 def _message(original: Original) -> EmailMessage:
@@ -139,16 +124,3 @@ def _name(part: EmailMessage) -> str:
     if re.search(r"\.\w{1,8}$", name):
         return name
     return (name or "unnamed") + (mimetypes.guess_extension(part.get_content_type()) or "")
-
-
-def _attachment(message: Original, part: EmailMessage, number: int) -> Original:
-    data = _bytes(part)
-    return replace(message, name=_name(part), stream=io.BytesIO(data), size=len(data), member=(*message.member, number))
-
-
-def _demoted(blocks: Iterable[Block], levels: int = 1) -> Iterator[Block]:
-    return (replace(block, level=block.level + levels) if block.kind is Kind.HEADING else block for block in blocks)
-
-
-def _within(part: Part, name: str, file: Original) -> Part:
-    return Part(part.look, ", ".join(filter(None, (name, part.name))), part.member or file.member)
