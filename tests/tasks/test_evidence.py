@@ -136,7 +136,7 @@ def test_an_unknown_verdict_is_a_refusal(shelf, script):
 
 
 def test_a_no_that_fails_its_check_gives_way_to_a_yes_that_passes(shelf, script, monkeypatch):
-    monkeypatch.setattr(yes_no, "yes_or_no", lambda *_, **__: yes_no.YesOrNo("No,", 0.3))
+    monkeypatch.setattr(yes_no, "yes_or_no", lambda *_, **__: yes_no.YesOrNo(0.3, "en"))
     lines = {"The user asks": "whether", "Answer: No,": "you may keep 9 cats.", "Answer: Yes,": "One cat is permitted."}
     script(lines | {"Verdict:": "unknown", "Correct:": "No,", "Correct: No,": "you may keep 9 cats."})
     answer = shelf.put({"pets.txt": "One cat is permitted. The tenant may not keep a dog in the house."}).ask(

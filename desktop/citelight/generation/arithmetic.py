@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
 
+from citelight.text.dates import date_in_words
+
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _OPERATORS: dict[type[ast.operator], Callable[[Decimal, Decimal], Decimal]] = {
@@ -38,7 +40,9 @@ class Formula:
 
     @property
     def shown_result(self) -> str:
-        return f"{self.result.day} {self.result:%B %Y}" if isinstance(self.result, date) else f"{self.rounded:f}"
+        if isinstance(self.result, date):
+            return date_in_words((self.result.year, self.result.month, self.result.day))
+        return f"{self.rounded:f}"
 
     def turned_round(self) -> "Formula | None":
         """Return the same difference the other way round, if this is a difference and less than nothing."""

@@ -10,7 +10,7 @@ from citelight.models.completion import Completion
 from citelight.system.translation import tr
 from citelight.text.language import NAMES
 from citelight.text.terms import squeezed
-from citelight.text.yes_no import word_for
+from citelight.text.yes_no import opening_for, word_for
 
 _INSTRUCTIONS = """Answer each question in one short sentence, in its own words. Copy the result exactly.
 
@@ -59,7 +59,7 @@ def stating(
         return plain
     request = f"Question: {' '.join(question.split())}\nResult: {result}"
     completion = Completion.instructed(model, _INSTRUCTIONS, request, stop)
-    opening = "" if verdict is None else f"{result},"
+    opening = "" if verdict is None else opening_for(verdict, language)
     rest = completion.line(f"Answer in {NAMES[language]}: {opening}".strip(), longest=_TOKENS)
     sentence = f"{opening} {rest}".strip()
     has_values = all(

@@ -3,20 +3,27 @@
 from dataclasses import dataclass
 
 from citelight.generation.reading import Reading
-from citelight.text.yes_no import word_for
+from citelight.text.yes_no import opening_for, word_for
 
 _SURE, _UNKNOWN, _SURELY_UNKNOWN = 0.6, 0.6, 0.9
 
 
 @dataclass(frozen=True)
 class YesOrNo:
-    opening: str
-    """Yes or No in the question's language, with a comma, so that the reason follows."""
     chance_of_yes: float
+    language: str
 
     @property
     def is_yes(self) -> bool:
         return self.chance_of_yes > 0.5
+
+    @property
+    def word(self) -> str:
+        return word_for(self.is_yes, self.language)
+
+    @property
+    def opening(self) -> str:
+        return opening_for(self.is_yes, self.language)
 
     @property
     def is_sure(self) -> bool:
@@ -29,4 +36,4 @@ def yes_or_no(reading: Reading, language: str, *, is_settled: bool) -> YesOrNo |
     odds = reading.weigh("Answer (yes, no or unknown):", ("yes", "no", "unknown"))
     if odds["unknown"] > (_SURELY_UNKNOWN if is_settled else _UNKNOWN):
         return None
-    return YesOrNo(f"{word_for(odds['yes'] > odds['no'], language)},", odds["yes"] + odds["unknown"] / 2)
+    return YesOrNo(odds["yes"] + odds["unknown"] / 2, language)

@@ -7,6 +7,7 @@ from citelight.domain.answer import Route
 from citelight.domain.request import Calculate, Compare, Extract, ListDocuments, Lookup, Request, Summarise
 from citelight.models.completion import Completion
 from citelight.planning import fallback_routing, prompt, request_fields, table_routing
+from citelight.retrieval.follow_ups import exchanges_in
 from citelight.system.errors import QuestionError
 from citelight.system.translation import tr
 from citelight.tasks.calculate.clarification import doubt_about
@@ -56,7 +57,8 @@ def plan(job: Job, route: Route | None = None) -> Request:
 
 
 def _odds_of_kinds(job: Job, completion: Completion) -> dict[str, float]:
-    kinds = ["question", *(kind for kind in _DETAILS if kind != "rewrite" or any(job.question.history[1::2]))]
+    has_answer = any(exchange.answer for exchange in exchanges_in(job.question.history))
+    kinds = ["question", *(kind for kind in _DETAILS if kind != "rewrite" or has_answer)]
     return completion.weigh("Kind:", kinds)
 
 
@@ -80,7 +82,7 @@ def _fits(job: Job, request: Request) -> bool:
 def _one_column_a_line(text: str) -> Extract:
     lines = tuple(line.strip() for line in text.splitlines() if line.strip())
     if not 0 < len(lines) <= request_fields.MOST_COLUMNS:
-        raise QuestionError(f"Give 1 to {request_fields.MOST_COLUMNS} questions, one to a line.")
+        raise QuestionError(tr("Give 1 to {most} questions, one to a line.", most=request_fields.MOST_COLUMNS))
     return Extract(lines)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from citelight.models.message import Message
+from citelight.retrieval.follow_ups import exchanges_in
 
 _EXCHANGES = 2
 _LONGEST_TURN = 240
@@ -264,7 +265,7 @@ Best sheet: staff.xlsx, Pay"""
 def messages(instructions: str, text: str, history: Sequence[str] = (), sheets: Sequence[str] = ()) -> list[Message]:
     """Each text stands on one line, so that none can pose as a field or as another message."""
     lines = [f"Sheet: {sheet}" for sheet in sheets]
-    for asked, said in list(zip(history[::2], [*history[1::2], ""], strict=False))[-_EXCHANGES:]:
+    for asked, said in exchanges_in(history)[-_EXCHANGES:]:
         lines += [f"Earlier question: {asked[:_LONGEST_TURN]}", f"Earlier answer: {said[:_LONGEST_TURN]}"]
     request = "\n".join(" ".join(line.split()) for line in (*lines, f"Message: {text}"))
     return [Message("system", instructions), Message("user", request)]

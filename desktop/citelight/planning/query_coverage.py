@@ -35,7 +35,7 @@ def _figure(question: str, query: Query, grid: Grid) -> str:
             used.update(map(Decimal, regex.findall(r"\d+", term.value)))
         elif isinstance(term, Select) and term.limit:
             used |= {Decimal(term.limit), Decimal(term.offset + 1), Decimal(term.offset + term.limit)}
-    years = {day.year for column in grid.columns if column.kind == "day" for day in column.days.read() if day}
+    years = {day.year for column in grid.columns if column.kind == "day" for day in column.days.in_order}
     names = " ".join(
         [grid.name, *(column.name for column in grid.columns), *(map(str, years) if len(years) < 2 else ())]
     )

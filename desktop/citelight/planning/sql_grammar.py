@@ -89,7 +89,7 @@ def _contents(column: Column, with_range: bool) -> str:
         values = [literal(value[:_LONGEST_VALUE]) for value, _ in column.counts.most_common(_MOST_SHOWN + 1)]
         return f"text such as {', '.join(values[:_EXAMPLES])}" if values[_MOST_SHOWN:] else f"text: {', '.join(values)}"
     if column.kind == "day":
-        days = sorted(filter(None, column.days.read()))
+        days = column.days.in_order
         return f"date, in the months {days[0]:%Y-%m} to {days[-1]:%Y-%m}"
     numbers = [number for number in column.quantities.numbers if number is not None]
     return f"number from {min(numbers).normalize():f} to {max(numbers).normalize():f}" if with_range else "number"
@@ -149,7 +149,7 @@ def _rules(offer: Offer, question: str) -> dict[str, list[str]]:
 
 def _months(offer: Offer, question: str) -> list[str]:
     """A month that is named without its year is one of the table's, or a recent one. The model would guess a year."""
-    days = [day for column in offer.columns.values() if column.kind == "day" for day in column.days.read() if day]
+    days = [day for column in offer.columns.values() if column.kind == "day" for day in column.days.in_order]
     if not days:
         return []
     first, last, now = (day.year * 12 + day.month - 1 for day in (min(days), max(days), date.today()))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import regex
 
@@ -13,6 +14,16 @@ _RELATED = 0.15
 _FEW_TERMS = 2
 """So few cannot show by their meaning whether the topic has changed."""
 _YEAR = regex.compile(r"(?<!\d)(19|20)\d\d(?!\d)")
+
+
+class Exchange(NamedTuple):
+    question: str
+    answer: str
+
+
+def exchanges_in(history: Sequence[str]) -> list[Exchange]:
+    """Pair each question of a chat with its answer, which is empty if the chat ends on the question."""
+    return list(map(Exchange, history[::2], [*history[1::2], ""]))
 
 
 @dataclass(frozen=True)
@@ -27,7 +38,7 @@ def thread_of(
     question: str, history: Sequence[str], models: SearchModels, unnamed: Callable[[str, str], str]
 ) -> Thread:
     """`unnamed(earlier, later)` takes from the earlier question the documents that the later one replaces."""
-    earlier = list(zip(history[::2], [*history[1::2], ""], strict=False))[-_LOOK_BACK:]
+    earlier = exchanges_in(history)[-_LOOK_BACK:]
     if not earlier:
         return Thread("", 0)
     subjects = [""]

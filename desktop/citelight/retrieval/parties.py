@@ -14,10 +14,16 @@ _SAMPLED = 8
 
 
 def documents_about(library: Library, sources: Sources, name: str) -> Sources:
-    """Return those that have the name's rarest word in their path or text, and as many of its others as any has.
+    """Return the documents with the name's rarest word in their path or text, and as many of its others as any has.
 
     There are none unless some word of it is in a path, or is written as a proper name in a text.
     """
+    if name not in sources.by_party:
+        sources.by_party[name] = _documents_about(library, sources, name)
+    return sources.by_party[name]
+
+
+def _documents_about(library: Library, sources: Sources, name: str) -> Sources:
     words = [word for word in name.split() if _is_name(library, sources, word)]
     holders = sorted(filter(None, (_holding(library, sources, word) for word in words)), key=len)
     found = holders[0] if holders else set()

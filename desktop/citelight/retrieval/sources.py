@@ -47,6 +47,11 @@ class Sources(dict[int, Source]):
                 found.setdefault(key, []).append(document)
         return found
 
+    @functools.cached_property
+    def by_party(self) -> dict[str, "Sources"]:
+        """The documents about each name that `parties.documents_about` has looked up so far."""
+        return {}
+
     def only(self, documents: Iterable[int]) -> "Sources":
         return Sources({document: self[document] for document in documents})
 

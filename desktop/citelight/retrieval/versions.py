@@ -9,8 +9,9 @@ import regex
 
 from citelight.domain.documents import Source
 from citelight.readers.file_types import reader_of
-from citelight.retrieval.file_names import date_in_words, parsed
+from citelight.retrieval.file_names import parsed
 from citelight.retrieval.hit import Hit
+from citelight.text.dates import date_in_words, shown_date
 from citelight.text.terms import content_terms, terms
 
 _REPLY_PREFIX = regex.compile(r"^(?:\p{L}{1,4} ?[:：] ?)+")
@@ -50,7 +51,8 @@ def _date(source: Source) -> tuple[int, ...]:
 
 
 def dated(source: Source) -> str:
-    return date_in_words(_date(source))
+    """Return the document's date as it is shown to the user."""
+    return shown_date(_date(source))
 
 
 def is_older(source: Source, other: Source) -> bool:
@@ -107,4 +109,5 @@ def label_of(source: Source) -> str:
     """Return the line that tells a model which file a text is from, and of which date."""
     path = " ".join("/".join([*source.folders, source.name]).split())
     date = date_of(source)
-    return f"File: {path} (dated {date_in_words(date)})" if date[1:] else f"File: {path}"
+    has_month = len(date) > 1
+    return f"File: {path} (dated {date_in_words(date)})" if has_month else f"File: {path}"

@@ -13,6 +13,7 @@ from citelight.models.chat import ChatModel
 from citelight.models.completion import Completion
 from citelight.models.message import Message
 from citelight.retrieval.excerpts import Excerpt, scored
+from citelight.retrieval.follow_ups import exchanges_in
 from citelight.retrieval.hit import Hit
 from citelight.retrieval.versions import date_of, is_mail
 from citelight.tasks.gather import Gathered, gather, related
@@ -39,8 +40,8 @@ def compose(job: Job, writer: ChatModel, request: Compose) -> Iterator[Event]:
 
 
 def _rewritten(job: Job, writer: ChatModel) -> Generator[Event, None, Answer]:
-    exchanges = list(zip(job.question.history[::2], job.question.history[1::2], strict=False))
-    asked, said = next((pair for pair in reversed(exchanges) if pair[1]), ("", ""))
+    answered = [exchange for exchange in exchanges_in(job.question.history) if exchange.answer]
+    asked, said = answered[-1] if answered else ("", "")
     if earlier := job.earlier:
         hits = context.hits_of(job.library, job.sources, earlier.citations)
         excerpts = [e for e in context.excerpts_of(hits) if any(map(e.quote.overlaps, earlier.citations))]
@@ -78,10 +79,11 @@ def _reply(gathered: Gathered, writer: ChatModel, mail: Source) -> Generator[Eve
     gathered.add([[Hit(mail, p)] for p in job.library.passages.of(mail.document, limit=_MAIL_PASSAGES)], 0)
     own = [excerpt for excerpt in gathered.excerpts if not excerpt.line.startswith(">")]
     questions = [excerpt for excerpt in own if excerpt.text.endswith(("?", "？"))]
-    others = {"": set(job.sources) - {mail.document}}
+    others = set(job.sources) - {mail.document}
     facts: list[Excerpt] = []
-    for question in questions[:_QUESTIONS_LOOKED_UP] if others[""] else ():
-        facts += scored(Gathered(job).search(question.readable, others), job.models)[:_FACTS_PER_QUESTION]
+    for question in questions[:_QUESTIONS_LOOKED_UP] if others else ():
+        results = Gathered(job).search(question.readable, {"": others})
+        facts += scored(results, job.models)[:_FACTS_PER_QUESTION]
     facts = sorted(set(facts), key=lambda excerpt: excerpt.place)
     messages = prompt.replying(own, facts, job.question.text)
     answer = yield from _written(job, writer, messages, Basis([e for e in (*own, *facts) if e not in questions]))

@@ -5,12 +5,15 @@ import threading
 from dataclasses import dataclass
 
 from citelight.domain.answer import Answer
+from citelight.domain.query import Join, TableId
 from citelight.domain.question import Question
 from citelight.models.chat import ChatModel
 from citelight.models.search_models import SearchModels
 from citelight.retrieval.search import Results
 from citelight.retrieval.sources import Sources, sources_in
 from citelight.storage.library import Library
+from citelight.system.translation import trn
+from citelight.tasks.calculate.grids import Grid
 from citelight.verification.checker import Checker
 
 
@@ -35,6 +38,11 @@ class Job:
         """Those made so far, by what was asked of which documents. Planning makes the first that a task needs."""
         return {}
 
+    @functools.cached_property
+    def grids(self) -> dict[tuple[TableId, Join | None], Grid]:
+        """The tables that queries have needed so far, each with its joined columns."""
+        return {}
+
     @property
     def judge(self) -> ChatModel | None:
         """The chat model, if it is large enough to decide what a message means and what a source bears out."""
@@ -48,7 +56,11 @@ class Job:
         unread = sum(map(self.library.files.count_unsearchable, self.question.scope.collections))
         if not unread or self.question.scope.documents:
             return ""
-        return f" {counted(unread, 'file')} that Citelight has not read in full could hold more."
+        return " " + trn(
+            "{n:,} file that Citelight has not read in full could hold more.",
+            "{n:,} files that Citelight has not read in full could hold more.",
+            unread,
+        )
 
 
 def counted(count: int, noun: str) -> str:

@@ -10,45 +10,53 @@ from citelight.domain.filtering import name_order
 from citelight.domain.request import ListDocuments, Order
 from citelight.retrieval.sources import files_in
 from citelight.system.paths import printable
-from citelight.tasks.job import Job, counted, share
+from citelight.system.translation import tr, trn
+from citelight.tasks.job import Job
 from citelight.tasks.mentions import mentions
 from citelight.tasks.selection import is_called
 from citelight.tasks.table_answer import opening_of, tabulated
+
+_SORTED: dict[Order, str] = {
+    "newest": tr("The newest come first, by the day that the file was last changed."),
+    "oldest": tr("The oldest come first, by the day that the file was last changed."),
+    "longest": tr("The longest come first."),
+    "shortest": tr("The shortest come first."),
+    "largest": tr("The largest come first."),
+    "smallest": tr("The smallest come first."),
+}
 
 
 def list_documents(job: Job, request: ListDocuments) -> Iterator[Event]:
     library, scope = job.library, job.question.scope
     sources = {source.document: source for id_ in scope.collections for source in library.documents.sources(id_)}
     sources |= job.sources
-    files = everything = files_in(library, scope)
-    facts = []
-    if request.types:
-        files = [file for file in files if file.path.suffix.lower()[1:] in request.types]
-        facts.append(f"are {' or '.join(request.types).upper()} files")
-    if request.called:
-        files = [file for file in files if is_called(request.called, file.path, sources.get(file.document or 0))]
-        facts.append(f"have “{request.called}” in their name, folder or title")
-    if request.since:
-        files = [file for file in files if file.stamp.day >= request.since]
-        facts.append(f"were changed on or after {request.since}")
-    if request.is_troubled:
-        files = [file for file in files if file.has_problem]
-        facts.append("could not be read in full")
-    found: dict[int, Quote] = {}
+    everything = files_in(library, scope)
+    files = [file for file in everything if _matches(file, sources.get(file.document or 0), request)]
+    first_mentions: dict[int, Quote] = {}
     if request.terms:
         readable = [sources[file.document] for file in files if file.document in sources]
-        each = [mentions(library, term, readable) for term in request.terms]
-        found = {document: quote for one in reversed(each) for document, quote in one.items()}
-        counts = {"any": range(1, len(each) + 1), "all": [len(each)], "none": [0]}[request.mention]
-        files = [file for file in files if file.document and sum(file.document in one for one in each) in counts]
-        joined = ("” and “" if request.mention == "all" else "” or “").join(request.terms)
-        facts.append(f"{'do not mention' if request.mention == 'none' else 'mention'} “{joined}”")
+        by_term = [mentions(library, term, readable) for term in request.terms]
+        first_mentions = {document: quote for found in reversed(by_term) for document, quote in found.items()}
+        counts = {"any": range(1, len(by_term) + 1), "all": [len(by_term)], "none": [0]}[request.mention]
+        files = [file for file in files if file.document and sum(file.document in found for found in by_term) in counts]
     files = _ordered(files, request.order, sources)
-    lead = _lead(files, everything, facts, request) + (job.unread_note() if request.terms else "")
-    rows = (_row(f, sources.get(f.document or 0), found.get(f.document or 0)) for f in files[: request.most])
+    lead = _lead(files, len(everything), request)
+    if request.terms:
+        lead += job.unread_note()
+    rows = (_row(f, sources.get(f.document or 0), first_mentions.get(f.document or 0)) for f in files[: request.most])
     has_mentions = request.terms and request.mention != "none"
-    columns = ("Document", "First mention") if has_mentions else ("Document", "Changed", "Details")
+    columns = (tr("Document"), tr("First mention")) if has_mentions else (tr("Document"), tr("Changed"), tr("Details"))
     yield tabulated("collection", lead, Table(columns, tuple(rows)))
+
+
+def _matches(file: File, source: Source | None, request: ListDocuments) -> bool:
+    """Return whether the file meets those of the request's conditions that need no search of its text."""
+    return (
+        (not request.types or file.path.suffix.lower()[1:] in request.types)
+        and (not request.called or is_called(request.called, file.path, source))
+        and (not request.since or file.stamp.day >= request.since)
+        and (not request.is_troubled or file.has_problem)
+    )
 
 
 def _ordered(files: list[File], order: Order, sources: dict[int, Source]) -> list[File]:
@@ -58,33 +66,112 @@ def _ordered(files: list[File], order: Order, sources: dict[int, Source]) -> lis
 
     if order in ("longest", "shortest"):
         return sorted((file for file in files if file.document in sources), key=length, reverse=order == "longest")
-    if order != "name":
-        by_size = order in ("largest", "smallest")
-        return sorted(files, key=lambda file: file.stamp[not by_size], reverse=order in ("newest", "largest"))
+    if order in ("largest", "smallest"):
+        return sorted(files, key=lambda file: file.stamp.size, reverse=order == "largest")
+    if order in ("newest", "oldest"):
+        return sorted(files, key=lambda file: file.stamp.modified_ns, reverse=order == "newest")
     return sorted(files, key=lambda file: name_order(file.name))
 
 
-def _lead(files: Sequence[File], everything: Sequence[File], facts: list[str], request: ListDocuments) -> str:
-    if facts:
-        text = f"{len(files):,} of {counted(len(everything), 'document')} {' and '.join(facts)}."
+def _lead(files: Sequence[File], total: int, request: ListDocuments) -> str:
+    """Return the sentences above the table, which say how many documents match and how they are sorted."""
+    conditions = tr(" and ").join(_conditions(request))
+    if conditions:
+        count = trn(
+            "{found:,} of {n:,} document {conditions}.",
+            "{found:,} of {n:,} documents {conditions}.",
+            total,
+            found=len(files),
+            conditions=conditions,
+        )
     else:
-        text = f"There {'is' if len(files) == 1 else 'are'} {counted(len(files), 'document')}."
-        unread = sum(not file.document for file in files)
-        text += f" {unread:,} of them {'has' if unread == 1 else 'have'} not been read." * bool(unread)
+        count = _count_of_all(files)
     if request.order == "name" or not files:
-        return text
-    by = ", by the day that the file was last changed" * (request.order in ("newest", "oldest"))
+        return count
     if request.most == 1:
-        return (
-            f"{files[0].name} is the {request.order} of "
-            f"{share(len(files), len(files), 'document')}{by}. {text * bool(facts)}"
-        ).strip()
-    return f"{text} The {request.order} come first{by}."
+        first = _first_in_order(request.order, files[0].name, len(files))
+        return f"{first} {count}" if conditions else first
+    return f"{count} {_SORTED[request.order]}"
+
+
+def _conditions(request: ListDocuments) -> Iterator[str]:
+    """Yield each condition as a clause that completes "3 of 10 documents …"."""
+    if request.types:
+        yield tr("are {types} files", types=tr(" or ").join(request.types).upper())
+    if request.called:
+        yield tr("have “{words}” in their name, folder or title", words=request.called)
+    if request.since:
+        yield tr("were changed on or after {day}", day=request.since)
+    if request.is_troubled:
+        yield tr("could not be read in full")
+    if request.terms:
+        conjunction = tr(" and ") if request.mention == "all" else tr(" or ")
+        terms = conjunction.join(f"“{term}”" for term in request.terms)
+        yield (
+            tr("do not mention {terms}", terms=terms)
+            if request.mention == "none"
+            else tr("mention {terms}", terms=terms)
+        )
+
+
+def _count_of_all(files: Sequence[File]) -> str:
+    sentences = [trn("There is {n:,} document.", "There are {n:,} documents.", len(files))]
+    if unread := sum(not file.document for file in files):
+        sentences.append(trn("{n:,} of them has not been read.", "{n:,} of them have not been read.", unread))
+    return " ".join(sentences)
+
+
+def _first_in_order(order: Order, name: str, count: int) -> str:
+    return {
+        "newest": trn(
+            "{name} is the newest of the one document, by the day that the file was last changed.",
+            "{name} is the newest of all {n:,} documents, by the day that the file was last changed.",
+            count,
+            name=name,
+        ),
+        "oldest": trn(
+            "{name} is the oldest of the one document, by the day that the file was last changed.",
+            "{name} is the oldest of all {n:,} documents, by the day that the file was last changed.",
+            count,
+            name=name,
+        ),
+        "longest": trn(
+            "{name} is the longest of the one document.",
+            "{name} is the longest of all {n:,} documents.",
+            count,
+            name=name,
+        ),
+        "shortest": trn(
+            "{name} is the shortest of the one document.",
+            "{name} is the shortest of all {n:,} documents.",
+            count,
+            name=name,
+        ),
+        "largest": trn(
+            "{name} is the largest of the one document.",
+            "{name} is the largest of all {n:,} documents.",
+            count,
+            name=name,
+        ),
+        "smallest": trn(
+            "{name} is the smallest of the one document.",
+            "{name} is the smallest of all {n:,} documents.",
+            count,
+            name=name,
+        ),
+    }[order]
 
 
 def _row(file: File, source: Source | None, mention: Quote | None) -> tuple[Cell, ...]:
     if mention:
         return Cell(file.name, mention), Cell(" ".join(mention.text.split()), mention)
-    size = counted(source.pages, "page") if source and source.pages else f"{max(file.stamp.size // 1000, 1):,} kB"
     name = Cell(file.name, opening_of(source) if source else None, printable(file.location))
-    return name, Cell(str(file.stamp.day)), Cell(size if source else file.reason or "Waiting to be read")
+    return name, Cell(str(file.stamp.day)), Cell(_details(file, source))
+
+
+def _details(file: File, source: Source | None) -> str:
+    if not source:
+        return file.reason or tr("Waiting to be read")
+    if source.pages:
+        return trn("{n:,} page", "{n:,} pages", source.pages)
+    return tr("{size:,} kB", size=max(file.stamp.size // 1000, 1))

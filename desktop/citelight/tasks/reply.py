@@ -7,14 +7,17 @@ from citelight.domain.events import Event
 from citelight.domain.request import Reply
 from citelight.generation import prompt
 from citelight.models.completion import Completion
+from citelight.system.translation import tr
 from citelight.tasks.job import Job
 from citelight.text.language import NAMES
 
 _LINES = {
-    "thanks": "Glad to help.",
-    "greeting": "Hello. What would you like to know from your documents?",
-    "help": "I answer questions from your documents and show the words that each sentence rests on. I can also "
-    "summarise them, list them, fill in a table from them, calculate in a sheet, and draft a message.",
+    "thanks": tr("Glad to help."),
+    "greeting": tr("Hello. What would you like to know from your documents?"),
+    "help": tr(
+        "I answer questions from your documents and show the words that each sentence rests on. I can also "
+        "summarise them, list them, fill in a table from them, calculate in a sheet, and draft a message."
+    ),
 }
 _LONGEST = 120
 

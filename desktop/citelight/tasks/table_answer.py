@@ -19,12 +19,18 @@ def tabulated(route: Route, lead: str, table: Table, sentences: Sequence[Sentenc
         line = f"\n{first.text}"
         for number, (name, cell) in enumerate(zip(table.columns[1:], cells, strict=True)):
             if cell.text:
-                line += (" | " if number or route == "compare" else ": ") + (
-                    f"{name}{': ' if route == 'compare' else ' '}" if cells[1:] and route != "collection" else ""
-                )
+                line += _before_cell(route, name, is_first=number == 0, is_alone=len(cells) == 1)
                 if cell.quote and cell.quote.text and route != "table":
                     found.append(Sentence(cell.text, length + len(line), "supported", (cell.quote,)))
                 line += cell.text
         lines.append(line)
         length += len(line)
     return Answer("".join(lines), "library", tuple(found), route=route, table=replace(table, start=len(lead)))
+
+
+def _before_cell(route: Route, column: str, *, is_first: bool, is_alone: bool) -> str:
+    """Return the separator before a cell in a row's text, with the column's name where the reader needs it."""
+    separator = ": " if is_first and route != "compare" else " | "
+    if is_alone or route == "collection":
+        return separator
+    return f"{separator}{column}: " if route == "compare" else f"{separator}{column} "

@@ -10,7 +10,7 @@ from citelight.generation.writing import outcome, write
 from citelight.models.completion import Completion
 from citelight.system.translation import tr
 from citelight.tasks.job import Job
-from citelight.text.yes_no import split_opening, word_for
+from citelight.text.yes_no import opening_for, split_opening, word_for
 from citelight.verification.checker import Basis, Finding
 from citelight.verification.claims import claim_spans
 
@@ -47,13 +47,15 @@ def _correction(job: Job, said: str, finding: Finding, language: str, basis: Bas
         return None
     is_yes, reason = split_opening(said)
     if finding.is_opening_wrong:
-        corrected = f"{word_for(not is_yes, language)}, {reason}" if reason else f"{word_for(not is_yes, language)}."
+        corrected = f"{opening_for(not is_yes, language)} {reason}" if reason else f"{word_for(not is_yes, language)}."
     else:
         completion = Completion(
             job.judge, prompt.correcting(finding.evidence, basis.question, said, language), job.stop
         )
-        yes, no = (f"{word_for(word, language)}," for word in (True, False))
-        opening = "" if is_yes is None else yes if completion.chance("Correct:", yes, rather_than=no) > 0.5 else no
+        opening = ""
+        if is_yes is not None:
+            yes, no = opening_for(True, language), opening_for(False, language)
+            opening = yes if completion.chance("Correct:", yes, rather_than=no) > 0.5 else no
         corrected = outcome(write(completion, language, lead="Correct:", opening=opening, most=1)).text
     if corrected in ("", said):
         return None

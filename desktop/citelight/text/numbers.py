@@ -1,15 +1,15 @@
 """Find the numbers in a text, however they are written, and say when two are the same."""
 
+import functools
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from decimal import Decimal
+from decimal import MAX_PREC, Decimal, localcontext
 
 import regex
+from babel.numbers import format_decimal, get_decimal_symbol
 from text_to_num import alpha2digit
 
-_POINT_LANGUAGES = frozenset({"en", "zh", "ja", "ko", "th", "hi", "he", "ta", "bn"})
-"""Those in which 1,500 is a whole number. In the others it is one and a half."""
 SPELLED_LANGUAGES = frozenset({"en", "de", "es", "fr", "it", "nl", "pt"})
 
 _SCALES = {
@@ -98,7 +98,7 @@ class Figure:
 
 def figures(text: str, language: str) -> list[Figure]:
     text = _CHINESE.sub(lambda match: str(_chinese_value(match[0])), unicodedata.normalize("NFKC", text))
-    in_digits = list(_written(text, language))
+    in_digits = list(_in_digits(text, language))
     if language not in SPELLED_LANGUAGES:
         return in_digits
     rest = regex.sub(r"(?<!half )\ba (?=hundred|thousand|million|billion)", "one ", _FIGURE.sub(" ; ", text).lower())
@@ -106,27 +106,36 @@ def figures(text: str, language: str) -> list[Figure]:
         rest = rest.replace("-", " ")
         rest = regex.sub(rf"\b({'|'.join(_WORDS)})\b", lambda match: _WORDS[match[0]], rest)
     rest = regex.sub(r"\bin (thousands|millions|billions)\b", "", rest)
-    spelled = _written(alpha2digit(rest, language, 0), language)
+    spelled = _in_digits(alpha2digit(rest, language, 0), language)
     return in_digits + [replace(figure, spelled=True) for figure in spelled]
 
 
 def written(number: Decimal, language: str) -> str:
-    text = f"{number:,f}"
-    return text if language in _POINT_LANGUAGES else text.translate(str.maketrans(".,", ",."))
+    """Write a number with the language's separators, and with all of its decimal places."""
+    places = max(-int(number.as_tuple().exponent), 0)
+    pattern = f"#,##0.{'0' * places}" if places else "#,##0"
+    with localcontext(prec=MAX_PREC):
+        return format_decimal(number, pattern, language)
+
+
+@functools.cache
+def _thousands_mark(language: str) -> str:
+    """Return whichever of the comma and the point is not the language's decimal mark."""
+    return "," if get_decimal_symbol(language) == "." else "."
 
 
 def scales_in(text: str) -> frozenset[int]:
     return frozenset(_power(match[0]) for match in _SCALE_WORD.finditer(text))
 
 
-def _written(text: str, language: str) -> Iterator[Figure]:
+def _in_digits(text: str, language: str) -> Iterator[Figure]:
     for match in _FIGURE.finditer(text):
         values = _values(match["digits"], language)
         if len(values) > 1:
             yield from (Figure(str(value), value) for value in values)
             continue
         before, after = (text[max(match.start("digits") - 5, 0) : match.start("digits")], text[match.end() :][:20])
-        currency = _currency(before, after)
+        currency, unit = _currency(before, after), _UNIT.match(after)
         yield Figure(
             match[0],
             values[0],
@@ -135,7 +144,7 @@ def _written(text: str, language: str) -> Iterator[Figure]:
             percent=bool(match["percent"]),
             currency=currency,
             negative=bool(regex.search(r"(^|[a-z:] |\t)[-−][$€£]?$", before)),
-            unit=unit[1].casefold() if (unit := _UNIT.match(after)) else "",
+            unit=unit[1].casefold() if unit else "",
         )
 
 
@@ -166,8 +175,8 @@ def _values(digits: str, language: str) -> list[Decimal]:
     groups = regex.split(r"[.,]", regex.sub(r"[ \u202f']", "", digits[:60]).rstrip(".,"))
     marks = regex.findall(r"[.,]", digits[:60])[: len(groups) - 1]
     if len(marks) == 1:
-        thousands = "," if language in _POINT_LANGUAGES else "."
-        is_whole = marks[0] == thousands and len(groups[1]) == 3 and len(groups[0]) <= 3 and groups[0] != "0"
+        looks_grouped = len(groups[1]) == 3 and len(groups[0]) <= 3 and groups[0] != "0"
+        is_whole = looks_grouped and marks[0] == _thousands_mark(language)
     elif len(set(marks)) == 1 and any(len(group) != 3 for group in groups[1:]) and len(groups[-1]) != 3:
         return [Decimal(group) for group in groups]
     else:

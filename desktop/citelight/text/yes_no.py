@@ -18,8 +18,14 @@ def word_for(is_yes: bool, language: str) -> str:
     return yes if is_yes else no
 
 
+def opening_for(is_yes: bool, language: str) -> str:
+    """Return Yes or No with a comma, so that the reason can follow."""
+    return f"{word_for(is_yes, language)},"
+
+
 def split_opening(text: str) -> tuple[bool | None, str]:
     """Return whether the text opens with Yes or with No, or None if with neither, and the rest of it."""
     match = _FIRST_WORD.match(text)
-    is_yes = _MEANINGS.get(match[1].casefold()) if match else None
-    return is_yes, text[match.end() :] if match and is_yes is not None else text
+    if not match or match[1].casefold() not in _MEANINGS:
+        return None, text
+    return _MEANINGS[match[1].casefold()], text[match.end() :]

@@ -5,7 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from citelight.models.search_models import SearchModels
+from citelight.models.search_models import SearchModels, Vectors
 from citelight.retrieval.excerpts import Excerpt
 from citelight.text.numbers import figures
 from citelight.text.terms import content_terms, terms
@@ -18,13 +18,27 @@ _RIVAL = 0.88
 """A sentence that scores this share of the best is read too, since it may say the opposite."""
 
 
+class Similarity:
+    """Compares claims with source sentences by meaning. It embeds each text once, however many claims there are."""
+
+    def __init__(self, models: SearchModels) -> None:
+        self._models = models
+        self._vectors: dict[str, Vectors] = {}
+
+    def between(self, claim: str, sentences: Sequence[str]) -> list[float]:
+        """Return the likeness of each sentence to the claim."""
+        if new := [text for text in dict.fromkeys([claim, *sentences]) if text not in self._vectors]:
+            self._vectors.update(zip(new, self._models.embed(new), strict=True))
+        return [self._models.likeness(float(self._vectors[text] @ self._vectors[claim])) for text in sentences]
+
+
 class Candidates:
     """The sentences of some sources, ranked for one claim."""
 
     def __init__(
-        self, claim: Claim, excerpts: Sequence[Excerpt], quoted: Sequence[Excerpt], models: SearchModels
+        self, claim: Claim, excerpts: Sequence[Excerpt], quoted: Sequence[Excerpt], similarity: Similarity
     ) -> None:
-        self._claim, self._quoted, self._models = claim, quoted, models
+        self._claim, self._quoted, self._similarity = claim, quoted, similarity
         self._terms = {
             excerpt: set(terms(excerpt.readable, claim.language)) | _spelled(excerpt) for excerpt in excerpts
         }
@@ -40,12 +54,13 @@ class Candidates:
     @functools.cached_property
     def scores(self) -> dict[Excerpt, float]:
         """By sentence, the best first."""
-        vectors = self._models.embed([self._claim.text or self._claim.question, *(e.readable for e in self._terms)])
+        claim = self._claim.text or self._claim.question
+        likenesses = self._similarity.between(claim, [excerpt.readable for excerpt in self._terms])
         scores = {}
-        for (excerpt, held), cosine in zip(self._terms.items(), (vectors[1:] @ vectors[0]).tolist(), strict=True):
+        for (excerpt, held), likeness in zip(self._terms.items(), likenesses, strict=True):
             words = self._share(self._wanted & held) + _QUESTION * self._share((self._asked - self._wanted) & held)
             bonus = (_QUOTED if excerpt in self._quoted else 0) + (_LABEL if excerpt.is_label else 0)
-            scores[excerpt] = words + self._models.likeness(cosine) + bonus
+            scores[excerpt] = words + likeness + bonus
         return dict(sorted(scores.items(), key=lambda item: -item[1]))
 
     def covering(self, best: Excerpt) -> list[Excerpt]:

@@ -16,7 +16,7 @@ from citelight.system.process import Stopped
 from citelight.system.translation import tr
 from citelight.text.terms import squeezed
 from citelight.verification import exact
-from citelight.verification.candidates import Candidates
+from citelight.verification.candidates import Candidates, Similarity
 from citelight.verification.claims import Claim, claim_of
 from citelight.verification.entailment import Entailment, Support
 from citelight.verification.exact import Calculation
@@ -75,6 +75,7 @@ class Checker:
 
     def __init__(self, models: SearchModels, chat: ChatModel | None, sources: Sources, stop: threading.Event) -> None:
         self._models, self._sources = models, sources
+        self._similarity = Similarity(models)
         self._entailment = Entailment(models) if models.has_checker else None
         self._judge = Judge(chat, stop) if chat else None
 
@@ -99,7 +100,7 @@ class Checker:
     def closest(self, text: str, language: str, basis: Basis) -> Excerpt:
         """Return the source sentence that is most like the text."""
         claim = claim_of(text, language, basis.question)
-        return self._best(claim, Candidates(claim, basis.excerpts, basis.quoted, self._models), basis.quoted)
+        return self._best(claim, Candidates(claim, basis.excerpts, basis.quoted, self._similarity), basis.quoted)
 
     def tells_of_a_gap(self, text: str, language: str) -> bool:
         """Return whether all that follows its Yes or No is that the documents do not say."""
@@ -110,7 +111,7 @@ class Checker:
             return Finding("supported", (copied.quote,), evidence=[copied])
         if not self.has_a_model:
             return Finding("unsupported", doubt=tr("No model that could check this is installed."))
-        candidates = Candidates(claim, excerpts, quoted, self._models)
+        candidates = Candidates(claim, excerpts, quoted, self._similarity)
         best = self._best(claim, candidates, quoted)
         evidence = sorted(candidates.covering(best), key=excerpts.index)
         if not claim.text:

@@ -10,8 +10,8 @@ from citelight.domain.answer import Quote
 from citelight.domain.blocks import CELL
 from citelight.models.search_models import SearchModels
 from citelight.retrieval.excerpts import Excerpt
-from citelight.retrieval.file_names import date_in_words
 from citelight.retrieval.versions import date_of
+from citelight.text.dates import date_in_words
 from citelight.text.terms import content_terms
 from citelight.verification import exact
 from citelight.verification.claims import Claim
@@ -88,7 +88,8 @@ class Entailment:
         """A heading may say what its sentences are about, but it misleads the model as often as it helps."""
         source = excerpts[0].hit.source
         heading = owner_line(claim, source, excerpts) or excerpts[0].heading or source.title
-        if (date := date_of(source))[1:]:
+        date = date_of(source)
+        if len(date) > 1:  # it has at least a month
             heading = f"{heading}, {date_in_words(date)}"
         return self._odds(claim.text, [f"{heading}: {_joined(excerpts)}"])[0]
 

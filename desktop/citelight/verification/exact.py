@@ -9,10 +9,9 @@ import regex
 from citelight.domain.answer import Quote
 from citelight.domain.blocks import CELL
 from citelight.retrieval.excerpts import Excerpt
-from citelight.retrieval.file_names import date_in_words
 from citelight.retrieval.versions import date_of
 from citelight.system.translation import tr
-from citelight.text.dates import days_in, without_days
+from citelight.text.dates import date_in_words, days_in, without_days
 from citelight.text.numbers import SPELLED_LANGUAGES, TABLE_SCALES, Figure, figures, scales_in
 from citelight.text.terms import content_terms, squeezed, terms
 from citelight.verification.claims import Claim

@@ -1,6 +1,5 @@
 """Put a query, and the values of its result, in plain words."""
 
-import calendar
 from collections.abc import Iterable
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
@@ -17,54 +16,58 @@ from citelight.domain.query import (
     is_condition,
     walk,
 )
-from citelight.retrieval.file_names import date_in_words
 from citelight.system.translation import tr, trn
 from citelight.tasks.calculate.engine import Result
 from citelight.tasks.calculate.grids import Column, Grid
 from citelight.tasks.calculate.values import is_currency
+from citelight.text.dates import shown_date, shown_month, shown_weekday
 
+_PLACEHOLDERS = ("value", "other", "last")
+"""The names that an operation's operands have in the phrases below, in order."""
 _WORDS: dict[Operator, str] = {
-    "count": tr("the number of rows with a {0}"),
-    "count distinct": tr("the number of different values of {0}"),
-    "sum": tr("the sum of {0}"),
-    "average": tr("the average of {0}"),
-    "median": tr("the median of {0}"),
-    "deviation": tr("the standard deviation of {0}"),
-    "smallest": tr("the lowest {0}"),
-    "largest": tr("the highest {0}"),
-    "filter": tr("{0} where {1}"),
-    "=": tr("{0} is {1}"),
-    "!=": tr("{0} is not {1}"),
-    "<": tr("{0} is less than {1}"),
-    "<=": tr("{0} is at most {1}"),
-    ">": tr("{0} is more than {1}"),
-    ">=": tr("{0} is at least {1}"),
+    "count": tr("the number of rows with a {value}"),
+    "count distinct": tr("the number of different values of {value}"),
+    "sum": tr("the sum of {value}"),
+    "average": tr("the average of {value}"),
+    "median": tr("the median of {value}"),
+    "deviation": tr("the standard deviation of {value}"),
+    "smallest": tr("the lowest {value}"),
+    "largest": tr("the highest {value}"),
+    "filter": tr("{value} where {other}"),
+    "=": tr("{value} is {other}"),
+    "!=": tr("{value} is not {other}"),
+    "<": tr("{value} is less than {other}"),
+    "<=": tr("{value} is at most {other}"),
+    ">": tr("{value} is more than {other}"),
+    ">=": tr("{value} is at least {other}"),
     "and": tr(" and "),
     "or": tr(" or "),
-    "not": tr("it is not so that {0}"),
-    "between": tr("{0} is from {1} to {2}"),
-    "contains": tr("{0} has {1} in it"),
-    "is empty": tr("{0} is empty"),
-    "+": "{0} + {1}",
-    "-": "{0} − {1}",
-    "*": "{0} × {1}",
-    "/": "{0} ÷ {1}",
-    "size": tr("{0} without its sign"),
-    "days": tr("the days from {1} to {0}"),
-    "year": tr("the year of {0}"),
-    "month": tr("the month of {0}"),
-    "calendar month": tr("the month of {0}"),
-    "weekday": tr("the weekday of {0}"),
+    "not": tr("it is not so that {value}"),
+    "between": tr("{value} is from {other} to {last}"),
+    "contains": tr("{value} has {other} in it"),
+    "is empty": tr("{value} is empty"),
+    "+": "{value} + {other}",
+    "-": "{value} − {other}",
+    "*": "{value} × {other}",
+    "/": "{value} ÷ {other}",
+    "size": tr("{value} without its sign"),
+    "days": tr("the days from {other} to {value}"),
+    "year": tr("the year of {value}"),
+    "month": tr("the month of {value}"),
+    "calendar month": tr("the month of {value}"),
+    "weekday": tr("the weekday of {value}"),
 }
 _WORDS_FOR_DAYS: dict[Operator, str] = {
-    "smallest": tr("the earliest {0}"),
-    "largest": tr("the latest {0}"),
-    "<": tr("{0} is before {1}"),
-    "<=": tr("{0} is on or before {1}"),
-    ">": tr("{0} is after {1}"),
-    ">=": tr("{0} is on or after {1}"),
+    "smallest": tr("the earliest {value}"),
+    "largest": tr("the latest {value}"),
+    "<": tr("{value} is before {other}"),
+    "<=": tr("{value} is on or before {other}"),
+    ">": tr("{value} is after {other}"),
+    ">=": tr("{value} is on or after {other}"),
 }
 _JOINING = {"and", "or", "+", "-", "*", "/"}
+_CHAINS = {("*", "/"), ("+", "+"), ("and", "and"), ("or", "or")}
+"""The inner and outer operators that read well from left to right, without brackets."""
 _KEEPING_THE_UNIT = {"sum", "average", "median", "deviation", "smallest", "largest", "filter", "size", "+", "-"}
 
 
@@ -81,16 +84,17 @@ def described(term: Term, grid: Grid) -> str:
         case Operation("count", ()):
             return tr("the number of rows")
         case Operation("not", (Operation("is empty", (inner,)),)):
-            return tr("{0} is filled in").format(described(inner, grid))
+            return tr("{value} is filled in", value=described(inner, grid))
         case Operation("or", (Operation("=", (own, _)), *_) as tests) if all(_is_test_of(own, test) for test in tests):
             values = (_operand(test.operands[1], test, grid) for test in tests if isinstance(test, Operation))
-            return _WORDS["="].format(described(own, grid), _WORDS["or"].join(values))
+            return _WORDS["="].format(value=described(own, grid), other=_WORDS["or"].join(values))
         case Operation(operator, operands):
             words = [_operand(operand, term, grid) for operand in operands]
             if operator in ("and", "or"):
                 return _WORDS[operator].join(words)
-            is_of_days = (column := column_of(operands[0], grid)) and column.kind == "day"
-            return (_WORDS | _WORDS_FOR_DAYS if is_of_days else _WORDS)[operator].format(*words)
+            column = column_of(operands[0], grid)
+            phrases = _WORDS | _WORDS_FOR_DAYS if column and column.kind == "day" else _WORDS
+            return phrases[operator].format_map(dict(zip(_PLACEHOLDERS, words, strict=False)))
 
 
 def _is_test_of(own: Term, test: Term) -> bool:
@@ -106,16 +110,11 @@ def _operand(term: Term, within: Operation, grid: Grid) -> str:
             return shown(term.value, within.operands[0], grid)
     is_compound = isinstance(term, Select) or (isinstance(term, Operation) and term.operator in _JOINING)
     needs_brackets = is_compound and (within.operator in {*_JOINING, "not"} or is_aggregate(within))
-    is_plain_chain = isinstance(term, Operation) and (term.operator, within.operator) in {
-        ("*", "/"),
-        ("+", "+"),
-        ("and", "and"),
-        ("or", "or"),
-    }
-    is_first = term is within.operands[0]
-    return (
-        f"({described(term, grid)})" if needs_brackets and not (is_plain_chain and is_first) else described(term, grid)
+    starts_chain = (
+        isinstance(term, Operation) and (term.operator, within.operator) in _CHAINS and term is within.operands[0]
     )
+    text = described(term, grid)
+    return f"({text})" if needs_brackets and not starts_chain else text
 
 
 def _described_select(select: Select, grid: Grid) -> str:
@@ -125,31 +124,45 @@ def _described_select(select: Select, grid: Grid) -> str:
     keys, order = select.group_by, select.order_by
     text = listed(term for term in select.terms if term not in keys) or listed(keys) or tr("the rows")
     if select.terms and is_condition(select.terms[0]):
-        text = tr("whether {0}").format(text)
+        text = tr("whether {condition}", condition=text)
     elif select.is_distinct:
-        text = tr("the different values of {0}").format(text)
+        text = tr("the different values of {value}", value=text)
     elif keys and not set(select.terms) <= set(keys):
-        text = tr("{0} for each {1}").format(text, listed(keys))
+        text = tr("{value} for each {group}", value=text, group=listed(keys))
     is_ranked_alone = select.terms == (order,) and select.limit and not (keys or select.offset or select.is_distinct)
-    end = tr("highest") if select.is_descending else tr("lowest")
-    if is_ranked_alone:
-        text = trn("the {end} {name}", "the {n} {end} values of {name}", select.limit or 1, name=text, end=end)
-    parts = [text, *(tr("where {0}").format(described(test, grid)) for test in (select.where, select.having) if test)]
+    if is_ranked_alone and select.is_descending:
+        text = trn("the highest {name}", "the {n} highest values of {name}", select.limit or 1, name=text)
+    elif is_ranked_alone:
+        text = trn("the lowest {name}", "the {n} lowest values of {name}", select.limit or 1, name=text)
+    tests = filter(None, (select.where, select.having))
+    parts = [text, *(tr("where {condition}", condition=described(test, grid)) for test in tests)]
     if order and not is_ranked_alone:
-        parts.append(_described_order(select, described(order, grid), end))
+        parts.append(_described_order(select, described(order, grid)))
     elif select.limit and not order:
-        parts.append(tr("the first {0} only").format(select.limit))
+        parts.append(tr("the first {count} only", count=select.limit))
     return ", ".join(parts)
 
 
-def _described_order(select: Select, key: str, end: str) -> str:
+def _described_order(select: Select, key: str) -> str:
     if not select.limit:
-        return tr("sorted by {key}, {end} first", key=key, end=end)
+        if select.is_descending:
+            return tr("sorted by {key}, highest first", key=key)
+        return tr("sorted by {key}, lowest first", key=key)
     if select.offset:
         places = "–".join(map(str, dict.fromkeys((select.offset + 1, select.offset + select.limit))))
-        return tr("in place {places} when sorted by {key}, {end} first", places=places, key=key, end=end)
-    one, many = "taking the one for which {key} is {end}", "taking the {n} for which {key} is {end}"
-    return trn(one, many, select.limit, key=key, end=end)
+        if select.is_descending:
+            return tr("in place {places} when sorted by {key}, highest first", places=places, key=key)
+        return tr("in place {places} when sorted by {key}, lowest first", places=places, key=key)
+    if select.is_descending:
+        return trn(
+            "taking the one for which {key} is highest",
+            "taking the {n} for which {key} is highest",
+            select.limit,
+            key=key,
+        )
+    return trn(
+        "taking the one for which {key} is lowest", "taking the {n} for which {key} is lowest", select.limit, key=key
+    )
 
 
 def title_of(term: Term, grid: Grid) -> str:
@@ -179,7 +192,7 @@ def shown(value: Result, term: Term, grid: Grid, row: int = 0) -> str:
     if isinstance(value, str):
         return _day(value) if operator == "calendar month" or (column and column.kind == "day") else value
     if operator in ("month", "weekday") and 1 <= value <= (12 if operator == "month" else 7):
-        return calendar.month_name[int(value)] if operator == "month" else calendar.day_name[int(value) - 1]
+        return shown_month(int(value)) if operator == "month" else shown_weekday(int(value))
     operators = {part.operator for part in walk(term) if isinstance(part, Operation)}
     is_rounded = not operators.isdisjoint({"average", "deviation", "/"})
     if column and column.kind == "number":
@@ -198,4 +211,4 @@ def _day(text: str) -> str:
         day = date.fromisoformat(text if text.count("-") > 1 else f"{text}-01")
     except ValueError:
         return text
-    return date_in_words((day.year, day.month, day.day)[: text.count("-") + 1])
+    return shown_date((day.year, day.month, day.day)[: text.count("-") + 1])

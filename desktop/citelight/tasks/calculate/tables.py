@@ -30,14 +30,22 @@ class Joinable:
 
 
 def grid_for(job: Job, query: Query) -> Grid:
-    grid = _found(job, query.table)
-    if query.join:
-        other = _found(job, query.join.table)
-        _require(grid, {query.join.key})
-        _require(other, {query.join.other_key})
-        grid = _joined(grid, other, query.join)
-    _require(grid, query.fields)
-    return grid
+    """Return the query's table, with any joined columns. It is an error if a column of the query is gone."""
+    key = query.table, query.join
+    if key not in job.grids:
+        job.grids[key] = _loaded(job, query.table, query.join)
+    _require(job.grids[key], query.fields)
+    return job.grids[key]
+
+
+def _loaded(job: Job, table: TableId, join: Join | None) -> Grid:
+    grid = _found(job, table)
+    if not join:
+        return grid
+    other = _found(job, join.table)
+    _require(grid, {join.key})
+    _require(other, {join.other_key})
+    return _joined(grid, other, join)
 
 
 def _found(job: Job, table: TableId) -> Grid:

@@ -42,7 +42,7 @@ def calculate(job: Job, request: Calculate) -> Answer:
         said = _stating(job, request.question, (), any(line.values[0] for line in lines))
         for side in filter(lambda term: is_aggregate(term) or isinstance(term, Select), _sides(select.terms[0])):
             for line in lines_of(replace(select, terms=(side,)))[:1]:
-                facts.append(f"{title_of(side, grid)}: {_shown(line, 0, side, grid)}.")
+                facts.append(tr("{name}: {value}.", name=title_of(side, grid), value=_shown(line, 0, side, grid)))
     else:
         said = _said(job, request.question, select, lines, grid)
         table = _table(_with_sort_key(select), lines, grid)

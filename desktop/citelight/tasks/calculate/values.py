@@ -103,6 +103,11 @@ class Days:
         self.doubtful = "" if is_settled else min((text for text, a, b in figures if int(a) != int(b)), default="")
         """One that could have its day or its month first, if nothing in the column tells."""
 
+    @functools.cached_property
+    def in_order(self) -> list[date]:
+        """The days that could be read, from the earliest to the latest."""
+        return sorted(filter(None, self.read()))
+
     def read(self, *, is_month_first: bool = False) -> list[date | None]:
         typed = {
             text: day_of(*parts, is_month_first=is_month_first or self._is_month_first)

@@ -18,6 +18,8 @@ _NEAR = 200
 """Changed sentences on either side, among which a sentence's other version is looked for."""
 _VERSIONS = 0.3
 _WORDS_OF_A_TITLE = 3
+NO_WORDS: Span = (0, 0)
+"""The other side of an edit that only puts words in, or only takes them out."""
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ def _pairs(
 
 def _edits(old: str, new: str) -> Iterator[tuple[Span, Span]]:
     def span(words: Sequence["regex.Match[str]"]) -> Span:
-        return (words[0].start(), words[-1].end()) if words else (0, 0)
+        return (words[0].start(), words[-1].end()) if words else NO_WORDS
 
     ours, theirs = _words(old), _words(new)
     for kind, a, a_end, b, b_end in difflib.SequenceMatcher(None, _key(old), _key(new), autojunk=False).get_opcodes():

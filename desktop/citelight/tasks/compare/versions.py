@@ -9,7 +9,7 @@ from citelight.models.message import Message
 from citelight.retrieval.excerpts import Excerpt
 from citelight.system.paths import distinct_names
 from citelight.system.translation import tr, trn
-from citelight.tasks.compare.differences import Change, changes, is_numbered_title
+from citelight.tasks.compare.differences import NO_WORDS, Change, changes, is_numbered_title
 from citelight.tasks.job import Job
 from citelight.tasks.table_answer import tabulated
 from citelight.text.language import NAMES, language_of
@@ -38,9 +38,12 @@ def difference(job: Job, old: Sequence[Excerpt], new: Sequence[Excerpt]) -> Answ
         if _names_the_next(change, every, is_heading):
             continue
         topic = heading.text if heading else _topic(job, excerpt, may_ask=len(found) <= _MOST_NAMED)
-        marks = [tuple(edit[side] for edit in change.edits if edit[side][1]) for side in (0, 1)]
-        what = _in_words(change, before, after)
-        rows.append((Cell(f"{topic}: {what}" if topic else what), _cell(before, marks[0]), _cell(after, marks[1])))
+        old_marks = tuple(span for span, _ in change.edits if span != NO_WORDS)
+        new_marks = tuple(span for _, span in change.edits if span != NO_WORDS)
+        summary = _in_words(change, before, after)
+        if topic:
+            summary = tr("{topic}: {change}", topic=topic, change=summary)
+        rows.append((Cell(summary), _cell(before, old_marks), _cell(after, new_marks)))
     if not rows:
         text = tr("{old} and {new} have the same wording.", old=names[0], new=names[1])
         return Answer(text, "library", route="compare")
@@ -86,14 +89,13 @@ def _in_words(change: Change, before: Excerpt | None, after: Excerpt | None) -> 
 
 def _edits_in_words(edits: Sequence[tuple[str, str]]) -> Iterator[str]:
     for old, new in edits:
-        text = (
-            tr("“{old}” became “{new}”")
-            if old and new
-            else tr("“{old}” was taken out")
-            if old
-            else tr("“{new}” was put in")
-        )
-        yield " ".join(text.format(old=old, new=new).split())
+        if old and new:
+            text = tr("“{old}” became “{new}”", old=old, new=new)
+        elif old:
+            text = tr("“{old}” was taken out", old=old)
+        else:
+            text = tr("“{new}” was put in", new=new)
+        yield " ".join(text.split())
 
 
 def _cell(excerpt: Excerpt | None, marks: tuple[Span, ...]) -> Cell:
