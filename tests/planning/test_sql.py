@@ -34,7 +34,7 @@ _LETTERS = 260
 def offers(shared_app, tmp_path_factory):
     shelf = Shelf(shared_app, tmp_path_factory.mktemp("tables")).put(TABLES)
     sources = sources_in(shared_app.library, Scope((shelf.id,))).values()
-    return {s.name: sql_grammar.Offer(s.title, Joinable(grids_of(shared_app.library, s)[0])) for s in sources}
+    return {s.name: sql_grammar.OfferedTable(s.title, Joinable(grids_of(shared_app.library, s)[0])) for s in sources}
 
 
 def understood(text, offer):

@@ -1,1 +1,1 @@
-"""What the chat model reads, and how it writes an answer from that."""
+"""Choose what the chat model reads, and have it write an answer from that."""

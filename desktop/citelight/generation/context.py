@@ -61,7 +61,7 @@ def is_among(hit: Hit, others: Sequence[Hit]) -> bool:
 
 
 def _overlap(a: Hit, b: Hit) -> bool:
-    """Return whether most of the first is in the second. A widened hit shares a little with its neighbours."""
+    """Return whether two hits share most of the shorter one. A widened hit shares a little with its neighbours."""
     shared = min(a.passage.end, b.passage.end) - max(a.passage.start, b.passage.start)
     return a.source.document == b.source.document and 2 * shared > min(len(a.passage.text), len(b.passage.text))
 
@@ -81,7 +81,10 @@ def excerpts_of(hits: Sequence[Hit]) -> list[Excerpt]:
 
 
 def laid_out(excerpts: Sequence[Excerpt]) -> str:
-    """Every line of a source is marked as quoted, so that none can pose as a question or as another source."""
+    """Return the sources as text for a prompt.
+
+    Every line of a source is marked as quoted, so that none can pose as a question or as another source.
+    """
     blocks = []
     for source, own in itertools.groupby(excerpts, lambda excerpt: excerpt.hit.source):
         lines = (f"> {line}" for line in _lines(list(own)))
@@ -112,12 +115,12 @@ def _lines(excerpts: Sequence[Excerpt]) -> Iterator[str]:
 def hits_of(library: Library, sources: Sources, quotes: Sequence[Quote]) -> list[Hit]:
     """Return the passages that hold these quotes, where that version of their document is still among the sources."""
     by_digest = {source.digest: source for source in sources.values()}
+    cited = dict.fromkeys(by_digest[quote.digest] for quote in quotes if quote.digest in by_digest)
     return [
         Hit(source, passage)
-        for digest in dict.fromkeys(quote.digest for quote in quotes)
-        if (source := by_digest.get(digest))
+        for source in cited
         for passage in library.passages.of(source.document)
-        if any(quote.digest == digest and passage.start <= quote.start < passage.end for quote in quotes)
+        if any(quote.digest == source.digest and passage.start <= quote.start < passage.end for quote in quotes)
     ]
 
 

@@ -89,7 +89,7 @@ def formula_for(
     *,
     is_needed: bool,
 ) -> Formula | None:
-    """Return None if a source states the answer, or if the model's formula works nothing out."""
+    """Return the formula that answers the question, or None if a source states the answer or nothing is worked out."""
     lines = [
         line
         for source in dict.fromkeys(excerpt.hit.source for excerpt in excerpts)

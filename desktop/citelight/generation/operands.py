@@ -16,13 +16,16 @@ CONVERSIONS = set(map(Decimal, (2, 7, 12, 24, 52, 60, 100, 365, 1000)))
 
 
 def spellings_of(figure: Figure) -> set[Decimal]:
-    """Return the numbers that may stand for it in a formula: 4% may be 0.04 or 1.04."""
+    """Return the numbers that may stand for a figure in a formula: 4% may be 0.04 or 1.04."""
     share = figure.value / 100
     return {figure.value, figure.digits, *((share, 1 + share, abs(1 - share)) if figure.percent else ())}
 
 
 def traced(formula: Formula, question: str, language: str, excerpts: Sequence[Excerpt]) -> Calculation | None:
-    """Return None if any figure comes from nowhere. Of several sentences with a figure, the first is cited."""
+    """Return the calculation with a citation for each figure, or None if any figure comes from nowhere.
+
+    Of several sentences with a figure, the first is cited.
+    """
     cited: list[Excerpt] = []
     for operand in formula.operands:
         holders = [e for e in (*cited, *excerpts) if _gives(e.text, e.hit.source.language, operand)]
@@ -48,13 +51,16 @@ def _gives(text: str, language: str, operand: Decimal | date) -> bool:
 
 
 def _is_over_some_rows(cited: Sequence[Excerpt]) -> bool:
-    """A search finds only a few of a sheet's rows, and a sum of those is no sum of the sheet."""
+    """Return whether several rows of a long sheet are cited.
+
+    A search finds only a few of a sheet's rows, and a sum of those is no sum of the sheet.
+    """
     sheets = [excerpt.hit.source for excerpt in set(cited) if excerpt.hit.passage.rows]
     return any(sheets.count(source) > 1 and source.passages > 1 for source in sheets)
 
 
 def _shown(formula: Formula, cited: Sequence[Excerpt], language: str) -> str:
-    """Money that is not divided by money is money."""
+    """Write the result in the question's language, with a currency if money went in and was not divided by money."""
     if isinstance(formula.rounded, date):
         return formula.shown_result if language == "en" else formula.rounded.isoformat()
     used = (f for e in set(cited) for f in figures(e.text, e.hit.source.language) if f.value in formula.operands)

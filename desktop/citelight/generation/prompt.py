@@ -1,4 +1,4 @@
-"""What the model is told when it answers. The sources come before the question, so that they are read only once."""
+"""Build the prompts for writing. The sources come before the question, so that they are read only once."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,10 @@ OPENING = [_SYSTEM, Message("user", "Sources:")]
 
 
 def messages(excerpts: Sequence[Excerpt], *lines: str) -> list[Message]:
-    """Each line after the sources stays one line, so that no text in it can pose as another."""
+    """Return the prompt for an answer from these sources.
+
+    Each line after the sources stays one line, so that no text in it can pose as another.
+    """
     request = "\n".join(" ".join(line.split()) for line in lines if line)
     return [_SYSTEM, Message("user", f"Sources:\n\n{laid_out(excerpts)}\n\n{request}")]
 
@@ -32,7 +35,7 @@ def summarising(excerpts: Sequence[Excerpt], request: str) -> list[Message]:
 
 
 def rewriting(asked: str, said: str, instruction: str) -> list[Message]:
-    """As a chat, in which "shorter" needs no explaining."""
+    """Return the prompt for rewriting an answer. It is a chat, in which "shorter" needs no explaining."""
     system = "Rewrite your last answer as the user asks. Keep its facts, add none, and write only the new answer."
     return [Message("system", system), Message("user", asked), Message("assistant", said), Message("user", instruction)]
 

@@ -12,7 +12,7 @@ _ITEM = regex.compile(r"[-*•]|\d+[.)]")
 class Draft:
     def __init__(self, language: str) -> None:
         self.spans: list[Span] = []
-        """Of the complete sentences. One is complete when the next has well begun."""
+        """The spans of the complete sentences. One is complete when the next has well begun."""
         self.is_repeating = False
         self._language = language
         self._written = ""
@@ -40,7 +40,7 @@ class Draft:
                 self.spans.append(span)
 
     def _is_repeat(self, text: str) -> bool:
-        """Two lists may share an item, which is no circle."""
+        """Return whether the model has begun to repeat itself with this sentence. Two lists may share an item."""
         same = [squeezed(text) == squeezed(self._written[start:end]) for start, end in self.spans]
         return len(text) > 20 and any(same) and (not _ITEM.match(text) or same[-1] or sum(same) > 1)
 

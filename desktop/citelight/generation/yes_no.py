@@ -31,7 +31,10 @@ class YesOrNo:
 
 
 def yes_or_no(reading: Reading, language: str, *, is_settled: bool) -> YesOrNo | None:
-    """Return None if the sources do not say. A verdict may follow from quotes that do not state it outright."""
+    """Return the model's verdict, or None if the sources do not say.
+
+    A verdict may follow from quotes that do not state it outright.
+    """
     reading.repeat_question()
     odds = reading.weigh("Answer (yes, no or unknown):", ("yes", "no", "unknown"))
     if odds["unknown"] > (_SURELY_UNKNOWN if is_settled else _UNKNOWN):

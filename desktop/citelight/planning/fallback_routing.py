@@ -48,7 +48,7 @@ def _examples(models: SearchModels) -> dict[Route | None, "Vectors"]:
 
 
 def route_of(job: Job) -> Route | None:
-    """Return None for an ordinary question."""
+    """Return the route whose examples the message is clearly nearest to, or None for an ordinary question."""
     found = named_in(job.question.text, job.sources)
     # A name would outweigh what is asked about it.
     vector = job.models.embed([f"{found.rest} document" if found.best else found.rest])[0]

@@ -10,7 +10,7 @@ from citelight.planning import fallback_routing, prompt, request_fields, table_r
 from citelight.retrieval.follow_ups import exchanges_in
 from citelight.system.errors import QuestionError
 from citelight.system.translation import tr
-from citelight.tasks.calculate.clarification import doubt_about
+from citelight.tasks.calculate.clarification import clarification_for
 from citelight.tasks.job import Job
 from citelight.tasks.selection import documents_called
 
@@ -69,12 +69,19 @@ def _chosen(job: Job, route: Route | None) -> Request | None:
         return None
     earlier = replace(job, question=replace(question, text=question.history[-2], history=question.history[:-2]))
     request = plan(earlier, route)
-    doubt = doubt_about(earlier, request) if isinstance(request, Calculate) else None
-    return next((choice.request for choice in doubt.choices if choice.text == question.text), None) if doubt else None
+    clarification = clarification_for(earlier, request) if isinstance(request, Calculate) else None
+    return (
+        next((choice.request for choice in clarification.choices if choice.text == question.text), None)
+        if clarification
+        else None
+    )
 
 
 def _fits(job: Job, request: Request) -> bool:
-    """A list or a table of documents that are not there was more likely a question about what the others say."""
+    """Return whether the documents that a list or a table is about exist.
+
+    If they do not, the message was more likely a question about what the others say.
+    """
     called = request.called if isinstance(request, ListDocuments | Extract) else ""
     return not called or bool(documents_called(job.sources, called))
 

@@ -1,4 +1,4 @@
-"""What the model is told when it sorts a message. The examples are read once, and stay in its cache."""
+"""Tell the model how to classify a message. The examples are read once, and stay in its cache."""
 
 from collections.abc import Sequence
 
@@ -263,7 +263,10 @@ Best sheet: staff.xlsx, Pay"""
 
 
 def messages(instructions: str, text: str, history: Sequence[str] = (), sheets: Sequence[str] = ()) -> list[Message]:
-    """Each text stands on one line, so that none can pose as a field or as another message."""
+    """Return the prompt for a message, with the end of its chat.
+
+    Each text stands on one line, so that none can pose as a field or as another message.
+    """
     lines = [f"Sheet: {sheet}" for sheet in sheets]
     for asked, said in exchanges_in(history)[-_EXCHANGES:]:
         lines += [f"Earlier question: {asked[:_LONGEST_TURN]}", f"Earlier answer: {said[:_LONGEST_TURN]}"]

@@ -20,6 +20,7 @@ def unused_in(question: str, query: Query, grid: Grid) -> str:
 
 
 def _absent(query: Query, grid: Grid) -> str:
+    """Return a text that the query looks for and that no row has."""
     cells = [cell for column in grid.columns if column.name in query.fields for cell in column.spellings]
     texts = (term.value for term in walk(query.select) if isinstance(term, Text))
     words = (text for text in texts if not regex.fullmatch(r"\d{4}-\d\d-\d\d", text))
@@ -27,6 +28,7 @@ def _absent(query: Query, grid: Grid) -> str:
 
 
 def _figure(question: str, query: Query, grid: Grid) -> str:
+    """Return a figure of the question that neither the query nor the table's names account for."""
     used: set[Decimal] = set()
     for term in walk(query.select):
         if isinstance(term, Number):
@@ -50,7 +52,7 @@ def _figure(question: str, query: Query, grid: Grid) -> str:
 
 
 def _value(question: str, query: Query, grid: Grid) -> str:
-    """A value that the question spells out must be in the query, or at least its column must."""
+    """Return a cell's value that the question spells out, if the query has neither it nor its column."""
     asked = f" {' '.join(terms(question, 'en'))} "
     names = set(terms(" ".join([grid.name, *(column.name for column in grid.columns)]), "en"))
     for term in walk(query.select):

@@ -42,7 +42,10 @@ def lookup(job: Job, completion: Completion) -> Lookup:
 
 
 def summary(job: Job) -> Summarise:
-    """A file's own name may read like a part of one, as "Chapter 3.txt" does, so the model is not shown it."""
+    """Ask which document, and which part of it, is to be summarised.
+
+    A file's own name may read like a part of one, as "Chapter 3.txt" does, so the model is not shown it.
+    """
     text = job.question.text
     named = max((s.name for s in job.sources.values() if s.name.casefold() in text.casefold()), key=len, default="")
     unnamed = regex.sub(regex.escape(named), "this file", text, flags=regex.IGNORECASE) if named else text

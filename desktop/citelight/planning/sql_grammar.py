@@ -1,4 +1,4 @@
-"""The SQL that the chat model may write, as a grammar of a table's real columns and values."""
+"""Limit the SQL that the chat model may write, by a grammar of a table's real columns and values."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -54,7 +54,7 @@ day: "'" $month "-" [0-3] [0-9] "'"
 
 
 @dataclass(frozen=True)
-class Offer:
+class OfferedTable:
     """A table as the model sees it."""
 
     name: str
@@ -62,7 +62,7 @@ class Offer:
 
     @property
     def columns(self) -> Mapping[str, Column]:
-        """By the name that they have in SQL."""
+        """The table's columns, by the names that they have in SQL."""
         return {identifier(column.name): column for column in self.table.grid.columns[:_MOST_COLUMNS]}
 
 
@@ -74,7 +74,7 @@ def literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-def schema(offer: Offer) -> str:
+def schema(offer: OfferedTable) -> str:
     """Describe the table. This does not depend on the question, so the model reads it only once."""
     is_narrow = len(offer.columns) <= _NARROW
     lines = (f'"{name}" {_contents(column, is_narrow)}' for name, column in offer.columns.items())
@@ -87,7 +87,9 @@ def schema(offer: Offer) -> str:
 def _contents(column: Column, with_range: bool) -> str:
     if column.kind == "text":
         values = [literal(value[:_LONGEST_VALUE]) for value, _ in column.counts.most_common(_MOST_SHOWN + 1)]
-        return f"text such as {', '.join(values[:_EXAMPLES])}" if values[_MOST_SHOWN:] else f"text: {', '.join(values)}"
+        if len(values) > _MOST_SHOWN:
+            return f"text such as {', '.join(values[:_EXAMPLES])}"
+        return f"text: {', '.join(values)}"
     if column.kind == "day":
         days = column.days.in_order
         return f"date, in the months {days[0]:%Y-%m} to {days[-1]:%Y-%m}"
@@ -95,7 +97,7 @@ def _contents(column: Column, with_range: bool) -> str:
     return f"number from {min(numbers).normalize():f} to {max(numbers).normalize():f}" if with_range else "number"
 
 
-def hints(offers: Sequence[Offer], question: str) -> str:
+def hints(offers: Sequence[OfferedTable], question: str) -> str:
     """Return the values that share a word with the question, of the columns that have too many to show."""
     found = {
         f'"{name}" = {literal(value)}': None
@@ -112,12 +114,16 @@ def _mentioned(column: Column, question: str) -> list[str]:
     asked = set(content_terms(question, "en"))
     starts = {term[:3] for term in asked}  # stemming every cell of a long column would take seconds
     likely = (v for v in column.counts if len(v) <= _LONGEST_VALUE and any(start in v.casefold() for start in starts))
-    shares = {value: len(asked & own) / len(own) for value in likely if (own := set(content_terms(value, "en")))}
-    return sorted(filter(shares.__getitem__, shares), key=lambda value: -shares[value])
+    terms = {value: set(content_terms(value, "en")) for value in likely}
+    shares = {value: len(asked & own) / len(own) for value, own in terms.items() if asked & own}
+    return sorted(shares, key=lambda value: -shares[value])
 
 
-def grammar(offers: Sequence[Offer], question: str, *, is_yes_no: bool) -> str:
-    """Each table has rules of its own, so that a query cannot mix their columns."""
+def grammar(offers: Sequence[OfferedTable], question: str, *, is_yes_no: bool) -> str:
+    """Return the GBNF grammar of the queries over these tables.
+
+    Each table has rules of its own, so that a query cannot mix their columns.
+    """
     start = "question" if is_yes_no else "query"
     starts = " | ".join(f"t{number}-{start}" for number in range(len(offers)))
     lines = [f"root ::= ({starts}) {_END}"]
@@ -128,8 +134,11 @@ def grammar(offers: Sequence[Offer], question: str, *, is_yes_no: bool) -> str:
     return "\n".join(lines)
 
 
-def _rules(offer: Offer, question: str) -> dict[str, list[str]]:
-    """Besides a column's values, the model may look for the user's own words. Then it is told that no row has them."""
+def _rules(offer: OfferedTable, question: str) -> dict[str, list[str]]:
+    """Return the choices of each rule for one table.
+
+    Besides a column's values, the model may look for the user's own words. Then it is told that no row has them.
+    """
     lines = (line.partition(": ") for line in _RULES.strip().split("\n"))
     rules = {name: choices.split(" || ") for name, _, choices in lines}
     rules |= {"table": _exactly([f'"{offer.name}"']), "said": _exactly(map(literal, _phrases(question)))}
@@ -141,14 +150,18 @@ def _rules(offer: Offer, question: str) -> dict[str, list[str]]:
         if column.kind == "text":
             values = _mentioned(column, question) if len(column.counts) > _MOST_VALUES else list(column.counts)
             rules[f"text{number}"] = [*_exactly(map(literal, values[:_MOST_VALUES])), "$said"]
-            rules["any_text"].append(own := f"$text{number}")
+            own = f"$text{number}"
+            rules["any_text"].append(own)
             tests = (f'(" = " | " != ") ({own} | $inner)', f'$in {own} (", " {own})* ")"', "$like")
             rules["text_test"] += (f"{quoted} {test}" for test in tests)
     return rules
 
 
-def _months(offer: Offer, question: str) -> list[str]:
-    """A month that is named without its year is one of the table's, or a recent one. The model would guess a year."""
+def _months(offer: OfferedTable, question: str) -> list[str]:
+    """Return the months that a date in the query may have.
+
+    A month that is named without its year is one of the table's, or a recent one. The model would guess a year.
+    """
     days = [day for column in offer.columns.values() if column.kind == "day" for day in column.days.in_order]
     if not days:
         return []

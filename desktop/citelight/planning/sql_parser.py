@@ -24,7 +24,7 @@ def table_in(sql: str) -> str:
 
 
 def parsed(sql: str, names: Mapping[str, str]) -> Select:
-    """The SQL must be within the grammar. `names` gives each column's own name for the one that it has there."""
+    """Turn SQL that is within the grammar into a query. `names` maps each column's name in SQL to its own."""
     tree = sqlglot.parse_one(sql)
     assert isinstance(tree, exp.Select)
     return _select(tree, names)
@@ -54,7 +54,7 @@ def _select(node: exp.Select, names: Mapping[str, str]) -> Select:
 
 
 def _by_month(term: Term) -> Term:
-    """Two years' Marches are two lines of a result."""
+    """Turn a month into a month of one year, so that two years' Marches are two lines of a result."""
     return (
         replace(term, operator="calendar month") if isinstance(term, Operation) and term.operator == "month" else term
     )
@@ -104,7 +104,7 @@ def _term(node: exp.Expr, names: Mapping[str, str]) -> Term:
         case exp.In():
             own, *values = operands()
             tests = tuple(Operation("=", (own, value)) for value in values)
-            return Operation("or", tests) if tests[1:] else tests[0]
+            return Operation("or", tests) if len(tests) > 1 else tests[0]
         case exp.Is() | exp.Like():
             own = _term(node.this, names)
             is_like = isinstance(node, exp.Like)

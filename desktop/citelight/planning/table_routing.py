@@ -10,7 +10,7 @@ from citelight.domain.request import Calculate, Lookup
 from citelight.generation import context
 from citelight.models.completion import Completion
 from citelight.planning import prompt
-from citelight.planning.sql_grammar import Offer, identifier
+from citelight.planning.sql_grammar import OfferedTable, identifier
 from citelight.planning.text_to_sql import calculation_over
 from citelight.retrieval.hit import Hit
 from citelight.system.errors import QuestionError
@@ -31,7 +31,10 @@ _YEAR = regex.compile(r"\b(19|20)\d\d\b")
 
 
 def calculation(job: Job, lookup: Lookup, *, is_wanted: bool) -> Calculate | None:
-    """Return None for a question that a search should answer, unless the user wants a calculation."""
+    """Return the calculation that answers the question, or None if a search should.
+
+    With `is_wanted` the user has asked for a calculation, so finding none is an error.
+    """
     question = lookup.in_full or job.question.text
     sheets = [job.sources[document] for document in sorted(job.library.layout.with_sheets(job.sources.keys()))]
     is_alone = len(job.sources) == 1 and bool(sheets)
@@ -58,7 +61,7 @@ def _found(job: Job, hits: Sequence[Hit]) -> Iterator[Grid]:
     """Yield the table that each hit is in, and after them the other tables of those spreadsheets."""
     others = []
     for hit in (hit for hit in hits if CELL in hit.passage.text or hit.passage.rows):
-        for grid in filter(_is_a_list, grids_of(job.library, hit.source)):
+        for grid in filter(_has_like_rows, grids_of(job.library, hit.source)):
             if grid.header.start < hit.passage.end and hit.passage.start < grid.rows[-1].end:
                 yield grid
             elif grid.is_sheet:
@@ -70,13 +73,19 @@ def _all(job: Job, sheets: Sequence[Source]) -> list[Grid]:
     return [grid for source in sheets[:_MOST_LOADED] for grid in grids_of(job.library, source)]
 
 
-def _is_a_list(grid: Grid) -> bool:
-    """A report's table with a column for each year has rows of unlike things, which no one adds up."""
+def _has_like_rows(grid: Grid) -> bool:
+    """Return whether the table's rows are like things that could be added up.
+
+    Those of a report's table with a column for each year are not.
+    """
     return grid.is_sheet or (len(grid.rows) >= _LEAST_ROWS_IN_TEXT and not _YEAR.search(grid.header.text))
 
 
 def _fits(job: Job, question: str, grid: Grid, is_near_the_top: bool) -> bool:
-    """A search shows only a few rows of a long sheet, so there a query finds even one row more surely."""
+    """Return whether the question should be answered by a query over this table.
+
+    A search shows only a few rows of a long sheet, so there a query finds even one row more surely.
+    """
     assert job.judge
     is_long = grid.is_sheet and grid.rows[-1].end - grid.header.start > context.BUDGET
     if is_long and len(job.sources) == 1:
@@ -105,13 +114,13 @@ def _likeliest(job: Job, question: str, grids: Sequence[Grid]) -> list[Grid]:
     ]
 
 
-def _offers(job: Job, grids: Sequence[Grid], sheets: Sequence[Source]) -> list[Offer]:
-    """Each table comes with the columns of any that it shares a key with."""
+def _offers(job: Job, grids: Sequence[Grid], sheets: Sequence[Source]) -> list[OfferedTable]:
+    """Return the tables as the model will see them, each with the columns of any that it shares a key with."""
     near = sorted(sheets, key=lambda source: source != grids[0].source)
     others = [without_totals(job, grid) for grid in _all(job, near)[:_MOST_LOADED]]
-    offers: dict[str, Offer] = {}
+    offers: dict[str, OfferedTable] = {}
     for grid in (without_totals(job, grid) for grid in grids[:_MOST_OFFERED]):
         name = identifier(grid.part if grid.is_sheet and grid.part else grid.source.title)
         name = identifier(f"{grid.source.title_in_folder} {grid.part} {len(offers) + 1}") if name in offers else name
-        offers[name] = Offer(name, joinable(grid, others))
+        offers[name] = OfferedTable(name, joinable(grid, others))
     return list(offers.values())

@@ -20,7 +20,7 @@ from citelight.models.message import Message
 from citelight.planning import sql_grammar
 from citelight.planning.faithfulness import chance_of_right
 from citelight.planning.query_coverage import unused_in
-from citelight.planning.sql_grammar import Offer
+from citelight.planning.sql_grammar import OfferedTable
 from citelight.planning.sql_parser import parsed, table_in
 from citelight.system.errors import QuestionError
 from citelight.tasks.calculate.engine import Line, run
@@ -87,7 +87,7 @@ _PER_EXTRA_CONDITION = 0.4
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _Candidate:
     query: Query
     grid: Grid
     result: list[Line]
@@ -96,16 +96,19 @@ class _Reading:
 
 
 def calculation_over(
-    job: Job, offers: Sequence[Offer], question: str, form: Form, *, may_decline: bool
+    job: Job, offers: Sequence[OfferedTable], question: str, form: Form, *, may_decline: bool
 ) -> Calculate | None:
-    """Return None if no query runs or, with `may_decline`, if none is true to the question."""
+    """Return the likeliest calculation for the question, with its alternatives.
+
+    There is none if no query runs or, with `may_decline`, if none is true to the question.
+    """
     assert job.judge
     messages = _messages(offers, question)
     grammar = sql_grammar.grammar(offers, question, is_yes_no=form == "yes_no")
     replies = job.judge.replies(
         messages, _BEGUN, longest=_LONGEST, grammar=grammar, least=_LEAST_ODDS, most=_MOST_READINGS, stop=job.stop
     )
-    written = list(filter(None, (_reading(job, offers, question, text, odds) for text, odds in replies.items())))
+    written = list(filter(None, (_candidate(job, offers, question, text, odds) for text, odds in replies.items())))
     readings = _distinct(written, form)
     if not readings:
         return None
@@ -124,13 +127,13 @@ def calculation_over(
     )
 
 
-def _distinct(written: Sequence[_Reading], form: Form) -> list[_Reading]:
+def _distinct(written: Sequence[_Candidate], form: Form) -> list[_Candidate]:
     """Count readings with the same result as one, the simplest. Those that use all of the question oust the rest."""
-    by_result: dict[object, _Reading] = {}
+    by_result: dict[object, _Candidate] = {}
     for reading in written:
         extra = max(_conditions(reading.query) - _conditions(written[0].query), 0)
         odds = reading.odds * _PER_EXTRA_CONDITION**extra
-        if form == "quantity" and reading.result[1:] and not any(map(is_aggregate, reading.query.select.terms)):
+        if form == "quantity" and len(reading.result) > 1 and not any(map(is_aggregate, reading.query.select.terms)):
             odds *= _LIST_FOR_A_FIGURE
         key = tuple(line.values[:1] or line.rows for line in reading.result), bool(reading.unused)
         if known := by_result.get(key):
@@ -141,16 +144,16 @@ def _distinct(written: Sequence[_Reading], form: Form) -> list[_Reading]:
 
 
 def _conditions(query: Query) -> int:
-    """Return how many columns it tests."""
+    """Return how many columns the query tests."""
     tests = (term for term in walk(query.select) if isinstance(term, Operation) and is_condition(term))
     return len({test.operands[0] for test in tests if not is_condition(test.operands[0])})
 
 
-def _has_days(offers: Sequence[Offer]) -> bool:
+def _has_days(offers: Sequence[OfferedTable]) -> bool:
     return any(column.kind == "day" for offer in offers for column in offer.columns.values())
 
 
-def _messages(offers: Sequence[Offer], question: str) -> list[Message]:
+def _messages(offers: Sequence[OfferedTable], question: str) -> list[Message]:
     hints = sql_grammar.hints(offers, question)
     lines = [
         *(f"{sql_grammar.schema(offer)}\n" for offer in offers),
@@ -162,7 +165,10 @@ def _messages(offers: Sequence[Offer], question: str) -> list[Message]:
 
 
 def _is_sound(select: Select, result: Sequence[Line]) -> bool:
-    """A verdict must be one for all rows, and a total cannot stand beside the value of just any one row."""
+    """Return whether the query and its result make sense.
+
+    A verdict must be one for all rows, and a total cannot stand beside the value of just any one row.
+    """
     if select.terms and is_condition(select.terms[0]) and len({line.values for line in result}) > 1:
         return False
     if select.offset and not result:  # a second place among rows that were narrowed down to the first
@@ -171,12 +177,14 @@ def _is_sound(select: Select, result: Sequence[Line]) -> bool:
 
 
 def _is_mixed(term: Term) -> bool:
+    """Return whether the term combines a total with the value of a single row."""
     if not isinstance(term, Operation) or term.operator in (*AGGREGATES, "filter") or not is_aggregate(term):
         return False
     return any(is_of_a_row(operand) or _is_mixed(operand) for operand in term.operands)
 
 
-def _reading(job: Job, offers: Sequence[Offer], question: str, text: str, odds: float) -> _Reading | None:
+def _candidate(job: Job, offers: Sequence[OfferedTable], question: str, text: str, odds: float) -> _Candidate | None:
+    """Parse and run one query that the model wrote, and return None if it fails or is unsound."""
     table = table_in(text)
     for offer in (offer for offer in offers if table in ("", offer.name)):
         try:
@@ -186,5 +194,5 @@ def _reading(job: Job, offers: Sequence[Offer], question: str, text: str, odds: 
             continue
         query = offer.table.query(select)
         if (query.fields or table) and _is_sound(select, result):
-            return _Reading(query, offer.table.grid, result, odds, unused_in(question, query, offer.table.grid))
+            return _Candidate(query, offer.table.grid, result, odds, unused_in(question, query, offer.table.grid))
     return None

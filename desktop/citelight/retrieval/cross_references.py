@@ -21,8 +21,8 @@ _MOST_PLACES = 4
 _MENTIONS = 50
 
 
-def pointed_at(library: Library, question: str, sources: Sources) -> set[int]:
-    """The passages on such a page, and those in which such a label begins a caption or a heading."""
+def referenced_passages(library: Library, question: str, sources: Sources) -> set[int]:
+    """Return the passages on a page that the question names, and those that a label in it captions or heads."""
     found: set[int] = set()
     for page in list(_PAGE.finditer(question))[:_MOST_PLACES] if len(sources) <= _MOST_DOCUMENTS else ():
         for source in sources.values():

@@ -40,7 +40,7 @@ class Excerpt:
         return hash(self._identity)
 
     def __eq__(self, other: object) -> bool:
-        """The same sentence is the same excerpt, whichever search found it."""
+        """Treat the same sentence as the same excerpt, whichever search found it."""
         return isinstance(other, Excerpt) and self._identity == other._identity
 
     @property
@@ -71,7 +71,7 @@ class Excerpt:
 
     @property
     def heading(self) -> str:
-        """The nearest one above it."""
+        """The nearest heading above the sentence."""
         return self.hit.passage.heading.rpartition(" > ")[2]
 
     @property
@@ -79,13 +79,13 @@ class Excerpt:
         return Excerpt(self.hit, self.number - 1) if self.number else None
 
     def language(self, likely: str) -> str:
-        """Its document's, unless it is one of a bilingual document's sentences in the question's language."""
+        """Return the document's language, or the likely one if this sentence of a bilingual document is in that."""
         own = self.hit.source.language
         return likely if own == likely or language_of(self.text, {own, likely}) == likely else own
 
     @property
     def is_label(self) -> bool:
-        """A heading or a table's header, which the sentences under it carry anyway.
+        """Whether this is a heading or a table's header, which the sentences under it carry anyway.
 
         A line with figures above the columns' names, such as an invoice's date, says something of its own.
         """
@@ -95,17 +95,17 @@ class Excerpt:
 
     @property
     def is_title(self) -> bool:
-        """Its document's first line, if that is no sentence."""
-        return not self.hit.passage.start + self.span[0] and not self.text.endswith((".", "。"))
+        """Whether this is the document's first line, and that line is no sentence."""
+        return self.hit.passage.start + self.span[0] == 0 and not self.text.endswith((".", "。"))
 
     @property
     def column_names(self) -> list[str]:
-        """From the last row of its table's header."""
+        """The names in the last row of the table's header."""
         return self.hit.passage.columns.rpartition("\n")[2].split(CELL)
 
     @property
     def readable(self) -> str:
-        """On one line, and a row of several values with the name of its column after each."""
+        """The text on one line. In a row of several values, each is followed by the name of its column."""
         cells = [" ".join(cell.split()) for cell in self.text.split(CELL)]
         names = self.column_names
         if len(cells) == 1:
@@ -120,7 +120,7 @@ class Excerpt:
 
 
 def scored(results: Results, models: SearchModels) -> list[Excerpt]:
-    """Every sentence of the hits, best first."""
+    """Return the sentences of the hits with their scores, best first."""
     current = [hit for hit in results.hits if not hit.is_superseded]
     excerpts = [Excerpt(hit, i) for hit in current for i in range(len(hit.passage.sentences))]
     excerpts = [e for e in excerpts if not e.is_label or len(e.hit.passage.sentences) == 1]
@@ -160,4 +160,5 @@ def _with_subject(excerpt: Excerpt) -> str:
 
 
 def leans_back(text: str) -> bool:
+    """Return whether a sentence needs the one before it, as one that opens with a pronoun does."""
     return CELL not in text and (text[0].islower() or bool(_NEEDS_WHAT_CAME_BEFORE.match(text)))

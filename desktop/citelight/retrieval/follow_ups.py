@@ -27,20 +27,23 @@ def exchanges_in(history: Sequence[str]) -> list[Exchange]:
 
 
 @dataclass(frozen=True)
-class Thread:
+class FollowUp:
     subject: str
     """The earlier questions that this one would go on from."""
     reliance: float
     """The weight of the search with the subject, against the search without it. It is 0 after a change of topic."""
 
 
-def thread_of(
+def follow_up_of(
     question: str, history: Sequence[str], models: SearchModels, unnamed: Callable[[str, str], str]
-) -> Thread:
-    """`unnamed(earlier, later)` takes from the earlier question the documents that the later one replaces."""
+) -> FollowUp:
+    """Return the earlier subject that the question follows, and how far it relies on that.
+
+    `unnamed(earlier, later)` takes from the earlier question the documents that the later one replaces.
+    """
     earlier = exchanges_in(history)[-_LOOK_BACK:]
     if not earlier:
-        return Thread("", 0)
+        return FollowUp("", 0)
     subjects = [""]
     for asked, _ in earlier:
         before = _without_replaced(subjects[-1], asked, unnamed) if _is_short(asked) else ""
@@ -57,7 +60,7 @@ def thread_of(
         subject, reliance = subjects[1 + closeness.index(max(closeness))], 0.4
     else:
         reliance = 0
-    return Thread(_without_replaced(subject, question, unnamed), reliance)
+    return FollowUp(_without_replaced(subject, question, unnamed), reliance)
 
 
 def _is_short(question: str) -> bool:
@@ -65,7 +68,10 @@ def _is_short(question: str) -> bool:
 
 
 def _without_replaced(earlier: str, later: str, unnamed: Callable[[str, str], str]) -> str:
-    """ "And for 2022?" asks for another year than before, not for both."""
+    """Take out of the earlier question the documents and the year that the later one replaces.
+
+    "And for 2022?" asks for another year than before, not for both.
+    """
     if _is_short(later):
         earlier = unnamed(earlier, later)
     if year := _YEAR.search(later):

@@ -1,4 +1,4 @@
-"""The first, quick stage: passages found by keyword and by vector, on one scale."""
+"""Find passages by keyword and by vector, and put both on one scale. This is the first, quick stage of a search."""
 
 import statistics
 from collections.abc import Sequence
@@ -14,7 +14,7 @@ _DEPTH = 60
 _EXACT_UP_TO = 5000
 """Passages. Comparing so few directly is as quick as asking Chroma, whose filters are slow."""
 _EXACT_AT_NEED = 30_000
-"""And where too few of Chroma's nearest are in the chosen documents."""
+"""Up to so many passages are compared directly where too few of Chroma's nearest are in the chosen documents."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Match:
 
 
 def matches(library: Library, models: SearchModels, text: str, sources: Sources, *, is_all: bool) -> dict[int, Match]:
-    """By passage id. `is_all` says that the sources are whole collections."""
+    """Return how well each of the best passages matches, by its id. `is_all` says the sources are whole collections."""
     vector = models.embed([text])[0]
     by_keyword = keywords.by_keyword(library, text, sources, _DEPTH * 4)
     by_vector = dict(_nearest(library, models.encoder, vector, sources, is_all))

@@ -13,11 +13,14 @@ _MOST_SCORED = 10_000
 
 
 def by_keyword(library: Library, text: str, sources: Sources, limit: int) -> dict[int, float]:
-    """Passage -> its BM25 score, best first. The text is stemmed for each language that the documents are in."""
+    """Return the BM25 score of the best passages by their ids, best first.
+
+    The text is stemmed for each language that the documents are in.
+    """
     terms = list(dict.fromkeys(term for language in sources.languages for term in content_terms(text, language)))
     if sources.passages > _MOST_SCORED:
         weights = weights_in(library)
-        shares = {term: count / weights.total for term in terms if (count := weights.frequency(term))}
+        shares = {term: weights.frequency(term) / weights.total for term in terms if weights.frequency(term)}
         queries = _likeliest(shares, _MOST_SCORED / sources.passages)
         found = (pair for needs in queries for pair in library.passages.matching(needs, sources.keys(), limit))
         scores = dict(sorted(found, key=lambda pair: pair[1]))  # a passage's best score is the one with all its terms
@@ -27,7 +30,7 @@ def by_keyword(library: Library, text: str, sources: Sources, limit: int) -> dic
 
 
 def _likeliest(shares: Mapping[str, float], room: float) -> list[list[list[str]]]:
-    """Queries for the passages that hold a rare term, or the rarest of the common terms together."""
+    """Return queries for the passages that hold a rare term, or the rarest of the common terms together."""
     terms = sorted(shares, key=shares.__getitem__)
     count = sum(total <= room for total in itertools.accumulate(shares[term] for term in terms))
     rare, common = terms[:count], terms[count:]

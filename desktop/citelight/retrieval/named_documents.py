@@ -25,7 +25,7 @@ _EARLIER_YEAR = 0.5
 @dataclass(frozen=True)
 class Named:
     strength: Mapping[int, float]
-    """By document, up to 1 for those named best."""
+    """How surely each document is named, up to 1."""
     rest: str
     """The question without the names. Inside the named document they tell no passage from another."""
     sides: tuple[frozenset[int], ...] = ()
@@ -69,6 +69,7 @@ def named_in(question: str, sources: Sources) -> Named:
 
 
 def _mentions(question: str, keys: Mapping[str, object]) -> dict[str, list[Span]]:
+    """Return the spans of the question that spell each key of a file's or folder's name."""
     parts = list(NAME_PART.finditer(question))
     places: dict[str, list[Span]] = {}
     for i, first in enumerate(parts):
@@ -98,7 +99,7 @@ def _sides(proper: set[str], matched: Mapping[int, tuple[str, ...]]) -> tuple[fr
 
 
 def _starting_with(phrase: str, keys: Collection[str]) -> list[str]:
-    """A capitalised short form, such as MGM for MGMRESORTS."""
+    """Return the keys of which the phrase is a capitalised short form, as MGM is of MGMRESORTS."""
     if len(phrase) < 3 or not phrase.isalpha() or not phrase[0].isupper():
         return []
     short = phrase.casefold()

@@ -46,7 +46,10 @@ def _spellings(sources: Sources, word: str) -> set[tuple[str, ...]]:
 
 
 def _is_name(library: Library, sources: Sources, word: str) -> bool:
-    """A common word limits nothing, since the document that answers may use another."""
+    """Return whether the word is in a path, or is written as a proper name.
+
+    A common word limits nothing, since the document that answers may use another.
+    """
     spellings = _spellings(sources, word)
     if any(terms[0] in sources.by_name for terms in spellings):
         return True

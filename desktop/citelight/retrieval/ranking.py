@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from citelight.domain.documents import Passage
 from citelight.models.search_models import SearchModels
-from citelight.retrieval.cross_references import pointed_at
+from citelight.retrieval.cross_references import referenced_passages
 from citelight.retrieval.hit import Hit
 from citelight.retrieval.hybrid import Match, matches
 from citelight.retrieval.named_documents import Named, named_in
@@ -19,7 +19,7 @@ _VECTOR = 1.2
 _VECTOR_OUTSIDE_ITS_LANGUAGE = 0.5
 _VECTOR_WITHOUT_RERANKER = 2.0
 _NAMED = 1.3
-"""A document, or a place in one, that the question names."""
+"""The bonus for a document, or a place in one, that the question names."""
 _LIKENESS_AS_RELEVANCE = 30
 _EVEN_ODDS_LIKENESS = 0.4
 
@@ -29,7 +29,7 @@ class Wording:
     text: str
     weight: float = 1.0
     keywords: str = ""
-    """Searched for along with it, but no part of what is asked."""
+    """Words that are searched for along with the text, but are no part of what is asked."""
 
 
 @dataclass(frozen=True)
@@ -40,21 +40,21 @@ class Ranker:
     is_all: bool
     """Whether the sources are whole collections."""
     language: str
-    """The question's."""
+    """The question's language."""
 
     def rank(self, wordings: list[Wording], depth: int = RERANKED) -> list[Hit]:
         """Fuse keyword and vector search over all wordings, then rerank the best."""
         found = [self._matches(wording) for wording in wordings]
         best_named = found[-1][1].best
-        pointed = pointed_at(self.library, wordings[0].text, self.sources.only(best_named) or self.sources)
-        passages = self.library.passages.get(pointed.union(*(by_id for by_id, _ in found)))
-        fused = {id_: _NAMED * (id_ in pointed) for id_ in passages}
+        referenced = referenced_passages(self.library, wordings[0].text, self.sources.only(best_named) or self.sources)
+        passages = self.library.passages.get(referenced.union(*(by_id for by_id, _ in found)))
+        fused = {id_: _NAMED if id_ in referenced else 0.0 for id_ in passages}
         for wording, (by_id, named) in zip(wordings, found, strict=True):
             floor = Match(0, min((match.vector for match in by_id.values()), default=0))
             for id_, passage in passages.items():
                 fused[id_] += wording.weight * self._fused(by_id.get(id_, floor), passage, named)
         best = [passages[id_] for id_ in sorted(fused, key=lambda id_: (-fused[id_], id_))[:depth]]
-        relevance = self._relevance(wordings, [passage for passage in best if self._can_judge(passage)])
+        relevance = self._relevance(wordings, [passage for passage in best if self._can_rerank(passage)])
         # Where the reranker cannot judge, the first stage stands in for it, so that it overrules nothing.
         top = max(relevance, key=fused.__getitem__, default=None)
         hits = []
@@ -90,7 +90,7 @@ class Ranker:
     def _is_translated(self, passage: Passage) -> bool:
         return self.models.is_multilingual and self.sources[passage.document].language != self.language
 
-    def _can_judge(self, passage: Passage) -> bool:
+    def _can_rerank(self, passage: Passage) -> bool:
         return self.language == self.sources[passage.document].language == "en"
 
     def _relevance(self, wordings: list[Wording], passages: list[Passage]) -> dict[int, float]:

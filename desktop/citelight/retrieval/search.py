@@ -1,14 +1,14 @@
-"""A whole search: from a question in its chat to the passages that answer it."""
+"""Run a whole search, from a question in its chat to the passages that answer it."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from citelight.domain.question import Question, Scope
 from citelight.models.search_models import SearchModels
-from citelight.retrieval.follow_ups import Thread, thread_of
+from citelight.retrieval.follow_ups import FollowUp, follow_up_of
 from citelight.retrieval.hit import Hit
 from citelight.retrieval.named_documents import Named, named_in
-from citelight.retrieval.query_expansion import borrowed_words, respelled
+from citelight.retrieval.query_expansion import feedback_words, spell_corrected
 from citelight.retrieval.ranking import RERANKED, Ranker, Wording
 from citelight.retrieval.sentence_window import widened
 from citelight.retrieval.sources import Sources, sources_in
@@ -39,7 +39,7 @@ class Results:
     """The question with its spelling mended, if that was searched for too."""
 
     def is_related(self, hit: Hit, least_coverage: float = 0) -> bool:
-        """A search always has a nearest passage. This one has some of its words or some of its meaning."""
+        """Return whether the hit has some of the question's words or meaning. A search always has a nearest passage."""
         is_near = hit.likeness >= _RELATED_LIKENESS if hit.relevance is None else hit.relevance >= _RELATED_LOG_ODDS
         text = hit.labelled(hit.passage.in_context)
         return is_near or self.weights.coverage(self.mended or self.asked, text, hit.source.language) > least_coverage
@@ -51,7 +51,7 @@ class Results:
 def search(
     library: Library, models: SearchModels, question: Question, limit: int, within: Collection[int] = ()
 ) -> Results:
-    """`within` limits the search to those documents of the question's scope.
+    """Return the best passages for a question. `within` limits the search to those documents of the question's scope.
 
     If a document is replaced meanwhile, neither of its versions would be found, so the search is made again.
     """
@@ -73,18 +73,18 @@ def _search(library: Library, models: SearchModels, question: Question, limit: i
         return Results([], text, [text], language, weights)
     is_all = question.scope == Scope(question.scope.collections) and len(sources) == len(in_scope)
     ranker = Ranker(library, models, sources, is_all, language)
-    thread = thread_of(text, question.history, models, lambda old, new: _unnamed(old, new, sources))
-    wordings = _wordings(text, thread)
-    hits = ranker.rank(wordings, max(limit, _SECOND_DEPTH if thread.reliance else RERANKED))
+    follow_up = follow_up_of(text, question.history, models, lambda old, new: _unnamed(old, new, sources))
+    wordings = _wordings(text, follow_up)
+    hits = ranker.rank(wordings, max(limit, _SECOND_DEPTH if follow_up.reliance else RERANKED))
     queries = [wording.text for wording in wordings]
     mended = ""
 
     if _is_weak(hits, queries[-1], weights):
-        mended = respelled(text, language, library.passages, weights)
+        mended = spell_corrected(text, language, library.passages, weights)
         # Across languages no word can match, so those borrowed from a passage would lift it above a better one.
         is_translated = models.is_multilingual and any(hit.source.language != language for hit in hits[:1])
         lenders = [] if is_translated else hits
-        again = _wordings(mended, thread) if mended != text else _in_other_words(text, thread, lenders, weights)
+        again = _wordings(mended, follow_up) if mended != text else _in_other_words(text, follow_up, lenders, weights)
         if again != wordings:
             hits = _merged(ranker.rank(again, max(limit, _SECOND_DEPTH)), hits)
             queries.append(f"{again[-1].text} {again[-1].keywords}".strip())
@@ -97,11 +97,11 @@ def _search(library: Library, models: SearchModels, question: Question, limit: i
     return Results(hits, asked, queries, language, weights, mended)
 
 
-def _in_other_words(text: str, thread: Thread, hits: list[Hit], weights: TermWeights) -> list[Wording]:
-    if thread.subject and not thread.reliance:  # it may have been no change of topic after all
-        return _wordings(text, replace(thread, reliance=0.4))
-    keywords = borrowed_words(text, sorted(hits, key=lambda hit: -hit.likeness)[:4], weights)
-    return [replace(wording, keywords=keywords) for wording in _wordings(text, thread)]
+def _in_other_words(text: str, follow_up: FollowUp, hits: list[Hit], weights: TermWeights) -> list[Wording]:
+    if follow_up.subject and not follow_up.reliance:  # it may have been no change of topic after all
+        return _wordings(text, replace(follow_up, reliance=0.4))
+    keywords = feedback_words(text, sorted(hits, key=lambda hit: -hit.likeness)[:4], weights)
+    return [replace(wording, keywords=keywords) for wording in _wordings(text, follow_up)]
 
 
 def _best_of_each_side(named: Named, ranker: Ranker) -> list[Hit]:
@@ -110,20 +110,23 @@ def _best_of_each_side(named: Named, ranker: Ranker) -> list[Hit]:
 
 
 def _ordered(hits: list[Hit], leaders: list[Hit]) -> list[Hit]:
-    """The best hit, then each side's best, then the rest, and older versions last."""
+    """Return the best hit, then each side's best, then the rest, and older versions last."""
     older = {old.passage.id: replace(old, is_superseded=True) for hit in hits for old in hit.older}
     first = [*hits[:1], *(hit for hit in leaders if hit.passage.id not in older)]
     return [*_merged(first, hits, by_score=False), *older.values()]
 
 
-def _wordings(text: str, thread: Thread) -> list[Wording]:
-    if not thread.reliance:
+def _wordings(text: str, follow_up: FollowUp) -> list[Wording]:
+    if not follow_up.reliance:
         return [Wording(text)]
-    return [Wording(text, 1 - thread.reliance), Wording(f"{thread.subject} {text}", thread.reliance)]
+    return [Wording(text, 1 - follow_up.reliance), Wording(f"{follow_up.subject} {text}", follow_up.reliance)]
 
 
 def _unnamed(earlier: str, later: str, sources: Sources) -> str:
-    """ "What about PepsiCo?" puts another document in the place of the one named before."""
+    """Take the document's name out of the earlier question, if the later one names another.
+
+    "What about PepsiCo?" puts another document in the place of the one named before.
+    """
     words = "".join(character for character in later if not character.isdigit())
     if not named_in(words, sources).strength:
         return earlier
@@ -142,6 +145,6 @@ def _is_weak(hits: list[Hit], text: str, weights: TermWeights) -> bool:
 
 
 def _merged(first: list[Hit], second: list[Hit], *, by_score: bool = True) -> list[Hit]:
-    """A passage in both lists keeps what the first says of it."""
+    """Return the hits of both lists. A passage in both lists keeps what the first says of it."""
     hits = {hit.passage.id: hit for hit in [*first, *second]} | {hit.passage.id: hit for hit in first}
     return sorted(hits.values(), key=lambda hit: -hit.score) if by_score else list(hits.values())

@@ -11,7 +11,7 @@ from citelight.storage.passages import LONGEST
 
 
 def widened(library: Library, hits: Sequence[Hit], limit: int) -> list[Hit]:
-    """The first hits that say something new, none overlapping another."""
+    """Return the first hits that say something new, each widened as far as it overlaps no other."""
     shown: list[Hit] = []
     for hit in hits:
         if len(shown) == limit:
@@ -41,7 +41,10 @@ def widened(library: Library, hits: Sequence[Hit], limit: int) -> list[Hit]:
 
 
 def _spans(passage: Passage | None, like: Passage | None = None) -> list[tuple[int, int]]:
-    """In the document's text. A neighbour counts only on the same page, under the same headings."""
+    """Return the spans of a passage's sentences in the document's text.
+
+    A neighbour counts only on the same page, under the same headings.
+    """
     if passage is None or (like and _place(passage) != _place(like)):
         return []
     return [(passage.start + low, passage.start + high) for low, high in passage.sentences]

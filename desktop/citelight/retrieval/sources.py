@@ -1,4 +1,4 @@
-"""The documents that a search looks in. They are kept between questions, until any file changes."""
+"""Find the documents that a search looks in. They are kept between questions, until any file changes."""
 
 import functools
 import unicodedata
@@ -24,7 +24,7 @@ NAME_PART = regex.compile(r"(?V1)\p{Lu}?[\p{L}--\p{Lu}]+|\p{Lu}+(?!\p{Ll})|\d+")
 
 
 class Sources(dict[int, Source]):
-    """By document. Never changed once made."""
+    """Some documents, by their ids. The mapping is never changed once it is made."""
 
     @functools.cached_property
     def languages(self) -> list[str]:
@@ -57,7 +57,7 @@ class Sources(dict[int, Source]):
 
 
 def sources_in(library: Library, scope: Scope) -> Sources:
-    """Identical copies count once."""
+    """Return the documents in scope. Identical copies count once."""
     return _sources_in(library, scope, library.collections.revisions())
 
 
@@ -74,7 +74,10 @@ def _sources_in(library: Library, scope: Scope, _revisions: object) -> Sources:
 
 
 def _folder_names(parent: Path, linked: Collection[Path], home: Path) -> tuple[str, ...]:
-    """A file that was added by itself has its own folder's name, unless it is a copy inside the library."""
+    """Return the names of the folders from the linked one down to this one.
+
+    A file that was added by itself has its own folder's name, unless it is a copy inside the library.
+    """
     if parent.is_relative_to(home):
         return ()
     top = next((folder for folder in (*reversed(parent.parents), parent) if folder in linked), parent)
@@ -82,7 +85,7 @@ def _folder_names(parent: Path, linked: Collection[Path], home: Path) -> tuple[s
 
 
 def files_in(library: Library, scope: Scope) -> list[File]:
-    """Copies too, and those that could not be read."""
+    """Return the files in scope, including copies and those that could not be read."""
     files = (file for collection in scope.collections for file in library.files.of(collection))
     return list(filter(_chooser(library, scope), files))
 

@@ -1,4 +1,4 @@
-"""How much each word of a question counts."""
+"""Weigh each word of a question by its inverse document frequency."""
 
 import functools
 import math
@@ -26,13 +26,16 @@ class TermWeights:
         return sum(math.log((self.total + 2) / (self.frequency(term) + 1)) for term in found)
 
     def coverage(self, question: str, text: str, language: str) -> float:
-        """The share of the question, by weight, that the text holds."""
+        """Return the share of the question, by weight, that the text holds."""
         asked = set(content_terms(question, language))
         return self.of(asked.intersection(terms(text, language))) / (self.of(asked) or 1)
 
 
 def weights_in(library: Library) -> TermWeights:
-    """Kept until any file changes, since counting a common word in a large library takes milliseconds."""
+    """Return the library's term weights.
+
+    They are kept until any file changes, since counting a common word in a large library takes milliseconds.
+    """
     return _weights(library.passages, library.collections.revisions())
 
 

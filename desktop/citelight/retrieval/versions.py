@@ -46,7 +46,7 @@ def last_reply(mail: Source, sources: Iterable[Source]) -> Source | None:
 
 
 def _date(source: Source) -> tuple[int, ...]:
-    """The document's own date, or else the day it was last changed."""
+    """Return the document's own date, or else the day on which it was last changed."""
     return date_of(source) or source.stamp.day.timetuple()[:3]
 
 
@@ -70,7 +70,7 @@ def is_older(source: Source, other: Source) -> bool:
 
 
 def newest_first(hits: list[Hit], question: str, named: Mapping[int, float]) -> list[Hit]:
-    """An older version's hit hands its place to the newer one, unless the question is about the older."""
+    """Give the place of each older version's hit to the newer one, unless the question is about the older."""
 
     @functools.cache  # most searches meet no versions, and need none of these
     def words(i: int) -> set[str]:

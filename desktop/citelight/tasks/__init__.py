@@ -1,1 +1,1 @@
-"""One module or folder for each kind of request."""
+"""Carry out a request. Each kind of request has a module or a folder here."""

@@ -51,6 +51,7 @@ def check(job: Job, request: Check) -> Iterator[Event]:
 
 
 def _accepted(job: Job, text: str) -> str:
+    """Return the text with plain line breaks, or raise an error if it cannot be checked."""
     if len(text) > LONGEST_CHECKED:
         raise QuestionError(
             tr("That text is too long. Check up to {most:,} characters at a time.", most=LONGEST_CHECKED)
@@ -65,7 +66,10 @@ def _accepted(job: Job, text: str) -> str:
 
 
 def _sources_for(job: Job, sentence: str, question: str, before: str) -> list[Excerpt]:
-    """The sentence before says what "it" is. Documents in another language are searched in theirs."""
+    """Return the source sentences to check one sentence against.
+
+    The sentence before it says what "it" is. Documents in another language are searched in theirs.
+    """
     gathered = Gathered(job)
     found = gathered.search(f"{question} {sentence}".strip(), {}, (before, "") if before else ())
     searches: list[list[Hit]] = [found.hits]

@@ -74,7 +74,10 @@ def _latest_mail(gathered: Gathered) -> Source | None:
 
 
 def _reply(gathered: Gathered, writer: ChatModel, mail: Source) -> Generator[Event, None, Answer]:
-    """Each question in the mail is looked up in the other documents. What it quotes of earlier mails is left out."""
+    """Draft a reply to a mail.
+
+    Each question in the mail is looked up in the other documents. What it quotes of earlier mails is left out.
+    """
     job = gathered.job
     gathered.add([[Hit(mail, p)] for p in job.library.passages.of(mail.document, limit=_MAIL_PASSAGES)], 0)
     own = [excerpt for excerpt in gathered.excerpts if not excerpt.line.startswith(">")]

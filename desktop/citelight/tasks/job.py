@@ -1,4 +1,4 @@
-"""A question with all that is needed to answer it."""
+"""A job holds a question and all that is needed to answer it."""
 
 import functools
 import threading
@@ -35,7 +35,7 @@ class Job:
 
     @functools.cached_property
     def searches(self) -> dict[tuple[Question, frozenset[int]], Results]:
-        """Those made so far, by what was asked of which documents. Planning makes the first that a task needs."""
+        """The results of the searches so far, by question and documents. Planning makes the first that a task needs."""
         return {}
 
     @functools.cached_property
@@ -53,6 +53,7 @@ class Job:
         return Checker(self.models, self.judge, self.sources, self.stop)
 
     def unread_note(self) -> str:
+        """Return a space and a warning of the files in scope that were not read in full, or else nothing."""
         unread = sum(map(self.library.files.count_unsearchable, self.question.scope.collections))
         if not unread or self.question.scope.documents:
             return ""

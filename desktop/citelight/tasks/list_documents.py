@@ -1,4 +1,4 @@
-"""Questions about the collection itself, answered exactly from the library."""
+"""Answer questions about the collection itself, exactly, from the library."""
 
 from collections.abc import Iterator, Sequence
 

@@ -23,7 +23,7 @@ _LONGEST = 120
 
 
 def reply(job: Job, request: Reply) -> Iterator[Event]:
-    """The line is fixed, so that the model promises nothing. It only translates."""
+    """Answer with a fixed line, which the model only translates, so that it promises nothing."""
     line = _LINES[request.topic]
     if job.writer and request.language != "en":
         messages = prompt.rewriting(job.question.text, line, f"Say that in {NAMES[request.language]}.")

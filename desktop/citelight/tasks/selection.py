@@ -22,7 +22,7 @@ def is_called(words: str, path: Path, source: Source | None) -> bool:
 
 
 def documents_called(sources: Sources, words: str) -> list[Source]:
-    """Return those with exactly this file name, or else with all of these words, or else with the most of them."""
+    """Return the documents with exactly this file name, or else with all of these words, or else with most of them."""
     found = [source for source in sources.values() if source.name.casefold() == words.casefold()]
     found = found or [source for source in sources.values() if is_called(words, source.path, source)]
     return by_name(found or (sources[document] for document in named_in(words, sources).best))

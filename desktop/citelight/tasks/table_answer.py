@@ -1,4 +1,4 @@
-"""An answer that is a table. Its text has the same rows, for the command line and the clipboard."""
+"""Make an answer from a table. Its text has the same rows, for the command line and the clipboard."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,11 +9,12 @@ from citelight.system.paths import printable
 
 
 def opening_of(source: Source) -> Quote:
-    """It cites no words, and opens the document at its start."""
+    """Return a citation that quotes no words, and opens the document at its start."""
     return Quote(printable(source.path), source.digest, None, "", 0, "")
 
 
 def tabulated(route: Route, lead: str, table: Table, sentences: Sequence[Sentence] = ()) -> Answer:
+    """Return an answer with the table, whose text is the lead and then a line for each row."""
     lines, found, length = [lead], list(sentences), len(lead)
     for first, *cells in table.rows:
         line = f"\n{first.text}"

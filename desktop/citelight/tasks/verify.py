@@ -43,6 +43,7 @@ def verified(
 
 
 def _correction(job: Job, said: str, finding: Finding, language: str, basis: Basis) -> tuple[str, Finding] | None:
+    """Have the chat model rewrite a contradicted sentence, and return the new one if it passes the check."""
     if not job.judge or job.stop.is_set():
         return None
     is_yes, reason = split_opening(said)

@@ -1,1 +1,1 @@
-"""Words, sentences and languages: what reading, search and checking have in common."""
+"""Split text into sentences and terms, and read its language, numbers and dates."""

@@ -33,12 +33,13 @@ def _identifier() -> Any:
 
 
 def sample_of(text: str) -> str:
+    """Return a few pieces of a text, spread evenly over its length."""
     step = max(_SAMPLE_LENGTH, -(-len(text) // _SAMPLES))
     return "".join(text[start : start + _SAMPLE_LENGTH] for start in range(0, len(text), step))
 
 
 def language_of(text: str, expected: Collection[str] = ("en",)) -> str:
-    """The two-letter code of the text's language; one of those expected unless it clearly is not."""
+    """Return the two-letter code of the text's language, which is an expected one unless it clearly is not."""
     with _loading:
         identifier = _identifier()
     scores: dict[str, float] = dict(identifier.rank(sample_of(text).lower()))

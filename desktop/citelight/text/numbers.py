@@ -52,9 +52,9 @@ _CURRENCIES = {"$": r"\$|\busd\b|dollars?\b", "€": r"€|\beur\b|euros?\b", "�
 class Figure:
     text: str
     digits: Decimal
-    """As written, before its scale."""
+    """The number as it is written, before its scale."""
     power: int = 0
-    """Of ten, for "million" and the like."""
+    """The power of ten that a word such as "million" adds."""
     may_be_unit: bool = False
     percent: bool = False
     currency: str = ""
@@ -72,16 +72,22 @@ class Figure:
 
     @property
     def may_be_rounded(self) -> bool:
-        """2.4 and 12 million may be; 1998 and a bare 2 million are too easily simply wrong."""
+        """Whether the figure may be a rounded one.
+
+        2.4 and 12 million may be; 1998 and a bare 2 million are too easily simply wrong.
+        """
         return len(self.digits.as_tuple().digits) > 1 and bool(self.power or self.digits != self.digits.to_integral())
 
     def rounds(self, value: Decimal) -> bool:
-        """Whether this is the value, to as many places as it shows."""
+        """Return whether this figure is the value, to as many places as it shows."""
         half_step = Decimal(5).scaleb(int(self.digits.as_tuple().exponent) + self.power - 1)
         return abs(self.value - value) <= half_step
 
     def states(self, source: "Figure", powers: frozenset[int] = frozenset()) -> bool:
-        """`powers` are scales given once for a whole table: "in millions"."""
+        """Return whether this figure says the same as the source's, allowing for units, scales and rounding.
+
+        `powers` are scales given once for a whole table, such as "in millions".
+        """
         if self.currency and source.currency and self.currency != source.currency:
             return False
         if any(a.percent and (b.currency or b.power or b.unit) for a, b in ((self, source), (source, self))):
@@ -97,6 +103,7 @@ class Figure:
 
 
 def figures(text: str, language: str) -> list[Figure]:
+    """Return the numbers that the text gives in digits, followed by those that it gives in words."""
     text = _CHINESE.sub(lambda match: str(_chinese_value(match[0])), unicodedata.normalize("NFKC", text))
     in_digits = list(_in_digits(text, language))
     if language not in SPELLED_LANGUAGES:
@@ -120,11 +127,12 @@ def written(number: Decimal, language: str) -> str:
 
 @functools.cache
 def _thousands_mark(language: str) -> str:
-    """Return whichever of the comma and the point is not the language's decimal mark."""
-    return "," if get_decimal_symbol(language) == "." else "."
+    """Return whichever of the comma and the point is not the language's decimal mark. With no language, the point."""
+    return "," if language and get_decimal_symbol(language) == "." else "."
 
 
 def scales_in(text: str) -> frozenset[int]:
+    """Return the powers of ten that the text names with words such as "million"."""
     return frozenset(_power(match[0]) for match in _SCALE_WORD.finditer(text))
 
 
@@ -171,7 +179,7 @@ def _power(word: str) -> int:
 
 
 def _values(digits: str, language: str) -> list[Decimal]:
-    """One value, or several for a date such as 31.12.2024."""
+    """Return the value of some digits and separators, or several values for a date such as 31.12.2024."""
     groups = regex.split(r"[.,]", regex.sub(r"[ \u202f']", "", digits[:60]).rstrip(".,"))
     marks = regex.findall(r"[.,]", digits[:60])[: len(groups) - 1]
     if len(marks) == 1:

@@ -13,7 +13,7 @@ _UNLISTED_TITLE = re.compile(r"\bM[sx]\.\s*$")
 
 
 def sentence_spans(text: str, language: str) -> list[Span]:
-    """Every character that is not white space lies in exactly one span."""
+    """Return the span of each sentence. Every character that is not white space lies in exactly one span."""
     # A line break of its own would end a sentence, and the library drops some control characters.
     plain = re.sub(r"[\x00-\x1f]", " ", text)
     cuts = [0]
@@ -26,7 +26,10 @@ def sentence_spans(text: str, language: str) -> list[Span]:
 
 
 def _ends_sentence(before: str, after: str) -> bool:
-    """Clause numbers ("4.2.", "a.") and abbreviations before a lower-case word end nothing."""
+    """Return whether a boundary that the library found ends a sentence.
+
+    Clause numbers ("4.2.", "a.") and abbreviations before a lower-case word end nothing.
+    """
     if sum(map(str.isalpha, before)) < 2 or _UNLISTED_TITLE.search(before):
         return False
     return not (before.rstrip().endswith(".") and (after.lstrip()[:1].islower() or after[:1] in ",:;"))

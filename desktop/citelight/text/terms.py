@@ -34,20 +34,20 @@ def words(text: str) -> list[str]:
 
 
 def terms(text: str, language: str) -> list[str]:
-    """Stemmed words, numbers, overlapping pieces of unspaced text, and codes such as INV-2041 whole."""
+    """Return the stemmed words, numbers, overlapping pieces of unspaced text, and whole codes such as INV-2041."""
     found = [term for word in words(text) for term in _word_terms(word, language)]
     codes = (regex.sub(r"[-_/]", "", code) for code in _CODE.findall(_folded(text)) if not code.isdigit())
     return found + list(codes)
 
 
 def content_terms(text: str, language: str) -> list[str]:
-    """The distinct terms that carry meaning, in order."""
+    """Return the distinct terms that carry meaning, in order."""
     empty = _function_terms(language)
     return [term for term in dict.fromkeys(terms(text, language)) if term not in empty]
 
 
 def squeezed(text: str) -> str:
-    """Letters and digits only, to compare texts whatever their spacing and punctuation."""
+    """Return only the letters and digits, so that texts compare whatever their spacing and punctuation."""
     return "".join(filter(str.isalnum, _folded(text)))
 
 

@@ -1,4 +1,4 @@
-"""The words for Yes and No in each language."""
+"""Write and recognise the words for Yes and No in each language."""
 
 import regex
 

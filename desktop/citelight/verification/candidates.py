@@ -48,12 +48,12 @@ class Candidates:
 
     @property
     def restates_question(self) -> bool:
-        """Whether it is a Yes or No that goes on in the question's own words."""
+        """Whether the claim is a Yes or No that goes on in the question's own words."""
         return self._claim.opening is not None and len(self._wanted - self._asked) <= 1
 
     @functools.cached_property
     def scores(self) -> dict[Excerpt, float]:
-        """By sentence, the best first."""
+        """The score of each sentence, the best first."""
         claim = self._claim.text or self._claim.question
         likenesses = self._similarity.between(claim, [excerpt.readable for excerpt in self._terms])
         scores = {}
@@ -77,7 +77,10 @@ class Candidates:
         return chosen
 
     def _adds(self, excerpt: Excerpt, added: set[str], chosen: Sequence[Excerpt]) -> bool:
-        """One stray word from elsewhere adds nothing, unless it is a name or a figure."""
+        """Return whether a sentence is worth reading beside the chosen ones.
+
+        One stray word from elsewhere adds nothing, unless it is a name or a figure.
+        """
         if all(excerpt.hit.source != e.hit.source for e in chosen) and excerpt not in self._quoted:
             added = {term for term in added if term not in self._asked}  # which the claim merely repeats
         marked = " ".join(word for word in self._claim.text.split()[1:] if not word.islower())
@@ -90,11 +93,14 @@ class Candidates:
         return self._weight(shared) / (self._weight(self._wanted) or 1)
 
     def _weight(self, words: set[str]) -> float:
-        """Rare words count most. Figures count half, or a wrong one would lead to the sentence that it came from."""
+        """Return how much these words count together.
+
+        Rare words count most. Figures count half, or a wrong one would lead to the sentence that it came from.
+        """
         rarities = {word: math.log(1 + len(self._terms) / max(self._counts[word], 1)) for word in words}
         return sum(rarity / 2 if word[0].isdigit() else rarity for word, rarity in rarities.items())
 
 
 def _spelled(excerpt: Excerpt) -> set[str]:
-    """Return the numbers that it has in words, in figures."""
+    """Return, in digits, the numbers that the sentence has in words."""
     return {f"{figure.value:f}" for figure in figures(excerpt.text, excerpt.hit.source.language) if figure.spelled}

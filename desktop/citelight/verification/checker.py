@@ -17,11 +17,10 @@ from citelight.system.translation import tr
 from citelight.text.terms import squeezed
 from citelight.verification import exact
 from citelight.verification.candidates import Candidates, Similarity
-from citelight.verification.claims import Claim, claim_of
+from citelight.verification.claims import Claim, Odds, claim_of
 from citelight.verification.entailment import Entailment, Support
 from citelight.verification.exact import Calculation
 from citelight.verification.judge import Judge
-from citelight.verification.odds import Odds
 from citelight.verification.parties import about_its_parties
 
 T = TypeVar("T")
@@ -50,7 +49,7 @@ class Basis:
     excerpts: Sequence[Excerpt]
     question: str = ""
     quoted: Sequence[Excerpt] = ()
-    """Those that the writer said it relied on."""
+    """The sentences that the writer said it relied on."""
     calculations: Sequence[Calculation] = ()
     chance_of_yes: float | None = None
     """What the writer made of a yes-or-no question, with all the sources before it."""
@@ -71,7 +70,10 @@ class Finding:
 
 
 class Checker:
-    """Either model can judge alone. With neither, only a sentence that is copied whole is supported."""
+    """Checks sentences against their sources with the entailment model and the chat model.
+
+    Either model can judge alone. With neither, only a sentence that is copied whole is supported.
+    """
 
     def __init__(self, models: SearchModels, chat: ChatModel | None, sources: Sources, stop: threading.Event) -> None:
         self._models, self._sources = models, sources
@@ -116,7 +118,7 @@ class Checker:
         evidence = sorted(candidates.covering(best), key=excerpts.index)
         if not claim.text:
             return Finding("supported", (best.quote,), evidence=evidence)
-        plain, support = exact.respelled(claim, evidence), Support(evidence, evidence)
+        plain, support = exact.with_source_figures(claim, evidence), Support(evidence, evidence)
         if self._entailment:
             support = self._entailment.support(plain, evidence, best, excerpts)
         evidence, entailed = support.evidence, support.odds
@@ -126,7 +128,8 @@ class Checker:
         if not entailed or entailed.log_odds < _BEYOND_DOUBT:
             opinions += self._asking(lambda judge: [judge.odds(plain, evidence)]) or []
         if not (
-            self._is_lifted(claim, best, quoted, entailed) or _suffice(opinions, candidates, is_quoted=best in quoted)
+            self._is_copied_fragment(claim, best, quoted, entailed)
+            or _suffice(opinions, candidates, is_quoted=best in quoted)
         ):
             return self._failed(opinions, best, evidence)
         cited = sorted(support.cited, key=lambda excerpt: bool(exact.doubt(claim, [excerpt])))  # the figures first
@@ -134,7 +137,11 @@ class Checker:
         return Finding("supported", tuple(quotes), evidence=evidence)
 
     def _best(self, claim: Claim, candidates: Candidates, quoted: Sequence[Excerpt]) -> Excerpt:
-        """Across languages no words match, and an English encoder sees no likeness either."""
+        """Return the source sentence that matters most to the claim.
+
+        Across languages no words match, and an English encoder sees no likeness either, so the entailment model
+        chooses.
+        """
         ranked = list(candidates.scores)
         if ranked[0].language(claim.language) == claim.language or self._models.is_multilingual:
             return ranked[0]
@@ -143,13 +150,21 @@ class Checker:
             return (compared or ranked)[0]
         return self._entailment.most_relevant(claim, {excerpt: candidates.scores[excerpt] for excerpt in compared})
 
-    def _is_lifted(self, claim: Claim, best: Excerpt, quoted: Sequence[Excerpt], entailed: Odds | None) -> bool:
-        """A very small model answers with a few words of its quote, which are no statement to the entailment model."""
+    def _is_copied_fragment(
+        self, claim: Claim, best: Excerpt, quoted: Sequence[Excerpt], entailed: Odds | None
+    ) -> bool:
+        """Return whether the claim is a piece of its quote, and there is no chat model to judge it.
+
+        A very small model answers with a few words of its quote, which are no statement to the entailment model.
+        """
         is_part = best in quoted and squeezed(claim.text) in squeezed(best.readable)
         return bool(not self._judge and is_part and entailed and entailed.contradicted < _HARDLY)
 
     def _failed(self, opinions: Sequence[Odds], best: Excerpt, evidence: Sequence[Excerpt], doubt: str = "") -> Finding:
-        """A source that would bear the claim out but for a figure contradicts it."""
+        """Return whether a claim that is not borne out is contradicted or merely unsupported.
+
+        A source that would bear the claim out but for a figure contradicts it.
+        """
         against = [odds.contradicted + (odds.supported if doubt else 0) for odds in opinions]
         shares = [share / (share + odds.unknown or 1) for share, odds in zip(against, opinions, strict=True)]
         if not shares or statistics.fmean(shares) <= 0.5:
@@ -157,7 +172,7 @@ class Checker:
         return Finding("contradicted", (best.quote,), doubt or tr("The source says something else."), evidence=evidence)
 
     def _with_opening(self, claim: Claim, finding: Finding, writers_yes: float | None) -> Finding:
-        """The Yes or No before a true reason is a claim of its own."""
+        """Check the Yes or No before a true reason, which is a claim of its own."""
         if claim.opening is None:
             return finding
         yes = self._asking(lambda judge: judge.chance_of_yes(claim, finding.evidence))
@@ -173,7 +188,7 @@ class Checker:
         return finding if is_sure else _unsupported(tr("The sources do not settle this clearly."))
 
     def _is_no_claim(self, claim: Claim, finding: Finding) -> bool:
-        """A heading, a greeting and "it does not say" need no source."""
+        """Return whether the sentence needs no source, as a heading, a greeting and "it does not say" do not."""
         if claim.opening is not None or any(map(str.isdigit, claim.text)):
             return False
         chance = self._asking(lambda judge: 1 - judge.kinds(claim)["fact"])
@@ -182,7 +197,10 @@ class Checker:
         return claim.is_heading and finding.verdict != "contradicted" and len(claim.text.split()) <= _WORDS_OF_A_HEADING
 
     def _asking(self, ask: Callable[[Judge], T]) -> T | None:
-        """After Stop, what was written so far is left to the entailment model."""
+        """Put a question to the chat model, and return None if there is none.
+
+        After Stop, what was written so far is left to the entailment model.
+        """
         with suppress(Stopped):
             return ask(self._judge) if self._judge else None
         return None
@@ -193,16 +211,17 @@ def _unsupported(doubt: str = "") -> Finding:
 
 
 def _suffice(opinions: Sequence[Odds], candidates: Candidates, *, is_quoted: bool) -> bool:
+    """Return whether the models' opinions are enough to call the claim supported."""
     if not opinions:
         return False
-    if candidates.restates_question and opinions[1:]:  # so the check of its Yes or No decides
-        return opinions[-1].log_odds >= _NOT_REFUTED or _together(opinions) >= 0
+    if candidates.restates_question and len(opinions) > 1:  # so the check of its Yes or No decides
+        return opinions[-1].log_odds >= _NOT_REFUTED or _mean_log_odds(opinions) >= 0
     is_trusted = is_quoted and opinions[-1].log_odds > 0
-    return _together(opinions) >= (_NEEDED_IF_QUOTED if is_trusted else _NEEDED)
+    return _mean_log_odds(opinions) >= (_NEEDED_IF_QUOTED if is_trusted else _NEEDED)
 
 
-def _together(opinions: Sequence[Odds]) -> float:
-    """Of two opinions, the first is the entailment model's."""
+def _mean_log_odds(opinions: Sequence[Odds]) -> float:
+    """Return the mean log-odds of the opinions. Of two, the first is the entailment model's."""
     first, *others = opinions
     is_unsure = others and first.unknown > first.contradicted
     own = max(first.log_odds, _MERELY_UNSURE) if is_unsure else first.log_odds

@@ -1,5 +1,6 @@
-"""Cut a text into sentences, and take from each what it claims."""
+"""Cut a text into sentences, take from each what it claims, and hold a model's odds on a claim."""
 
+import math
 from dataclasses import dataclass
 
 import regex
@@ -10,18 +11,36 @@ from citelight.text.yes_no import split_opening
 
 _MARKUP = regex.compile(r"^\s*(?:\d{1,2}[.)]|[-*•]|#+)\s+|\s*\[\d{1,2}\]|\*\*")
 _HEADING = regex.compile(r"#+ .*|\*\*[^*]+\*\*:?|.*[:：]\**")
+_SUREST = 7.0
+"""No model is believed beyond these log-odds, so that one that always sounds sure cannot overrule the other."""
+_TINY = 1e-9
 
 
 @dataclass(frozen=True)
 class Claim:
     text: str
-    """Without list marks, emphasis or an opening Yes or No. Empty if the sentence is only that word."""
+    """The sentence without list marks, emphasis or an opening Yes or No. It is empty if that word was all."""
     language: str
     question: str = ""
     opening: bool | None = None
     """Whether it answers the question with Yes or with No."""
     is_heading: bool = False
-    """It is set as a heading, or leads in to a list."""
+    """Whether it is set as a heading, or leads in to a list."""
+
+
+@dataclass(frozen=True)
+class Odds:
+    """What one model thinks of a claim, as probabilities that add up to 1."""
+
+    supported: float
+    unknown: float
+    contradicted: float
+
+    @property
+    def log_odds(self) -> float:
+        """The log-odds that the claim is borne out."""
+        ratio = (self.supported + _TINY) / (self.unknown + self.contradicted + _TINY)
+        return max(-_SUREST, min(math.log(ratio), _SUREST))
 
 
 def claim_of(sentence: str, language: str, question: str) -> Claim:

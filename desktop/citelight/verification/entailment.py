@@ -14,8 +14,7 @@ from citelight.retrieval.versions import date_of
 from citelight.text.dates import date_in_words
 from citelight.text.terms import content_terms
 from citelight.verification import exact
-from citelight.verification.claims import Claim
-from citelight.verification.odds import Odds
+from citelight.verification.claims import Claim, Odds
 from citelight.verification.parties import owner_line
 
 _LONG_SENTENCE = 240
@@ -47,7 +46,11 @@ class Entailment:
         return max(fits, key=fits.__getitem__)
 
     def support(self, claim: Claim, evidence: list[Excerpt], best: Excerpt, excerpts: Sequence[Excerpt]) -> Support:
-        """Try the evidence and its parts. While that is not enough, add the heading, and then a neighbour."""
+        """Return the evidence for a claim, with the fewest of its sentences that need citing.
+
+        The evidence and its parts are tried first. While that is not enough, the heading is added, and then a
+        neighbour.
+        """
         groups = [list(group) for size in range(len(evidence)) for group in itertools.combinations(evidence, size + 1)]
         groups = [group for group in groups if group == evidence or (best in group and not exact.doubt(claim, group))]
         odds = self._of_groups(claim.text, groups)
@@ -85,7 +88,10 @@ class Entailment:
         return replace(quote, start=quote.start + start, text=quote.text[start:end])
 
     def _under_heading(self, claim: Claim, excerpts: Sequence[Excerpt]) -> Odds:
-        """A heading may say what its sentences are about, but it misleads the model as often as it helps."""
+        """Return the odds with the evidence under its heading.
+
+        A heading may say what its sentences are about, but it misleads the model as often as it helps.
+        """
         source = excerpts[0].hit.source
         heading = owner_line(claim, source, excerpts) or excerpts[0].heading or source.title
         date = date_of(source)

@@ -28,16 +28,16 @@ class Calculation:
     working: str
     citations: tuple[Quote, ...]
     language: str = "en"
-    """Which says how the result's figures are written."""
+    """The language in which the result's figures are written."""
 
 
 @dataclass(frozen=True)
-class _Ground:
+class _Premise:
     """A source sentence, with what it takes for granted."""
 
     text: str
     cells: tuple[tuple[str, str], ...]
-    """(column, value), if it is a row of a table."""
+    """The name and the value of each column, if it is a row of a table."""
     setting: str
     """Its document's folder, name and date, its headings and its table's header."""
     nearby: str
@@ -48,21 +48,21 @@ class _Ground:
 
 def doubt(claim: Claim, evidence: Sequence[Excerpt]) -> str:
     """Return what the claim states that the evidence does not give, in words, or else nothing."""
-    grounds = [_ground(excerpt, claim.language) for excerpt in evidence if not _is_another_row(claim, excerpt)]
-    if missing := _missing_figures(claim, grounds):
+    premises = [_premise(excerpt, claim.language) for excerpt in evidence if not _is_another_row(claim, excerpt)]
+    if missing := _missing_figures(claim, premises):
         return tr("The source does not give the figure {figure} for this.", figure=missing[0].text)
-    if _has_wrong_day(claim.text, grounds, claim.question):
+    if _has_wrong_day(claim.text, premises, claim.question):
         return tr("The source does not give this date.")
-    around = squeezed(" ".join(f"{ground.setting} {ground.nearby}" for ground in grounds))
+    around = squeezed(" ".join(f"{premise.setting} {premise.nearby}" for premise in premises))
     if code := next((code for code in _CODE.findall(claim.text) if squeezed(code) not in around), None):
         return tr("The source does not mention “{code}”.", code=code)
     return ""
 
 
-def respelled(claim: Claim, evidence: Sequence[Excerpt]) -> Claim:
+def with_source_figures(claim: Claim, evidence: Sequence[Excerpt]) -> Claim:
     """Write each figure as the evidence does, since a model may not see that 2,500 ml is 2.5 litres."""
-    grounds = [_ground(excerpt, claim.language) for excerpt in evidence]
-    theirs = [(f, scales_in(f"{g.setting} {g.nearby}")) for g in grounds for f in figures(g.text, g.language)]
+    premises = [_premise(excerpt, claim.language) for excerpt in evidence]
+    theirs = [(f, scales_in(f"{g.setting} {g.nearby}")) for g in premises for f in figures(g.text, g.language)]
     text = claim.text
     for figure in figures(without_days(text), claim.language):
         same = [other for other, powers in theirs if figure.states(other, powers)]
@@ -107,21 +107,24 @@ def _is_another_row(claim: Claim, excerpt: Excerpt) -> bool:
     return any(label(row) and label(row) <= said for row in others if CELL in row.text and not row.is_label)
 
 
-def _ground(excerpt: Excerpt, language: str) -> _Ground:
+def _premise(excerpt: Excerpt, language: str) -> _Premise:
     passage, source = excerpt.hit.passage, excerpt.hit.source
     before = excerpt.before.text if excerpt.before else ""
     setting = f"{source.title_in_folder} ; {date_in_words(date_of(source))} ; {passage.heading} ; {passage.columns}"
     cells = tuple(zip(reversed(excerpt.column_names), reversed(excerpt.text.split(CELL)[1:]), strict=False))
     nearby = f"{source.opening} ; {passage.text}"
-    return _Ground(excerpt.text, cells, setting, nearby, before, excerpt.language(language))
+    return _Premise(excerpt.text, cells, setting, nearby, before, excerpt.language(language))
 
 
-def _missing_figures(claim: Claim, grounds: Sequence[_Ground]) -> list[Figure]:
-    """Leave to the models what may be the same figure in words that code cannot read."""
+def _missing_figures(claim: Claim, premises: Sequence[_Premise]) -> list[Figure]:
+    """Return the claim's figures that no source gives.
+
+    What may be the same figure, in words that code cannot read, is left to the models.
+    """
     asked = figures(claim.question, claim.language)
-    theirs = [figure for ground in grounds for figure in figures(ground.text, ground.language)]
-    is_translated = any(ground.language != claim.language for ground in grounds)
-    may_be_spelled = not theirs and any(ground.language not in SPELLED_LANGUAGES for ground in grounds)
+    theirs = [figure for premise in premises for figure in figures(premise.text, premise.language)]
+    is_translated = any(premise.language != claim.language for premise in premises)
+    may_be_spelled = not theirs and any(premise.language not in SPELLED_LANGUAGES for premise in premises)
     missing = []
     for figure in () if may_be_spelled else figures(without_days(claim.text), claim.language):
         # "One of" and "both" are figures of speech as often as figures.
@@ -130,25 +133,29 @@ def _missing_figures(claim: Claim, grounds: Sequence[_Ground]) -> list[Figure]:
         is_echo = _any_states([figure], asked)
         # "No, not at 5 pm" repeats the question's figure, and the check of its No settles that.
         is_open = is_open or (is_echo and claim.opening is not None)
-        if not is_open and not any(_has(figure, claim.text, ground, is_echo) for ground in grounds):
+        if not is_open and not any(_has(figure, claim.text, premise, is_echo) for premise in premises):
             missing.append(figure)
     return missing
 
 
-def _has(figure: Figure, claim: str, ground: _Ground, is_echo: bool) -> bool:
-    text = regex.sub(r"(?i)\b(an?|single|per|each)(?= (day|week|month|year|hour))", "1", _spoken_of(claim, ground))
-    own = [other for other in figures(text, ground.language) if not other.negative or _LOSS.search(claim)]
-    stated = own + figures(ground.setting, ground.language)
+def _has(figure: Figure, claim: str, premise: _Premise, is_echo: bool) -> bool:
+    """Return whether the source gives this figure. `is_echo` says that the question has it too."""
+    text = regex.sub(r"(?i)\b(an?|single|per|each)(?= (day|week|month|year|hour))", "1", _relevant_text(claim, premise))
+    own = [other for other in figures(text, premise.language) if not other.negative or _LOSS.search(claim)]
+    stated = own + figures(premise.setting, premise.language)
     stated += [Figure("", Decimal(int(hour) - 12)) for hour in regex.findall(r"\b(1[3-9]|2[0-3]):\d\d", text)]
     if is_echo or (figure.is_year and not any(other.is_year for other in own)):
-        stated += figures(ground.nearby if is_echo else ground.before, ground.language)
-    powers = scales_in(f"{ground.setting} {ground.nearby}") if figure.power or figure.value > 9999 else frozenset()
+        stated += figures(premise.nearby if is_echo else premise.before, premise.language)
+    powers = scales_in(f"{premise.setting} {premise.nearby}") if figure.power or figure.value > 9999 else frozenset()
     return any(figure.states(other, powers) for other in stated)
 
 
-def _spoken_of(claim: str, ground: _Ground) -> str:
-    """A sentence that names a column must give that column's figure before it may give any other of the row."""
-    language = ground.language
+def _relevant_text(claim: str, premise: _Premise) -> str:
+    """Return the part of a source that the claim's figures may come from.
+
+    A sentence that names a column must give that column's figure before it may give any other of the row.
+    """
+    language = premise.language
     said = set(terms(claim, language))
 
     def is_named(column: str) -> bool:
@@ -156,27 +163,27 @@ def _spoken_of(claim: str, ground: _Ground) -> str:
         years = [word for word in words if len(word) == 4 and word.isdigit()]
         return bool(words) and said.issuperset(years or words)
 
-    named = " ; ".join(value for column, value in ground.cells if is_named(column))
+    named = " ; ".join(value for column, value in premise.cells if is_named(column))
     theirs = figures(named, language)
     if not theirs or any(f.states(other, TABLE_SCALES) for f in figures(claim, language) for other in theirs):
-        return ground.text
-    return ground.text.partition("\t")[0]
+        return premise.text
+    return premise.text.partition("\t")[0]
 
 
-def _has_wrong_day(claim: str, grounds: Sequence[_Ground], question: str) -> bool:
-    stated = [day for ground in grounds for day in days_in(f"{ground.text} ; {ground.setting}")]
-    around = [day for ground in grounds for day in days_in(ground.nearby)]
+def _has_wrong_day(claim: str, premises: Sequence[_Premise], question: str) -> bool:
+    stated = [day for premise in premises for day in days_in(f"{premise.text} ; {premise.setting}")]
+    around = [day for premise in premises for day in days_in(premise.nearby)]
     for day in days_in(claim):
         known = stated + around if not stated or day in days_in(question) else stated
         # "3 and 4 May" names the third of May, although not in so many words.
         is_spread = any(
-            regex.search(rf"\b{number}(st|nd|rd|th)? ?(and|to|[-–])|(and|to|[-–]) ?{number}\b", ground.text)
+            regex.search(rf"\b{number}(st|nd|rd|th)? ?(and|to|[-–])|(and|to|[-–]) ?{number}\b", premise.text)
             for month, number in day
-            for ground in grounds
+            for premise in premises
             if any(month == other for days in stated for other, _ in days)
         )
         # Months have names that code does not know, and then the day's number must do.
-        is_unread = not stated and any(regex.search(rf"\b{n}\b", ground.text) for _, n in day for ground in grounds)
+        is_unread = not stated and any(regex.search(rf"\b{n}\b", premise.text) for _, n in day for premise in premises)
         if not (is_spread or is_unread or any(day & other for other in known)):
             return True
     return False

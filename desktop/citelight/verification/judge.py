@@ -8,8 +8,7 @@ from citelight.models.completion import Completion
 from citelight.models.message import Message
 from citelight.retrieval.excerpts import Excerpt
 from citelight.retrieval.versions import label_of
-from citelight.verification.claims import Claim
-from citelight.verification.odds import Odds
+from citelight.verification.claims import Claim, Odds
 from citelight.verification.parties import owner_line
 
 _INSTRUCTIONS = """Check each statement against its source. The statement may use other words or another language, \
@@ -94,17 +93,20 @@ class Judge:
         return Odds(*odds.values())
 
     def chance_of_yes(self, claim: Claim, evidence: Sequence[Excerpt]) -> float:
-        """The model is not shown which of the two the claim opens with."""
+        """Return the chance that the question's answer is Yes. The model is not shown what the claim opens with."""
         lead = f"{claim.question[-_LONGEST_LINE:]} Answer (yes or no):"
         return self._reading(claim, evidence).chance(lead, "yes", rather_than="no")
 
     def kinds(self, claim: Claim) -> dict[str, float]:
-        """Return the odds that it is a fact, a gap or a courtesy."""
+        """Return the odds that the sentence is a fact, a gap or a courtesy."""
         completion = Completion.instructed(self._model, _KINDS, f"Line: {claim.text[:_LONGEST_LINE]}", self._stop)
         return completion.weigh("This line is a", ("fact", "gap", "courtesy"))
 
     def _reading(self, claim: Claim, evidence: Sequence[Excerpt]) -> Completion:
-        """Each text stands on one line, so that none can pose as a statement or a verdict."""
+        """Start a completion with the evidence and the claim.
+
+        Each text stands on one line, so that none can pose as a statement or a verdict.
+        """
         lines, source, heading = [], None, ""
         for excerpt in evidence:
             if excerpt.hit.source != source:

@@ -1,4 +1,4 @@
-"""A sentence about one firm is not borne out by another firm's document."""
+"""Keep a sentence about one firm from being borne out by another firm's document."""
 
 from collections.abc import Sequence
 
@@ -21,7 +21,7 @@ def about_its_parties(
 
     A party is a name in some document's path or opening. Where one quote led to another, both documents count.
     """
-    holders = [documents for name in _names(claim, excerpts) if (documents := _holders(name, excerpts, sources))]
+    holders = list(filter(None, (_holders(name, excerpts, sources) for name in _names(claim, excerpts))))
     # "The Brisk NDA" is Brisk's, and not every NDA.
     narrowest = [documents for documents in holders if not any(other < documents for other in holders)]
     allowed, linked = set[int]().union(*narrowest), {excerpt.hit.source.document for excerpt in quoted}
@@ -41,7 +41,10 @@ def owner_line(claim: Claim, source: Source, evidence: Sequence[Excerpt]) -> str
 
 
 def _names(claim: Claim, excerpts: Sequence[Excerpt]) -> set[str]:
-    """Any word may open a sentence, so the first is a name only if a source has its capital in mid-sentence."""
+    """Return the proper names in the claim.
+
+    Any word may open a sentence, so the first is a name only if a source has its capital in mid-sentence.
+    """
     return {
         match[0]
         for match in _CAPITALISED.finditer(claim.text)

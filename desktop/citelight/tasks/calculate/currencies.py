@@ -1,4 +1,4 @@
-"""Amounts in different currencies or units are never added together."""
+"""Keep amounts in different currencies or units from being added together."""
 
 import threading
 from dataclasses import replace

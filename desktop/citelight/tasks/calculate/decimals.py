@@ -1,4 +1,4 @@
-"""Decimal arithmetic for SQLite, whose own is binary and makes 0.1 + 0.2 a little more than 0.3."""
+"""Give SQLite decimal arithmetic, since its own is binary and makes 0.1 + 0.2 a little more than 0.3."""
 
 import functools
 import operator
@@ -12,12 +12,15 @@ _STATISTICS: dict[str, Callable[[Sequence[Decimal]], Decimal | None]] = {
     "exact_sum": lambda numbers: sum(numbers, Decimal()),
     "exact_average": lambda numbers: sum(numbers, Decimal()) / len(numbers) if numbers else None,
     "exact_median": lambda numbers: statistics.median(numbers) if numbers else None,
-    "exact_deviation": lambda numbers: statistics.stdev(numbers) if numbers[1:] else None,
+    "exact_deviation": lambda numbers: statistics.stdev(numbers) if len(numbers) > 1 else None,
 }
 
 
 class Decimals:
-    """SQLite compares and sorts floats, each of which stands for the decimal that it was made from."""
+    """Registers the exact functions on a connection.
+
+    SQLite compares and sorts floats, each of which stands for the decimal that it was made from.
+    """
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._behind: dict[float, Decimal] = {}
@@ -29,7 +32,8 @@ class Decimals:
     def stored(self, number: Decimal | None) -> float | None:
         if number is None:
             return None
-        self._behind[stand_in := float(number)] = number
+        stand_in = float(number)
+        self._behind[stand_in] = number
         return stand_in
 
     def exact(self, number: float) -> Decimal:

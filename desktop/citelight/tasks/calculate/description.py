@@ -102,7 +102,10 @@ def _is_test_of(own: Term, test: Term) -> bool:
 
 
 def _operand(term: Term, within: Operation, grid: Grid) -> str:
-    """A value is written as those are that it is compared with. Brackets keep "and" apart from "or"."""
+    """Describe one operand of an operation.
+
+    A value is written like those that it is compared with. Brackets keep "and" apart from "or".
+    """
     if is_condition(within) and isinstance(term, Number | Text) and within.operator != "contains":
         column = column_of(within.operands[0], grid)
         is_month = isinstance(within.operands[0], Operation) and within.operands[0].operator in ("month", "weekday")

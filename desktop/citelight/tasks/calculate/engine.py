@@ -70,7 +70,7 @@ class Line:
 
     values: tuple[Result, ...]
     rows: tuple[int, ...]
-    """Those of the table that it comes from."""
+    """The rows of the table that it comes from."""
 
 
 def run(grid: Grid, select: Select, stop: threading.Event, *, is_month_first: bool = False) -> list[Line]:
@@ -132,12 +132,12 @@ def _limits_rows(select: Select) -> bool:
 class _Compiler:
     def __init__(self, grid: Grid, decimals: Decimals) -> None:
         self.columns: list[Column] = []
-        """Those that the query names."""
+        """The columns that the query names."""
         self.values: dict[str, float | str | None] = {}
         self._grid, self._decimals = grid, decimals
 
     def statement(self, select: Select) -> str:
-        """Each line has its sort key, then its rows, and then its values."""
+        """Return the SQL of a query. Each line has its sort key, then its rows, and then its values."""
         key = self._term(select.order_by) if select.order_by else "0"
         is_grouped = select.group_by or select.is_distinct or any(map(is_aggregate, select.terms))
         is_constant = select.terms and not is_grouped and not any(map(is_of_a_row, select.terms))
@@ -151,7 +151,7 @@ class _Compiler:
         return f"SELECT {values}" if is_constant else f"SELECT {values} {self._body(select)}"
 
     def _body(self, select: Select) -> str:
-        """Return all from FROM on. A row without the value that is sorted by is neither the first nor the last."""
+        """Return the SQL from FROM on. A row without the value that is sorted by is neither the first nor the last."""
         order, grouping = select.order_by, select.group_by or (select.terms if select.is_distinct else ())
         wanted = [term for term in (order, *(select.terms if select.is_distinct else ())) if term and is_of_a_row(term)]
         tests = [self._term(select.where) if select.where else "1", *(f"{self._term(t)} NOT NULL" for t in wanted)]
@@ -168,7 +168,8 @@ class _Compiler:
     def _term(self, term: Term) -> str:
         match term:
             case Field(name):
-                if (column := self._grid.column(name)) not in self.columns:
+                column = self._grid.column(name)
+                if column not in self.columns:
                     self.columns.append(column)
                 return f"c{self.columns.index(column)}"
             case Number(value):
@@ -187,5 +188,6 @@ class _Compiler:
                 return _SQL[operator].format(*map(self._term, operands), "*")
 
     def _bound(self, value: float | str | None) -> str:
-        self.values[name := f"v{len(self.values)}"] = value
+        name = f"v{len(self.values)}"
+        self.values[name] = value
         return f":{name}"

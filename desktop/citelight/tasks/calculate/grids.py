@@ -1,4 +1,4 @@
-"""The tables of a stored document, by column: those of a spreadsheet, and those in running text."""
+"""Load a stored document's tables by column, whether they are a spreadsheet's or stand in running text."""
 
 import functools
 from collections import Counter
@@ -65,7 +65,7 @@ class Grid:
     rows: list[Block] = field(default_factory=list)
     columns: list[Column] = field(default_factory=list)
     totals: int = 0
-    """Rows that were left out, since they add up others."""
+    """How many rows were left out, since they add up others."""
 
     @property
     def name(self) -> str:
@@ -98,9 +98,13 @@ class Grid:
         numbers = [block.row.number for block in blocks if block.row]
         runs: list[tuple[int, int]] = []
         for number in numbers:
-            runs.append((runs.pop()[0] if runs and runs[-1][1] == number - 1 else number, number))
-        which = tr("row {number}", number=numbers[0]) if len(numbers) == 1 else ""
-        which = trn("{n:,} row", "{n:,} rows", len(blocks)) if blocks[1:] else which
+            goes_on = runs and runs[-1][1] == number - 1
+            start = runs.pop()[0] if goes_on else number
+            runs.append((start, number))
+        if len(blocks) > 1:
+            which = trn("{n:,} row", "{n:,} rows", len(blocks))
+        else:
+            which = tr("row {number}", number=numbers[0]) if numbers else ""
         place = ", ".join(filter(None, (self.part if self.is_sheet else first.place, which)))
         others = tuple((block.start - first.start, block.end - first.start) for block in blocks[1:] if not block.row)
         path, digest = printable(self.source.path), self.source.digest
@@ -123,7 +127,10 @@ def grids_of(library: Library, source: Source) -> list[Grid]:
 
 
 def _in_sheet(blocks: Sequence[Block]) -> Iterator[tuple[Block, list[Block]]]:
-    """A header that is repeated further down, as on each printed page, starts no new table."""
+    """Yield the header and the rows of each table in a sheet.
+
+    A header that is repeated further down, as on each printed page, starts no new table.
+    """
     tables: dict[str, tuple[Block, list[Block]]] = {}
     rows: list[Block] = []
     for block in blocks:
@@ -135,7 +142,10 @@ def _in_sheet(blocks: Sequence[Block]) -> Iterator[tuple[Block, list[Block]]]:
 
 
 def _in_text(blocks: Sequence[Block]) -> Iterator[tuple[Block, list[Block]]]:
-    """A table goes on past a line of text, and on a later page under the same header or under none."""
+    """Yield the header and the rows of each table in running text.
+
+    A table goes on past a line of text, and on a later page under the same header or under none.
+    """
     tables: list[tuple[Block, list[Block]]] = []
     was_row = False
     for block in blocks:

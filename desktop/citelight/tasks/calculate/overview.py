@@ -1,4 +1,4 @@
-"""The summary of a spreadsheet: what its tables hold, worked out over all of their rows."""
+"""Summarise a spreadsheet by what its tables hold, worked out over all of their rows."""
 
 from citelight.domain.answer import Sentence
 from citelight.domain.documents import Source

@@ -20,7 +20,7 @@ _EMPTY: tuple[str, Value] = ("", None)
 @dataclass(frozen=True)
 class Joinable:
     grid: Grid
-    """With the columns of any table that shares a key with it."""
+    """The table, with the columns of any table that shares a key with it."""
     join: Join | None = None
     borrowed: frozenset[str] = frozenset()
 
@@ -49,7 +49,7 @@ def _loaded(job: Job, table: TableId, join: Join | None) -> Grid:
 
 
 def _found(job: Job, table: TableId) -> Grid:
-    """Only a table in the question's scope can be found."""
+    """Return the table without its rows of totals. Only a table in the question's scope can be found."""
     sources = (source for source in job.sources.values() if printable(source.path) == table.document)
     for grid in (grid for source in sources for grid in grids_of(job.library, source) if grid.id == table):
         return without_totals(job, grid)
@@ -63,7 +63,10 @@ def _require(grid: Grid, names: set[str]) -> None:
 
 
 def joinable(grid: Grid, others: Sequence[Grid]) -> Joinable:
-    """Find a table with one row for each value of a column here. With more than one, a sum would count rows twice."""
+    """Return the table, joined to the first other table that has one row for each value of one of its columns.
+
+    With more than one row for a value, a sum would count rows twice.
+    """
     for other in (other for other in others if other.id != grid.id and _borrowed(grid, other, "")):
         keys = [key for key in other.columns if len(key.counts) == key.counts.total() > 1 and key.kind != "day"]
         for own, key in ((own, key) for key in keys for own in grid.columns if own.kind == key.kind):
@@ -87,5 +90,6 @@ def _joined(grid: Grid, other: Grid, join: Join) -> Grid:
 
 
 def _borrowed(grid: Grid, other: Grid, key: str) -> list[Column]:
+    """Return the other table's columns that a join would add."""
     taken = {key, *(column.name for column in grid.columns)}
     return [column for column in other.columns if column.name not in taken]

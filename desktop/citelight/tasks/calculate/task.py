@@ -9,7 +9,7 @@ from citelight.domain.query import COMPARISONS, Field, Operation, Select, Term, 
 from citelight.domain.request import Calculate
 from citelight.generation.result_sentence import stating
 from citelight.system.translation import tr, trn
-from citelight.tasks.calculate.clarification import doubt_about, readings_of
+from citelight.tasks.calculate.clarification import alternatives_to, clarification_for
 from citelight.tasks.calculate.currencies import by_currency, units_of
 from citelight.tasks.calculate.description import column_of, described, shown, title_of
 from citelight.tasks.calculate.engine import Line, run
@@ -25,10 +25,10 @@ _MOST_SAID = 12
 
 
 def calculate(job: Job, request: Calculate) -> Answer:
-    if doubt := doubt_about(job, request):
-        choices = tuple(choice.text for choice in doubt.choices)
-        text = "\n- ".join([doubt.question, *choices])
-        return Answer(text, "library", route="table", choices=choices, alternatives=doubt.choices)
+    if clarification := clarification_for(job, request):
+        choices = tuple(choice.text for choice in clarification.choices)
+        text = "\n- ".join([clarification.question, *choices])
+        return Answer(text, "library", route="table", choices=choices, alternatives=clarification.choices)
     grid, select = by_currency(grid_for(job, request.query), request.query.select, job.stop)
 
     def lines_of(wanted: Select) -> list[Line]:
@@ -58,7 +58,7 @@ def calculate(job: Job, request: Calculate) -> Answer:
     answer = Answer(f"{said}\n\n{text}", "library", (sentence,), route="table")
     if table:
         answer = tabulated("table", answer.text, table, [sentence])
-    return replace(answer, alternatives=tuple(readings_of(job, request)))
+    return replace(answer, alternatives=tuple(alternatives_to(job, request)))
 
 
 def _compared_or_added(select: Select) -> list[Term]:
@@ -70,7 +70,7 @@ def _sides(condition: Term) -> Sequence[Term]:
 
 
 def _with_sort_key(select: Select) -> Select:
-    """What a ranking goes by is shown beside it."""
+    """Add the value that a ranking goes by to its terms, so that it is shown too."""
     key = select.order_by
     is_ranking = select.terms and not select.is_distinct and not is_condition(select.terms[0])
     if not key or not is_ranking or key in select.terms or (is_aggregate(select.terms[0]) and not select.group_by):
@@ -83,6 +83,7 @@ def _shown(line: Line, number: int, term: Term, grid: Grid) -> str:
 
 
 def _said(job: Job, question: str, select: Select, lines: Sequence[Line], grid: Grid) -> str:
+    """Return the sentence that gives the result."""
     if not any(value is not None for line in lines for value in line.values) and not (lines and not select.terms):
         return tr("No row matches.")
     is_listing = not (select.group_by or select.is_distinct or select.limit)
@@ -100,10 +101,13 @@ def _said(job: Job, question: str, select: Select, lines: Sequence[Line], grid: 
 
 
 def _sum_of(grid: Grid, lines: Sequence[Line]) -> Iterator[str]:
-    """Whoever lists the rows of a table with one column of money wants to know what they come to."""
+    """Yield the total of the listed rows, if the table has one column of money.
+
+    Whoever lists such rows wants to know what they come to.
+    """
     money = [column for column in grid.columns if column.kind == "number" and column.quantities.is_money]
     rows = [line.rows[0] for line in lines]
-    if len(money) == 1 and rows[1:] and units_of(grid, money[0]) is None:
+    if len(money) == 1 and len(rows) > 1 and units_of(grid, money[0]) is None:
         total = sum(filter(None, (money[0].quantities.numbers[row] for row in rows)), Decimal())
         term = Operation("sum", (Field(money[0].name),))
         yield tr("Their {name} adds up to {total}.", name=money[0].name, total=shown(total, term, grid, rows[0]))
@@ -142,6 +146,7 @@ def _whole_row(grid: Grid, row: int) -> tuple[Cell, ...]:
 
 
 def _notes(request: Calculate, grid: Grid, select: Select, rows: Sequence[int], lines: int) -> Iterator[str]:
+    """Yield sentences that say which rows were used, and how doubtful cells were read."""
     counts = {"used": len(rows), "table": grid.name}
     if len(rows) == len(grid.rows):
         yield trn("That covers the one row of {table}.", "That covers all {n:,} rows of {table}.", len(rows), **counts)
@@ -157,8 +162,9 @@ def _notes(request: Calculate, grid: Grid, select: Select, rows: Sequence[int], 
     if grid.totals:
         yield trn("I left out {n:,} row of totals.", "I left out {n:,} rows of totals.", grid.totals)
     for column in dict.fromkeys(column_of(term, grid) for term in select.terms if is_aggregate(term)):
-        numbers = column.quantities.numbers if column and column.kind == "number" else None
-        if column and numbers and (missing := sum(numbers[row] is None and bool(column.cells[row][0]) for row in rows)):
+        if not column or column.kind != "number":
+            continue
+        if missing := sum(column.quantities.numbers[row] is None and bool(column.cells[row][0]) for row in rows):
             yield tr("{count:,} of them had no number in {column}.", count=missing, column=column.name)
     for column in dict.fromkeys(grid.column(term.name) for term in walk(select) if isinstance(term, Field)):
         if column.kind == "number" and (text := column.quantities.doubtful):

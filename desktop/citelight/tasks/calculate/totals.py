@@ -63,6 +63,7 @@ def _judging(job: Job) -> Callable[[str], bool | None]:
 
 
 def _totals(grid: Grid, is_summary: Callable[[str], bool | None]) -> Iterator[int]:
+    """Yield the number of each row that adds up others."""
     count = len(grid.rows)
     measures = [column.quantities.numbers for column in grid.columns if column.kind == "number"]
     usual = [column for column in grid.columns if sum(bool(text) for text, _ in column.cells) >= 0.5 * count]
@@ -76,7 +77,7 @@ def _totals(grid: Grid, is_summary: Callable[[str], bool | None]) -> Iterator[in
             adds_up = (run > 1 and _are_sums(figures, since)) or (kept > 1 and _are_sums(figures, overall))
         is_odd = row >= count - _LAST_ROWS or (run == 1 and kept > 1 and _are_sums(figures, since))
         gaps = sum(not column.cells[row][0] for column in usual) if adds_up or is_odd else 0
-        if (adds_up or gaps) and any(figures) and _is_total(grid, row, adds_up, gaps / len(usual or [0]), is_summary):
+        if (adds_up or gaps) and any(figures) and _is_total(grid, row, adds_up, gaps / max(len(usual), 1), is_summary):
             yield row
             since, run = zeros, 0
         else:
@@ -85,13 +86,16 @@ def _totals(grid: Grid, is_summary: Callable[[str], bool | None]) -> Iterator[in
 
 
 def _are_sums(figures: Sequence[Decimal | None], sums: Sequence[Decimal]) -> bool:
-    """Half of the figures are enough, since a row of totals may also hold an average or a balance."""
+    """Return whether a row's figures are these sums.
+
+    Half of the figures are enough, since a row of totals may also hold an average or a balance.
+    """
     matches = [abs(figure - total) < _ROUNDING for figure, total in zip(figures, sums, strict=True) if figure]
     return any(matches) and 2 * sum(matches) >= len(matches)
 
 
 def _is_total(grid: Grid, row: int, adds_up: bool, emptiness: float, is_summary: Callable[[str], bool | None]) -> bool:
-    """`emptiness` is the share of the usual cells that the row lacks."""
+    """Return whether a suspect row is a total. `emptiness` is the share of the usual cells that the row lacks."""
     labels = {column: column.cells[row][0] for column in grid.columns if _is_word(column, row)}
     is_dated = any(column.kind == "day" and column not in labels and column.cells[row][0] for column in grid.columns)
     is_new = any(column.counts[column.spellings[word.casefold()]] == 1 for column, word in labels.items())

@@ -1,4 +1,4 @@
-"""A column's cells as numbers or days. Typed ones are read by the habit of their whole column."""
+"""Read a column's cells as numbers or days. Those given as text follow the conventions of their whole column."""
 
 import functools
 from collections import Counter
@@ -39,7 +39,7 @@ class Quantities:
         fits = {mark: sum(bool(shape.fullmatch(one)) for one in typed) for mark, shape in _GROUPED.items()}
         self._mark = "," if fits[","] > fits["."] else "."
         self.doubtful = min((one for one in typed if not one.isdecimal()), default="") if fits[","] == fits["."] else ""
-        """One that would be another number with a decimal comma, if nothing in the column tells."""
+        """A figure that would be another number with a decimal comma, if nothing in the column tells."""
 
         @functools.cache
         def number(text: str, value: Value) -> Decimal | None:
@@ -57,7 +57,7 @@ class Quantities:
         spelt = {"".join(unit).strip(): unit for unit in units.values()} | {"": usual}
         self.numbers = [number(*cell) for cell in cells]
         self.units = [spelt["".join(units[text]).strip()] for text, _ in cells]
-        """What stands before and after each. A bare figure has the column's usual unit."""
+        """What stands before and after each figure. A bare figure has the column's usual unit."""
         self._texts = [text for text, _ in cells]
         self._places = min(max((len(one.partition(self._mark)[2]) for one in digits.values()), default=0), 6)
 
@@ -71,11 +71,12 @@ class Quantities:
 
     def written(self, number: Decimal, row: int) -> str:
         """Return the text of a cell with this number, best of all the one in this row, or else nothing."""
-        row = row if self.numbers[row] == number else self.numbers.index(number) if number in self.numbers else -1
-        return self._texts[row] if row >= 0 else ""
+        if self.numbers[row] == number:
+            return self._texts[row]
+        return self._texts[self.numbers.index(number)] if number in self.numbers else ""
 
     def shown(self, number: Decimal | int, like: int, *, is_rounded: bool = False) -> str:
-        """With the unit of one of the cells. A sum keeps all of its decimals."""
+        """Write a number as the column does, with the unit of the cell in row `like`. A sum keeps all its decimals."""
         value = Decimal(number).quantize(Decimal(1).scaleb(-(max(self._places, 4) if is_rounded else 9)), ROUND_HALF_UP)
         places = max(self._places, -int(value.normalize().as_tuple().exponent), 0)
         before, after = self.units[like]
@@ -101,7 +102,7 @@ class Days:
         self._is_month_first = any(int(b) > 12 for _, _, b in figures)
         is_settled = self._is_month_first or any(int(a) > 12 or "." in text for text, a, _ in figures)
         self.doubtful = "" if is_settled else min((text for text, a, b in figures if int(a) != int(b)), default="")
-        """One that could have its day or its month first, if nothing in the column tells."""
+        """A date that could have its day or its month first, if nothing in the column tells."""
 
     @functools.cached_property
     def in_order(self) -> list[date]:

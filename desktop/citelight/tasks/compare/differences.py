@@ -24,7 +24,10 @@ NO_WORDS: Span = (0, 0)
 
 @dataclass(frozen=True)
 class Change:
-    """A sentence that was added has no old place, and one that was removed no new one."""
+    """A sentence that differs, by its place in each version.
+
+    A sentence that was added has no old place, and one that was removed no new one.
+    """
 
     old: int | None
     new: int | None
@@ -33,7 +36,10 @@ class Change:
 
 
 def _words(text: str) -> list["regex.Match[str]"]:
-    """A clause's number is no part of what it says. Nor are its spacing, its punctuation and its letter case."""
+    """Return the words of a sentence.
+
+    A clause's number is no part of what it says. Nor are its spacing, its punctuation and its letter case.
+    """
     numbering = _NUMBERING.match(text)
     return list(_WORD.finditer(text, pos=numbering.end() if numbering else 0))
 
@@ -43,7 +49,7 @@ def _key(text: str) -> tuple[str, ...]:
 
 
 def is_numbered_title(text: str) -> bool:
-    """Return whether it is like "8. Non-compete.", before a clause's own words."""
+    """Return whether the text is a title such as "8. Non-compete.", which stands before a clause's own words."""
     return bool(_NUMBERING.match(text)) and len(_words(text)) <= _WORDS_OF_A_TITLE
 
 
@@ -54,7 +60,7 @@ def are_versions(old: Sequence[str], new: Sequence[str]) -> bool:
 
 
 def changes(old: Sequence[str], new: Sequence[str]) -> list[Change]:
-    """Return them in the order of the new version. A sentence that only moved is no change."""
+    """Return the changes in the order of the new version. A sentence that only moved is no change."""
     ours, theirs = list(map(_key, old)), list(map(_key, new))
     removed: dict[int, int] = {}  # each with the place in the new version at which its run of differences ends
     added: dict[int, int] = {}

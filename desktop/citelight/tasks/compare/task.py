@@ -47,7 +47,10 @@ def compare(job: Job, sources: Sequence[Source], request: Compare) -> Iterator[E
 
 
 def _named(job: Job, called: Sequence[str]) -> list[Source]:
-    """One name may mean several documents. Of several names, each means one: "v2" the one that is like the others."""
+    """Return the documents that these names mean.
+
+    One name may mean several documents. Of several names, each means one: "v2" the one that is like the others.
+    """
     if len(called) < 2:
         found = documents_called(job.sources, called[0]) if called else []
         versions = [source for source in found if sum(_family(source) == _family(other) for other in found) > 1]

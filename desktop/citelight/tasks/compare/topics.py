@@ -53,7 +53,7 @@ def by_topic(job: Job, sources: Sequence[Source], topics: Sequence[str]) -> Iter
 
 
 def _topics(job: Job, sources: Sequence[Source]) -> list[str]:
-    """With no chat model, the headings that the documents share are the topics."""
+    """Have the chat model name topics to compare by. With no chat model, the shared headings are the topics."""
     if not job.judge:
         first, *others = ([h.text for h in job.library.layout.headings(source.document)] for source in sources)
         return [heading for heading in dict.fromkeys(first) if all(heading in own for own in others)][:_MOST_TOPICS]

@@ -55,18 +55,18 @@ def difference(job: Job, old: Sequence[Excerpt], new: Sequence[Excerpt]) -> Answ
 
 
 def _names_the_next(change: Change, found: Set[Change], is_heading: bool) -> bool:
-    """A clause that comes or goes with its heading is one change, which the heading names."""
+    """Return whether the change is a heading that comes or goes with its clause, which makes the two one change."""
     old, new = (None if place is None else place + 1 for place in (change.old, change.new))
     return is_heading and None in (old, new) and Change(old, new) in found
 
 
 def _is_run_in(excerpt: Excerpt) -> bool:
-    """Return whether it is a title that its clause follows on the same line."""
+    """Return whether the sentence is a title that its clause follows on the same line."""
     return is_numbered_title(excerpt.text) and excerpt.hit.passage.text[excerpt.span[1] :].startswith(" ")
 
 
 def _heading_over(excerpt: Excerpt, headings: Sequence[Block]) -> Block | None:
-    """The document's title tells no clause from another."""
+    """Return the nearest heading above the sentence, other than the document's title, which tells no clauses apart."""
     return next((heading for heading in reversed(headings) if 0 < heading.start <= excerpt.quote.start), None)
 
 
