@@ -7,7 +7,7 @@ from email.message import EmailMessage
 
 _ODF = " ".join(
     f'xmlns:{short}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-    for short, name in {"fo": "xsl-fo-compatible", "draw": "drawing"}.items()
+    for short, name in {"fo": "xsl-fo-compatible", "svg": "svg-compatible", "draw": "drawing"}.items()
     | {(name, name) for name in ("office", "text", "table", "style", "manifest")}
 )
 _END, _NONE = 0xFFFFFFFE, 0xFFFFFFFF
@@ -20,12 +20,18 @@ def zipped(members):
     return data.getvalue()
 
 
+def written(file):
+    """Return the bytes of a document, a deck or a workbook."""
+    file.save(data := io.BytesIO())
+    return data.getvalue()
+
+
 def unzipped(path):
     with zipfile.ZipFile(path) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def opendocument(kind, body, styles=""):
+def opendocument(kind, body, styles="", more=None):
     return zipped(
         {
             "mimetype": f"application/vnd.oasis.opendocument.{kind}",
@@ -35,6 +41,7 @@ def opendocument(kind, body, styles=""):
             f"<office:automatic-styles>{styles}</office:automatic-styles>"
             f"<office:body><office:{kind}>{body}</office:{kind}></office:body></office:document-content>",
         }
+        | (more or {})
     )
 
 

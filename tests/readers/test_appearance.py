@@ -21,18 +21,13 @@ from pptx.enum.shapes import MSO_SHAPE
 from pptx.util import Cm
 
 from citelight.domain.blocks import styled
-from packing import epub, opendocument
+from packing import epub, opendocument, written
 
 LEFT_OUT, KEPT, RAISED = "Pay 10 now", "Pay 106 now", "Pay 10⁶ now"
 """Each file says "Pay 10", then a 6 with the formatting under test, and then " now"."""
 
 WHITE_IN_WORD = "<w:color w:val='FFFFFF'/>"
 WHITE_ON_SLIDE = "<solidFill><srgbClr val='FFFFFF'/></solidFill>"
-
-
-def written(file):
-    file.save(data := io.BytesIO())
-    return data.getvalue()
 
 
 def word_paragraph(run, paragraph="", more=""):

@@ -25,7 +25,7 @@ def test_groups_tables_charts_and_notes_are_read_with_their_slide(saved):
     (figures := CategoryChartData(number_format="0%")).categories = ["Q1"]
     figures.add_series("Growth", [0.25])
     second.shapes.add_chart(XL_CHART_TYPE.PIE, 0, Cm(9), Cm(5), Cm(5), figures)
-    holiday_photo(0, (20, 20)).save(picture := io.BytesIO(), "PNG")
+    holiday_photo(0, (200, 200)).save(picture := io.BytesIO(), "PNG")
     third.shapes.add_picture(picture, 0, 0)
     deck.save(data := io.BytesIO())
 
@@ -34,4 +34,4 @@ def test_groups_tables_charts_and_notes_are_read_with_their_slide(saved):
         *[("slide 1", text) for text in ("Plan", "Upper", "Lower", "Notes: Speak slowly.")],
         *[("slide 2", text) for text in ("Slide 2", "Site\tCost", "North\t40", "North\t50", "\tGrowth", "Q1\t25%")],
     ]
-    assert document.gaps[0].startswith("Slide 3: only pictures")
+    assert (document.gaps, len(document.unscanned)) == ((), 1)

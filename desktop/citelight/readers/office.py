@@ -1,18 +1,19 @@
-"""Read what Word, PowerPoint and Excel files share: their package, and their charts and diagrams."""
+"""Read what Word, PowerPoint and Excel files share: their package, and their charts, diagrams and pictures."""
 
 import functools
 import io
 import posixpath
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO
 
 from lxml import etree
 
-from citelight.domain.blocks import Block
+from citelight.domain.blocks import Block, Box
 from citelight.readers import archive, drawingml
 from citelight.readers.archive import Element, name_of, parsed
+from citelight.readers.embedded import Embedded, Figure, size_in_points
 from citelight.readers.original import Original
 from citelight.readers.tables import Cell, table_blocks
 from citelight.readers.visibility import Colour
@@ -24,6 +25,11 @@ _ORDINARY = {
     rb"application/vnd\.[\w.-]*word[\w.-]*\.(macroEnabled|template)\.main\+xml": b"wordprocessingml.document",
     rb"application/vnd\.[\w.-]*(slideshow|presentationml\.template)\.main\+xml": b"presentationml.presentation",
 }
+# A whole document that is inserted in another has the type of a main part, which python-docx would parse as XML.
+_INSERTED_DOCUMENT = re.compile(rb"<(?![^<>]*[.\"']xml[\"'])[^<>]*document\.main\+xml[^<>]*>", re.IGNORECASE)
+POINT = 12_700
+"""A point is this many of the units in which Office measures its drawings."""
+_CROP_UNIT = 100_000
 _REFERENCE = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 
 
@@ -33,6 +39,7 @@ def package(original: Original, *, is_streamed: bool = False) -> BinaryIO:
     types = given = packed.read(_TYPES)
     for pattern, name in _ORDINARY.items():
         types = re.sub(pattern, b"application/vnd.openxmlformats-officedocument.%b.main+xml" % name, types)
+    types = _INSERTED_DOCUMENT.sub(lambda entry: entry[0].replace(b".main+xml", b""), types)
     mended = _without_dead_links(packed)
     if types == given and not mended and not _STRICT.search(packed.read(_RELATIONS)):
         return original.stream
@@ -83,6 +90,48 @@ def target(part: Any, element: Element, attribute: str = "id") -> Any:
     """Return the part inside the package that an element of a part refers to, or None if there is none."""
     relation = part.rels.get(reference(element, attribute))
     return None if relation is None or relation.is_external else relation.target_part
+
+
+def path_of(part: Any, element: Element, attribute: str = "id") -> str:
+    """Return the path in the package that an element of a part refers to, which is empty if there is none."""
+    found = target(part, element, attribute)
+    return "" if found is None else str(found.partname).lstrip("/")
+
+
+def collect(
+    drawing: Element, path: Callable[[Element, str], str], embedded: Embedded, place: str, heading: str
+) -> None:
+    """Add the embedded files or else the pictures of a drawing. `path` resolves an element's reference."""
+    if any(about.get("hidden") in drawingml.ON for about in drawing.findall("*/{*}docPr")):
+        return
+    files = [path(found, "id") for found in drawing.iter("{*}OLEObject", "{*}oleObj", "{*}objectEmbed")]
+    if any(files):  # its picture is only a preview
+        embedded.add_file(next(filter(None, files)), place, heading)
+        return
+    for picture in drawing.iter("{*}blip"):
+        embedded.add_picture(Figure(path(picture, "embed"), _size(picture), _crop(picture)), place, heading)
+    for picture in drawing.iter("{*}imagedata"):
+        style = dict(re.findall(r"([\w-]+) *:([^;]*)", picture.getparent().get("style", "")))
+        size = size_in_points(style.get("width", ""), style.get("height", ""))
+        embedded.add_picture(Figure(path(picture, "id"), size), place, heading)
+
+
+def _size(picture: Element) -> tuple[float, float] | None:
+    """Return the size in points at which a picture is shown, unless its shape leaves that to a layout or a group."""
+    shape = next(picture.iterancestors("{*}pic", "{*}sp", "{*}wsp"), None)
+    extent = None if shape is None else shape.find("{*}spPr/{*}xfrm/{*}ext")
+    frame = next(picture.iterancestors("{*}inline", "{*}anchor"), None)
+    extent = extent if frame is None else frame.find("{*}extent")
+    if extent is None or not int(extent.get("cx", 0)):
+        return None
+    return int(extent.get("cx", 0)) / POINT, int(extent.get("cy", 0)) / POINT
+
+
+def _crop(picture: Element) -> Box:
+    stated = picture.getparent().find("{*}srcRect")
+    texts = ("0" if stated is None else stated.get(side, "0") for side in "ltrb")
+    left, top, right, bottom = (float(t[:-1]) / 100 if t.endswith("%") else float(t) / _CROP_UNIT for t in texts)
+    return Box(left, top, 1 - right, 1 - bottom)
 
 
 def theme_of(part: Any) -> dict[str, Colour]:

@@ -10,6 +10,9 @@ import odfdo
 
 from citelight.domain.blocks import Block, Document, Kind, Run, assemble, one_line, styled
 from citelight.readers import archive
+from citelight.readers.embedded import Embedded, Figure, size_in_points
+from citelight.readers.embedded import members as members
+from citelight.readers.file_types import is_picture
 from citelight.readers.numerals import list_number
 from citelight.readers.opendocument_styles import Properties, Styles, run_of
 from citelight.readers.original import Original
@@ -36,13 +39,15 @@ def require_no_password(packed: zipfile.ZipFile) -> None:
 def read(original: Original) -> Document:
     require_no_password(archive.opened(original))
     document = odfdo.Document(io.BytesIO(original.data()))
-    walker = _Walker(document)
+    embedded = Embedded(original)
+    walker = _Walker(document, embedded)
     blocks = list(walker.blocks(document.body))
+    walker.embedded = None  # the pictures of headers and footers are logos
     pages = document.styles.get_elements("//style:master-page")
     margins = {b.text: b for page in pages for b in walker.blocks(page) if any(map(str.isalpha, b.text))}
     if margins:
         blocks += [Block(Kind.HEADING, "Headers and footers", level=1), *margins.values()]
-    return assemble(blocks)
+    return embedded.after(assemble(blocks))
 
 
 def _get(element: Element, name: str) -> str:
@@ -50,7 +55,10 @@ def _get(element: Element, name: str) -> str:
 
 
 class _Walker:
-    def __init__(self, document: Any) -> None:
+    def __init__(self, document: Any, embedded: Embedded | None = None) -> None:
+        self.embedded, self.place = embedded, ""
+        """Pictures are collected in `embedded`, and cited under `place`, such as "slide 3"."""
+        self._heading = ""
         styles = "//style:style | //text:list-style | //text:outline-style"
         found = [*document.styles.get_elements(styles), *document.content.get_elements(styles)]
         self._styles = {_get(style, "style:name"): style for style in found}
@@ -59,6 +67,8 @@ class _Walker:
         self._text_styles = Styles(part.root._xml_element for part in (document.styles, document.content))
 
     def blocks(self, parent: Element, list_style: str = "", depth: int = 0) -> Iterator[Block]:
+        if parent.tag == "draw:frame" and self.embedded:
+            self._collect(parent, self.embedded)
         for element in parent.children:
             if element.tag in _NOT_SHOWN or _get(element, "text:display") == "none":
                 continue
@@ -70,6 +80,17 @@ class _Walker:
                 yield from self._table(element)
             else:
                 yield from self.blocks(element, list_style, depth)
+
+    def _collect(self, frame: Element, embedded: Embedded) -> None:
+        """Add the object or else the picture in a frame, which may hold the same thing in several formats."""
+        paths = [_get(child, "xlink:href").removeprefix("./") for child in frame.get_elements("draw:image")]
+        if not paths or frame.get_element("table:table") is not None:
+            return
+        if frame.get_elements("draw:object | draw:object-ole"):
+            embedded.add_file(paths[0], self.place, self._heading)
+        else:
+            size = size_in_points(_get(frame, "svg:width"), _get(frame, "svg:height"))
+            embedded.add_picture(Figure(max(paths, key=is_picture), size), self.place, self._heading)
 
     def _paragraph(self, paragraph: Element, *, is_in_list: bool) -> Iterator[Block]:
         following: list[Block] = []
@@ -83,6 +104,7 @@ class _Walker:
         if not level and "Title" in (name, _get(self._styles.get(name), "style:parent-style-name")):
             level = 1
         if level and len(text) <= 150:
+            self._heading = text or self._heading
             yield Block(Kind.HEADING, text, level=level)
         else:
             yield Block(Kind.PARAGRAPH, text, marks=marks)

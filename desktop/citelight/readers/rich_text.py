@@ -31,6 +31,9 @@ _COLOUR_TABLE = re.compile(r"\{\\colortbl((?:[^{}]|\{[^{}]*\})*)")
 _BACKDROP = re.compile(r"\\background\b|\\shpfblwtxt1")
 """A page colour, or a shape behind the text, makes the colour of the paper uncertain."""
 _SHADED_CELL = re.compile(r"\\(?:cl|tr)(?:cbpat|shdng)(?:raw)?[1-9]|\\tscellcbpat")
+_WIDEST_LOGO = 3600
+"""A picture that is wider than this many twentieths of a point may hold text that matters."""
+_PICTURES = tr("Text in its pictures is not read. Save it as .docx or PDF to have that read.")
 _LIFT = 4
 """Text that is moved up by this many half-points is a superscript."""
 
@@ -90,7 +93,8 @@ def read(original: Original) -> Document:
         raise UnreadableError(tr("This is not rich text, although its name says so. Save it again as .docx."))
     marked = "".join(_marked(_WORD_ART.sub(r"{\\shptxt\1}", source)))
     text = rtf_to_text(marked, errors="replace").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return assemble(_blocks(text.split("\n")))
+    has_pictures = any(int(width) > _WIDEST_LOGO for width in re.findall(r"\\picwgoal(\d{1,9})", source))
+    return assemble(_blocks(text.split("\n")), gaps=[_PICTURES] if has_pictures else [])
 
 
 def _escaped(mark: str) -> str:

@@ -1,5 +1,6 @@
 """Read PowerPoint files: each slide's shapes from the top, then its notes and comments."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -8,13 +9,13 @@ import pptx
 
 from citelight.domain.blocks import Block, Document, Kind, Part, assemble, one_line, styled
 from citelight.readers import drawingml, office
-from citelight.readers.archive import name_of, parsed
-from citelight.readers.geometry import named
+from citelight.readers.archive import Element, name_of, parsed
+from citelight.readers.embedded import Embedded
+from citelight.readers.embedded import members as members
 from citelight.readers.original import Original
 from citelight.readers.slide_backgrounds import Background, with_templates
 from citelight.readers.tables import Cell, cell_text, names_columns, table_blocks
 from citelight.system import limits
-from citelight.system.translation import tr
 
 _SLIDES = Part("slides")
 _NOT_CONTENT = ("sldNum", "sldImg", "dt", "hdr")
@@ -25,7 +26,7 @@ _LEVEL = 200_000
 def read(original: Original) -> Document:
     slides = list(pptx.Presentation(office.package(original)).slides)
     limits.PAGES.check(len(slides))
-    blocks, pictures = [], []
+    blocks, embedded = [], Embedded(original)
     for number, slide in enumerate(slides, 1):
         for wrapper in list(slide.element.iter("{*}AlternateContent")):  # around a shape with a formula, for one
             for shape in wrapper.findall("{*}Choice/{*}sp"):
@@ -36,14 +37,11 @@ def read(original: Original) -> Document:
         own = [block for block in (*walker.blocks(shapes), *_remarks(slide)) if block.text.strip()]
         if heading or own:
             own.insert(0, Block(Kind.HEADING, heading or f"Slide {number}", level=1))
-        elif slide.element.find(".//{*}pic") is not None:
-            pictures.append(number)
+        path = functools.partial(office.path_of, slide.part)
+        for drawing in (*slide.element.findall("{*}cSld/{*}bg"), *walker.shown):
+            office.collect(drawing, path, embedded, f"slide {number}", heading)
         blocks += [replace(block, page=number, part=_SLIDES) for block in own]
-    gap = tr(
-        "{slides}: only pictures, whose text is read if you save it as a PDF.",
-        slides=named(pictures, are_slides=True),
-    )
-    return assemble(blocks, len(slides), [gap] if pictures else [])
+    return embedded.after(assemble(blocks, len(slides)))
 
 
 class _Walker:
@@ -52,6 +50,8 @@ class _Walker:
     def __init__(self, part: Any, background: Background | None = None) -> None:
         self._part, self._background = part, background
         self._theme = background.theme if background else {}
+        self.shown: list[Element] = []
+        """These are the elements of the visible shapes that have been walked, tables and groups aside."""
 
     def blocks(self, shapes: list[Any], group: Any = None) -> Iterator[Block]:
         for shape in sorted(shapes, key=lambda shape: (round((shape.top or 0) / _LEVEL), shape.left or 0)):
@@ -68,6 +68,7 @@ class _Walker:
                 is_list = placeholder is not None and placeholder.get("type", "body") in ("body", "obj")
                 yield from self._text(shape, group or shape, is_list)
                 yield from office.graphic_blocks(element, self._part)
+                self.shown.append(element)
 
     def _text(self, shape: Any, outermost: Any, is_list: bool) -> Iterator[Block]:
         if shape.element.find("{*}txBody//{*}t") is None:

@@ -16,9 +16,11 @@ from openpyxl.utils.cell import column_index_from_string, range_boundaries
 from openpyxl.utils.datetime import from_ISO8601, to_excel
 from openpyxl.utils.escape import unescape
 
-from citelight.domain.blocks import Document
+from citelight.domain.blocks import Document, one_line
 from citelight.readers import drawingml, office
 from citelight.readers.archive import Element, name_of, parsed
+from citelight.readers.embedded import Embedded
+from citelight.readers.embedded import members as members
 from citelight.readers.original import Original
 from citelight.readers.sheets.cells import Area, Cell, CellCounter, Sheet
 from citelight.readers.sheets.display import EPOCH, MAC_EPOCH
@@ -47,16 +49,17 @@ class _Place(NamedTuple):
 
 def read(original: Original) -> Document:
     book = _Book(zipfile.ZipFile(office.package(original, is_streamed=True)))
-    sheets, hidden = [], []
+    sheets, hidden, embedded = [], [], Embedded(original)
     for entry in book.root.iterfind("{*}sheets/{*}sheet"):
         relation = book.relations.get(office.reference(entry) or "")
         if relation is None or relation.kind == "chartsheet":
             continue
         if entry.get("state", "visible") == "visible":
             sheets.append(_SheetReader(book, entry.get("name", ""), relation.path).read())
+            _collect_pictures(book, relation.path, sheets[-1].name, embedded)
         else:
             hidden.append(entry.get("name", ""))
-    return workbook(sheets, hidden, [_UNCALCULATED] if book.has_uncalculated else [])
+    return embedded.after(workbook(sheets, hidden, [_UNCALCULATED] if book.has_uncalculated else []))
 
 
 class _Book:
@@ -199,6 +202,15 @@ class _SheetReader:
             yield f"Comment on {note.get('ref')}: {''.join(shown(text, CellFormat(), EPOCH).text for text in texts)}"
         yield from (f"Comment on {thread.get('ref')}: {thread.findtext('{*}text', '')}" for thread in threads)
         yield from (block.text for root in related for block in drawingml.paragraphs_in(root) if block.text)
+
+
+def _collect_pictures(book: _Book, sheet_path: str, name: str, embedded: Embedded) -> None:
+    def path(paths: dict[str, str], element: Element, attribute: str) -> str:
+        return paths.get(office.reference(element, attribute) or "", "")
+
+    for drawing in (relation.path for relation in book.related(sheet_path) if relation.kind == "drawing"):
+        paths = {relation.id: relation.path for relation in book.related(drawing)}
+        office.collect(book.parsed(drawing), functools.partial(path, paths), embedded, one_line(name), "")
 
 
 def _serial_number(moment: str, epoch: datetime) -> float:

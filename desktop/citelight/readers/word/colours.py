@@ -20,7 +20,6 @@ _NEARBY = 60
 """A floating shape may lie behind the text of this many paragraphs on either side of its anchor."""
 _TALLEST_LOGO = 85
 """A shape in a header or footer may reach the body text if it is taller than this many points."""
-_POINT = 12_700
 
 
 class Colours:
@@ -105,7 +104,9 @@ def _has_shape_behind(element: Element) -> bool:
 
 def _floating_heights(element: Element) -> list[float]:
     """Return the height in points of each floating shape in an element. A watermark of letters is no such shape."""
-    heights = [int(size.get("cy", 0)) / _POINT for size in element.findall(f".//{qn('wp:anchor')}/{qn('wp:extent')}")]
+    heights = [
+        int(size.get("cy", 0)) / office.POINT for size in element.findall(f".//{qn('wp:anchor')}/{qn('wp:extent')}")
+    ]
     for shape in _old_shapes(element):
         style = shape.get("style", "")
         if "absolute" in style and shape.find("{*}textpath") is None:

@@ -1,5 +1,6 @@
 """Read a Word document by walking its XML, since python-docx's paragraphs leave too much out."""
 
+import functools
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,6 +12,8 @@ from docx.oxml.ns import qn
 from citelight.domain.blocks import Block, Document, Kind, Run, assemble, one_line, styled
 from citelight.readers import office
 from citelight.readers.archive import Element, name_of, parsed
+from citelight.readers.embedded import Embedded
+from citelight.readers.embedded import members as members
 from citelight.readers.original import Original
 from citelight.readers.tables import Cell, cell_text, names_columns, table_blocks
 from citelight.readers.word.colours import Colours
@@ -21,27 +24,26 @@ from citelight.system.translation import tr
 
 _PARAGRAPH, _TABLE, _ROW, _CELL, _BOX, _ID = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:txbxContent", "w:id"))
 _WORD_ART = "{urn:schemas-microsoft-com:vml}textpath"
-_PICTURES_ONLY = tr("It holds only pictures. Save it as a PDF, in which their text is read.")
-_INSERTED = tr("A part that was inserted from another file is not read. Open it in Word, and save it again.")
+_INSERTED = qn("w:altChunk")
+_DRAWINGS = tuple(map(qn, ("w:drawing", "w:pict", "w:object")))
+_MISSING = tr("A part that was inserted from another file is not read. Open it in Word, and save it again.")
 
 
 def read(original: Original) -> Document:
-    document = docx.Document(office.package(original))
-    body, walker = document.element.body, _Walker(document)
+    document, embedded = docx.Document(office.package(original)), Embedded(original)
+    body, walker = document.element.body, _Walker(document, embedded)
     blocks = [*walker.blocks(body), *walker.unanchored_comments()]
     if margins := list(walker.headers_and_footers(body)):
         blocks += [Block(Kind.HEADING, "Headers and footers", level=1), *margins]
-    gaps = [] if body.find(qn("w:altChunk")) is None else [_INSERTED]
-    if not any(block.text for block in blocks) and body.find(".//{*}blip") is not None:
-        gaps.append(_PICTURES_ONLY)
-    return assemble(blocks, gaps=gaps)
+    return embedded.after(assemble(blocks, gaps=[_MISSING] if walker.lacks_a_part else []))
 
 
 class _Walker:
     """Turns a document's elements into blocks. A note or comment follows the paragraph or table that it belongs to."""
 
-    def __init__(self, document: Any) -> None:
-        self._part = document.part
+    def __init__(self, document: Any, embedded: Embedded) -> None:
+        self.lacks_a_part = False
+        self._part, self._embedded, self._heading = document.part, embedded, ""
         self._styles = Styles(document.styles.element)
         self._colours = Colours(document, self._styles)
         self._numbering = Numbering(document, self._styles)
@@ -82,7 +84,12 @@ class _Walker:
 
     def _elements(self, parent: Element) -> Iterator[list[Block]]:
         carried: list[Run] = []
-        for element in nearest(parent, _PARAGRAPH, _TABLE):
+        # The references of a header or a note lead to parts of their own, which are mostly logos.
+        is_in_body = parent.getroottree().getroot() is self._part.element
+        for element in nearest(parent, _PARAGRAPH, _TABLE, _INSERTED):
+            if element.tag == _INSERTED:
+                yield self._inserted(element, is_in_body)
+                continue
             if element.tag == _TABLE:
                 yield list(self._table(element))
                 continue
@@ -94,13 +101,30 @@ class _Walker:
                 continue
             carried = []
             if runs or not is_merged:
-                boxes = [block for box in nearest(element, _BOX) for block in self._inside(box)]
-                drawings = nearest(element, qn("w:drawing"))
-                graphics = [block for drawing in drawings for block in office.graphic_blocks(drawing, self._part)]
-                word_art = [
-                    Block(Kind.PARAGRAPH, one_line(e.get("string", ""))) for e in nearest(element, _WORD_ART, _BOX)
-                ]
-                yield [self._paragraph(element, runs), *boxes, *word_art, *graphics]
+                block = self._paragraph(element, runs)
+                if block.kind is Kind.HEADING and block.text:
+                    self._heading = block.text
+                yield [block, *self._shapes(element, is_in_body)]
+
+    def _shapes(self, paragraph: Element, is_in_body: bool) -> Iterator[Block]:
+        """Yield the text of a paragraph's text boxes, WordArt, charts and diagrams, and collect its pictures."""
+        for drawing in nearest(paragraph, *_DRAWINGS, _BOX):
+            for holder in [drawing] if drawing.tag == _BOX else nearest(drawing, _BOX, _WORD_ART):
+                if holder.tag == _BOX:
+                    yield from self._inside(holder)
+                else:
+                    yield Block(Kind.PARAGRAPH, one_line(holder.get("string", "")))
+            if is_in_body:
+                yield from office.graphic_blocks(drawing, self._part)
+                path = functools.partial(office.path_of, self._part)
+                office.collect(drawing, path, self._embedded, "", self._heading)
+
+    def _inserted(self, chunk: Element, is_in_body: bool) -> list[Block]:
+        """Read a web page or another document that a report tool has left for Word to merge in."""
+        if not (is_in_body and (path := office.path_of(self._part, chunk))):
+            self.lacks_a_part = True
+            return []
+        return list(self._embedded.inserted(path, level=0 if path.endswith(".docx") else 1))
 
     def _marker(self, kind: str, reference: Element) -> str:
         if (note := self._notes.pop((kind, reference.get(_ID)), None)) is None:
