@@ -242,6 +242,7 @@ def test_an_ods_cell_takes_its_style_from_its_column(saved):
         (r"{\cf1\highlight2 6}", KEPT),
         (r"{\cf2\chcbpat2 6}", LEFT_OUT),
         (r"\cbpat2{\cf1 6}", KEPT),
+        (r"\shading10000\cfpat2\cbpat1{\cf1 6}", KEPT),
     ],
 )
 def test_a_run_in_rtf(saved, run, text):
@@ -286,6 +287,7 @@ def test_a_run_in_html(saved, name, run, text):
             "<math><msup><mn>10</mn><mn>6</mn></msup><mo>+</mo><mfrac><mn>1</mn><mn>2</mn></mfrac></math>",
             "10⁶+1/2",
         ),
+        ("a.html", "Total: <span style='vertical-align:top;font-size:11px'>42</span>", "Total: 42"),
         ("a.md", "Pay ~~**90** or `80`~~ 30, ~5 more\n\n- ~~old~~\n- <s>old</s>\n- new", "Pay 30, ~5 more\n\n• new"),
         ("a.md", "| A | B |\n|-|-|\n| ~~9~~ | List<T> of m<sup>2</sup> & `<b>` |", "A\tB\n\tList<T> of m² & <b>"),
     ],

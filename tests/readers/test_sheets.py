@@ -214,6 +214,12 @@ def test_a_fault_in_formatting_that_is_not_used_does_no_harm(saved, part, old, n
     assert records(document) == ["Item: Paint\tCost: 4"]
 
 
+def test_a_part_whose_name_is_in_another_letter_case_is_found(saved):
+    members = unzipped(io.BytesIO(grid([["Item", "Cost"], ["Paint", 4]])))
+    members["xl/SharedStrings.xml"] = members.pop("xl/sharedStrings.xml")
+    assert records(saved("a.xlsx", zipped(members))) == ["Item: Paint\tCost: 4"]
+
+
 def test_formulas_that_were_never_calculated_are_reported(saved):
     (book := openpyxl.Workbook()).active.append(["Total", "=1+2"])
     book.save(data := io.BytesIO())

@@ -53,14 +53,23 @@ def package(original: Original, *, is_streamed: bool = False) -> BinaryIO:
 
 
 def _without_dead_links(packed: zipfile.ZipFile) -> dict[str, bytes]:
-    """Return the relationship lists that name a missing part, without it. Word allows that, and python-docx not."""
+    """Return the relationship lists that name a missing part, without it, or one in another letter case, put right.
+
+    Office allows both, and the libraries do not.
+    """
     names, mended = set(packed.namelist()), {}
+    spellings = {name.lower(): name for name in names}
     for name in (name for name in names if name.endswith(".rels")):
         root, folder = parsed(packed.read(name)), posixpath.dirname(posixpath.dirname(name))
         for link in [link for link in root if link.get("TargetMode") != "External"]:
-            if posixpath.normpath(posixpath.join("/", folder, link.get("Target", "")))[1:] not in names:
+            path = posixpath.normpath(posixpath.join("/", folder, link.get("Target", "")))[1:]
+            if path in names:
+                continue
+            if path.lower() in spellings:
+                link.set("Target", f"/{spellings[path.lower()]}")
+            else:
                 root.remove(link)
-                mended[name] = etree.tostring(root)
+            mended[name] = etree.tostring(root)
     return mended
 
 

@@ -23,7 +23,7 @@ class Styles:
         self._styles = {style.get(f"{_STYLE}name"): style for root in roots for style in root.iter(f"{_STYLE}style")}
         self._known: dict[str | None, Properties] = {}
         layouts = [_own(layout) for root in roots for layout in root.iter(f"{_STYLE}page-layout")]
-        papers = {layout.get("paper", "#ffffff") for layout in layouts} or {"#ffffff"}
+        papers = {layout.get("paper", "none").replace("none", "#ffffff") for layout in layouts} or {"#ffffff"}
         self._page = from_hex(papers.pop()) if len(papers) == 1 else None
         self._roots = roots
 
@@ -44,10 +44,10 @@ class Styles:
 
         The elements around `element` give the background if the properties do not.
         """
-        line = text.get("text-line-through-style", "none"), text.get("text-line-through-type", "single")
+        line = {text.get("text-line-through-style"), text.get("text-line-through-type")} - {None}
         size = text.get("font-size", "")
         is_tiny = size.endswith("pt") and float(size.removesuffix("pt")) <= MICROSCOPIC
-        if "none" not in line or is_tiny or self._blends_in(text, element):
+        if (line and "none" not in line) or is_tiny or self._blends_in(text, element):
             return None
         styles = [style for (key, wanted), style in _EMPHASIS.items() if text.get(key) == wanted]
         if text.get("text-position", "0").startswith(("super", *"123456789")):
@@ -64,7 +64,7 @@ class Styles:
         """Yield the colours that lie behind text, nearest first."""
         for holder in (None, *(() if element is None else element.iterancestors())):
             properties = text if holder is None else self.of(holder)
-            if "paper" in properties:
+            if properties.get("paper", "none") != "none":
                 yield from_hex(properties["paper"])
             elif holder is not None and holder.tag.startswith(_DRAWING):
                 yield None
@@ -96,8 +96,13 @@ def _own(style: Element) -> Properties:
         if name_of(child) == "text-properties" and "color" in attributes:
             own.setdefault("use-window-font-color", "false")
         has_picture = any(len(picture.attrib) or len(picture) for picture in child.findall("{*}background-image"))
-        if has_picture or name_of(child) == "map" or attributes.get("fill") in ("gradient", "bitmap", "hatch"):
-            own["paper"] = _NOT_KNOWN  # a map is a conditional format
+        is_conditional = name_of(child) == "map"
+        if has_picture or is_conditional or attributes.get("fill") in ("gradient", "bitmap", "hatch"):
+            own["paper"] = _NOT_KNOWN
+        elif attributes.get("fill") == "none":
+            own.setdefault("paper", "none")
+        elif attributes.get("opacity", "100%") != "100%" or attributes.get("background-transparency", "0%") != "0%":
+            own["paper"] = _NOT_KNOWN
         elif attributes.get("fill") == "solid":
             own["paper"] = attributes.get("fill-color", _NOT_KNOWN)
         elif attributes.get("background-color", "transparent") != "transparent":

@@ -50,6 +50,7 @@ class _Font:
     is_raised: bool = False
     ink: int = 0
     highlight: int = 0
+    has_pattern: bool = False
     shading: int = 0
 
     @property
@@ -65,6 +66,7 @@ class _State:
     is_in_table: bool = False
     is_in_shape: bool = False
     level: int = 0
+    has_pattern: bool = False
     shading: int = 0
 
 
@@ -81,6 +83,8 @@ class _Colours:
     def hide(self, state: _State) -> bool:
         """Say whether text has the colour of its background."""
         font = state.font
+        if font.has_pattern or state.has_pattern:  # whose colour is not worked out
+            return False
         ink = self._table.get(font.ink, BLACK if font.highlight else None) if font.ink or font.highlight else None
         if shading := font.highlight or font.shading or state.shading:
             return blends_in(ink, self._table.get(shading))
@@ -148,11 +152,11 @@ def _changed(state: _State, word: str, number: str | None, headings: dict[str, i
         return replace(state, font=font)
     match word:
         case "pard":
-            return replace(state, is_in_table=False, level=0, shading=0)
+            return replace(state, is_in_table=False, level=0, shading=0, has_pattern=False)
         case "cbpat":
             return replace(state, shading=int(number or 0))
-        case "shading" if number != "0":  # a pattern, whose colour is not worked out
-            return replace(state, shading=-1)
+        case "shading":
+            return replace(state, has_pattern=number != "0")
         case "intbl":
             return replace(state, is_in_table=True)
         case "s":
@@ -184,6 +188,8 @@ def _changed_font(font: _Font, word: str, number: int) -> _Font | None:
             return replace(font, ink=number)
         case "highlight":
             return replace(font, highlight=number)
+        case "chshdng":
+            return replace(font, has_pattern=number != 0)
         case "cb" | "chcbpat":
             return replace(font, shading=number)
     return None

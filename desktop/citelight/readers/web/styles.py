@@ -20,6 +20,7 @@ _PROPERTIES = {
     *("animation", "animation-name", "transition", "text-decoration", "text-decoration-line", "vertical-align"),
     "text-shadow",
 }
+_IN_LINE = ("span", "a", "small", "font", "b", "i", "em", "strong")
 _STRUCK = ("del", "s", "strike")
 _UPWARDS = re.compile(r"[\d.]*[1-9][\d.]*([a-z]+|%)")
 _SMALLER = re.compile(r"(x+-)?small(er)?|0?\.[0-8]\d*r?em|[1-8]\d(\.\d+)?%|[1-8](\.\d+)?pt|([1-9]|1[01])(\.\d+)?px")
@@ -76,12 +77,10 @@ class Styles:
         if node.tag in _STRUCK:
             style["text-decoration"] = "line-through"
         style |= {name: text for _, name, text in ranked}
-        if node.tag == "sup" or _is_exponent(node):
+        if node.tag == "sup" or _is_exponent(node) or _is_nudged_up(node, style):
             style["vertical-align"] = "super"
-        elif node.tag not in ("span", "a", "small", "font", "b", "i", "em", "strong"):  # it aligns a cell or a box
+        elif node.tag not in _IN_LINE:  # it aligns a cell or a box
             style.pop("vertical-align", None)
-            if style.get("position") == "relative":
-                del style["position"]
         if node.tag in ("html", "body"):  # which a script reveals once the page has loaded
             style = {name: text for name, text in style.items() if name.startswith(("color", "background"))}
         if not style:
@@ -99,12 +98,14 @@ def _is_exponent(node: LexborNode) -> bool:
     return list(node.parent.iter())[-1].mem_id == node.mem_id
 
 
-def _is_raised(style: dict[str, str]) -> bool:
-    """Say whether a style makes a superscript. Text that is only nudged upwards is one if it is small too."""
+def _is_nudged_up(node: LexborNode, style: dict[str, str]) -> bool:
+    """Say whether an element is made to look like a superscript: it is small, lifted, and touches a word."""
+    if node.tag not in _IN_LINE or not _SMALLER.fullmatch(style.get("font-size", "")):
+        return False
     alignment = style.get("vertical-align", "")
     is_shifted = style.get("position") == "relative" and style.get("top", "").startswith("-")
-    is_nudged = is_shifted or alignment in ("top", "text-top") or bool(_UPWARDS.fullmatch(alignment))
-    return alignment == "super" or (is_nudged and bool(_SMALLER.fullmatch(style.get("font-size", ""))))
+    is_lifted = is_shifted or alignment in ("top", "text-top") or bool(_UPWARDS.fullmatch(alignment))
+    return is_lifted and node.prev is not None and bool(node.prev.text()[-1:].strip())
 
 
 def _is_gone(style: dict[str, str]) -> bool:
@@ -133,7 +134,7 @@ def _inherited(style: dict[str, str], look: Look) -> Look:
         look = replace(look, ink=_colour(style["color"]), is_clear=isinstance(colour, tuple) and not colour[3])
     if "line-through" in style.get("text-decoration", ""):
         look = replace(look, is_struck=True)
-    if _is_raised(style):
+    if style.get("vertical-align") == "super":
         look = replace(look, is_raised=True)
     if "text-shadow" in style:
         look = replace(look, has_shadow=style["text-shadow"] != "none")

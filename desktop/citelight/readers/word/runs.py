@@ -65,7 +65,7 @@ def runs_of(paragraph: Element, styles: Styles, colours: Colours, marker: Marker
         text = "".join(_characters(element, marker) for element in run)
         found = [style for name, style in _STYLES.items() if setting(own, name) not in OFF]
         position = _half_points(properties, "position")
-        is_lifted = position - baseline >= _LIFT and before[-1:].isalnum() and not text[:1].isspace()
+        is_lifted = position - max(baseline, 0) >= _LIFT and before[-1:].isalnum() and not text[:1].isspace()
         if is_lifted or setting(properties, "vertAlign") == "superscript":
             found.append("raised")
         elif text:
