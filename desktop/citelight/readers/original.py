@@ -15,8 +15,8 @@ from citelight.system.translation import tr
 _TERMINAL_CODES = r"(?:\x1b\(B)?\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)"
 """A log holds these for its colours, links and cursor movements. Many would make it look like a binary file."""
 _UNSEEN = re.compile(rf"{_TERMINAL_CODES}|\x00")  # and an export's padding
-_LINE_WITH_PAIR = re.compile(r"^.*[^\x00-\x7f]{2}.*", re.MULTILINE)
-"""Only such a line can be garbled UTF-8, and looking at no other keeps a long sheet quick."""
+_UTF8_CHARACTER = re.compile(rb"[\xc2-\xf4][\x80-\xbf]")
+"""Only a line with such bytes can be garbled UTF-8, and mending no other keeps a long sheet quick."""
 _SIGNS = re.compile(rb"(?<![\x80-\xffA-Za-z])\xa3(?= ?\d)|(?<=[ \d]m)[\xb2\xb3](?![\x80-\xffA-Za-z])")
 """The signs in £5 and 5 m² are no evidence of an alphabet, but would be taken for Thai or Polish letters."""
 
@@ -70,6 +70,7 @@ def decoded(data: bytes) -> str:
     if encoding is None:
         raise UnreadableError(tr("This is not a text file, although its name says so. Save it again as text or PDF."))
     text = data.decode(encoding, "replace")
-    if not encoding.lower().startswith("utf"):
-        text = _LINE_WITH_PAIR.sub(lambda line: ftfy.fix_encoding(line[0]), text)
+    if not encoding.lower().startswith("utf") and _UTF8_CHARACTER.search(data):
+        lines = zip(text.split("\n"), data.split(b"\n"), strict=False)
+        text = "\n".join(ftfy.fix_encoding(line) if _UTF8_CHARACTER.search(raw) else line for line, raw in lines)
     return _UNSEEN.sub("", text).replace("\u00a0", " ")

@@ -1,8 +1,11 @@
 """Work out the colour that lies behind the text of a shape on a PowerPoint slide."""
 
+import functools
+import math
 from collections.abc import Iterator
 from typing import Any
 
+from citelight.domain.blocks import Box
 from citelight.readers import drawingml, office
 from citelight.readers.archive import Element, name_of
 from citelight.readers.visibility import WHITE, Colour
@@ -24,18 +27,24 @@ class Background:
         if _is_filled(shape):
             fill = _own_fill(shape)
             return None if fill is None else drawingml.colour_of(fill, self.theme)
-        others = (other for layer in self._layers for other in layer.shapes if self._is_drawn(other, layer))
-        if any(_overlap(other, outermost) and _is_filled(other) for other in others):
-            return None
+        own = _bounds(outermost)
+        return None if any(_overlap(own, other) for other in self._painted) else self._colour
+
+    @functools.cached_property
+    def _painted(self) -> list[Box]:
+        """Return the bounds of all that is painted on the slide, its layout and its master."""
+        slide, *templates = self._layers
+        shapes = [*slide.shapes, *(shape for layer in templates for shape in layer.shapes if not shape.is_placeholder)]
+        return [_bounds(shape) for shape in shapes if _is_filled(shape)]
+
+    @functools.cached_property
+    def _colour(self) -> Colour:
         for layer in self._layers:
             if (stated := layer.element.find("{*}cSld/{*}bg/*")) is not None:
                 if (fill := drawingml.fill_of(stated)) is not None:
                     return drawingml.colour_of(fill, self.theme)
                 return drawingml.colour_in(stated, self.theme) if stated.get("idx") == _PLAIN_BACKGROUND else None
         return WHITE
-
-    def _is_drawn(self, shape: Any, layer: Any) -> bool:
-        return layer is self._layers[0] or not shape.is_placeholder
 
 
 def with_templates(shape: Any) -> Iterator[Element]:
@@ -62,10 +71,13 @@ def _is_filled(shape: Any) -> bool:
     return any(reference.get("idx") != "0" for reference in references)
 
 
-def _overlap(first: Any, second: Any) -> bool:
-    """Say whether two shapes may overlap. They may wherever either is turned, or its place is not stated."""
-    for shape in (first, second):
-        if None in (shape.left, shape.top, shape.width, shape.height) or getattr(shape, "rotation", None):
-            return True
-    across = first.left <= second.left + second.width and second.left <= first.left + first.width
-    return bool(across and first.top <= second.top + second.height and second.top <= first.top + first.height)
+def _bounds(shape: Any) -> Box:
+    """Return a shape's edges in the slide's units. One that is turned, or has no stated place, may lie anywhere."""
+    left, top, width, height = shape.left, shape.top, shape.width, shape.height
+    if None in (left, top, width, height) or getattr(shape, "rotation", None):
+        return Box(-math.inf, -math.inf, math.inf, math.inf)
+    return Box(left, top, left + width, top + height)
+
+
+def _overlap(a: Box, b: Box) -> bool:
+    return a.left <= b.right and b.left <= a.right and a.top <= b.bottom and b.top <= a.bottom

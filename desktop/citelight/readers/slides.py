@@ -73,10 +73,12 @@ class _Walker:
     def _text(self, shape: Any, outermost: Any, is_list: bool) -> Iterator[Block]:
         if shape.element.find("{*}txBody//{*}t") is None:
             return
-        paper = self._background.behind(shape, outermost) if self._background else None
         font = shape.element.find("{*}style/{*}fontRef")
         ink = None if font is None else drawingml.colour_in(font, self._theme)
         templates = list(with_templates(shape))
+        fills = (template.find("{*}txBody//{*}solidFill") for template in templates)
+        has_colour = ink is not None or any(fill is not None for fill in fills)
+        paper = self._background.behind(shape, outermost) if self._background and has_colour else None
         for paragraph in shape.element.findall("{*}txBody/{*}p"):
             depth = max((int(own.get("lvl", 0)) for own in paragraph.findall("{*}pPr")), default=0)
             path = f"{{*}}txBody/{{*}}lstStyle/{{*}}lvl{depth + 1}pPr/{{*}}defRPr"

@@ -27,9 +27,12 @@ class Colours:
         self._document, self._styles = document, styles
         self._theme = office.theme_of(document.part)
         self._has_shape_behind = functools.cache(_has_shape_behind)
+        self._blends_in = functools.lru_cache(maxsize=16)(self._blends_with_surroundings)
 
     def hide(self, run: Element, properties: Properties) -> bool:
         """Say whether a run has the colour of its background."""
+        if "color" not in properties and "highlight" not in properties:
+            return False
         outline = properties.get("textOutline")
         has_outline = outline is not None and outline.find("{*}noFill") is None
         if has_outline or any(setting(properties, effect) not in OFF for effect in _EFFECTS):
@@ -42,10 +45,11 @@ class Colours:
             return False
         if _is_shaded(properties.get("shd")):
             return blends_in(ink, self._shade(properties["shd"]))
-        return self._blends_with_surroundings(run, ink)
+        return self._blends_in(run.getparent(), ink)
 
-    def _blends_with_surroundings(self, run: Element, ink: Colour) -> bool:
-        for holder in run.iterancestors():
+    def _blends_with_surroundings(self, parent: Element, ink: Colour) -> bool:
+        holders = [parent, *parent.iterancestors()]
+        for holder in holders:
             if name_of(holder) == "txbxContent":
                 return False
             if (shading := self._shading(holder)) is not None:
@@ -56,7 +60,7 @@ class Colours:
         paper = WHITE if page is None else self._colour(page, "color", "themeColor")
         if not blends_in(ink, paper) or (page is not None and len(page)) or self._has_backdrop:
             return False
-        outer = [e for e in run.iterancestors() if name_of(e) not in ("document", "body", "hdr", "ftr")][-1]
+        outer = [e for e in holders if name_of(e) not in ("document", "body", "hdr", "ftr")][-1]
         before, after = (itertools.islice(outer.itersiblings(preceding=side), _NEARBY) for side in (True, False))
         is_in_body = name_of(outer.getparent()) == "body"
         nearby = (outer, *before, *after)
