@@ -87,8 +87,7 @@ def test_a_real_model_can_only_copy_a_value_from_the_sentence_that_is_cited(offi
 
 
 def test_a_yes_or_no_column_says_no_only_where_a_document_does(shared_app, tmp_path, script):
-    column = {"The answer is": "yes or no", "Statement:": "Pets are allowed."}
-    script(column | {"Verdict:": ["false", "unknown"]})
+    script({"The answer is": "yes or no", "Answer:": ["yes", "no", "unknown"]})
     papers = {"a.txt": "Pets are allowed.", "b.txt": "Pets are not allowed.", "c.txt": "The rent is due monthly."}
     table = Shelf(shared_app, tmp_path).put(papers).ask("Are pets allowed?", "each").table
     assert [(cell.text, bool(cell.quote)) for _, cell in table.rows] == [

@@ -1,6 +1,8 @@
 """Find one document's value for one column. The model can only copy it out of the sentence that it cites."""
 
 import itertools
+import threading
+from collections.abc import Sequence
 
 import regex
 
@@ -10,6 +12,8 @@ from citelight.generation import context
 from citelight.generation.extraction import Extraction
 from citelight.generation.net_amounts import balance_at
 from citelight.generation.reading import Reading
+from citelight.models.chat import ChatModel
+from citelight.models.completion import Completion
 from citelight.readers.lines import LIST_MARKER
 from citelight.retrieval.excerpts import Excerpt, scored
 from citelight.retrieval.hit import Hit
@@ -23,8 +27,30 @@ from citelight.text.language import language_of
 from citelight.text.numbers import figures
 from citelight.text.terms import content_terms, terms, words
 from citelight.text.yes_no import word_for
-from citelight.verification.checker import Basis
 
+_YES_OR_NO = """Answer each question from its sentence alone: yes, no, or unknown if that is about something else.
+
+Sentence: One cat may be kept, provided that the carpets are cleaned.
+Question: Are pets allowed?
+Answer: yes
+
+Sentence: The Tenant shall keep the garden tidy.
+Question: Are pets allowed?
+Answer: unknown
+
+Sentence: All prices are net of tax.
+Question: Does the price include VAT?
+Answer: no
+
+Sentence: The Seller shall, within ten days of being asked or at the latest in May, replace the goods.
+Question: Must faulty goods be repaired or replaced on demand?
+Answer: yes
+
+Sentence: The Buyer shall inspect the goods and report to the Seller.
+Question: Must faulty goods be repaired or replaced on demand?
+Answer: unknown"""
+_SURELY_YES, _SURELY_NO = 0.6, 0.8
+_LONGEST_SENTENCE = 1200
 _SHORT_PASSAGES, _SHORT_BYTES = 16, 1800
 _SENTENCES = 3
 _TRIES_IN_A_SHORT_DOCUMENT = 2
@@ -43,11 +69,11 @@ def cell_for(job: Job, source: Source, meaning: Meaning, read: list[Quote]) -> C
         best = max(_ranked(job, source, meaning.question), key=lambda e: _has_words(e, meaning), default=None)
         is_good = best and ((best.relevance or 0) >= _LEAST_LOG_ODDS or _has_words(best, meaning))
         return _quoted(best) if best and is_good else Cell(NOT_STATED)
-    whole = _whole(job, source)
+    whole = [] if meaning.kind == "yes or no" else _whole(job, source)
     excerpts = whole or _likeliest(job, source, meaning)
     read += (quote for quote in context.quotes_of(excerpts) if quote not in read[-_SHORT_PASSAGES:])
-    if meaning.claim and excerpts:
-        return _verdict(job, meaning.claim, excerpts)
+    if meaning.kind == "yes or no":
+        return _verdict(job.judge, meaning.question, excerpts, job.stop)
     reading = Reading(job.judge, excerpts, meaning.question, "", job.stop)
     candidates = [excerpt for excerpt in excerpts if _could_hold(excerpt.readable, meaning)]
     for _ in range(_TRIES_IN_A_SHORT_DOCUMENT if whole else _SENTENCES):
@@ -58,13 +84,15 @@ def cell_for(job: Job, source: Source, meaning: Meaning, read: list[Quote]) -> C
     return Cell(NOT_STATED)
 
 
-def _verdict(job: Job, claim: str, excerpts: list[Excerpt]) -> Cell:
-    """Return Yes if the document bears the claim out, and No if it contradicts it. Silence is no No."""
-    language = language_of(claim, {*job.sources.languages, "en"})
-    finding = job.checker.check(claim, language, Basis(excerpts))
-    if not finding.citations:
-        return Cell(NOT_STATED)
-    return Cell(word_for(finding.verdict != "contradicted", language), finding.citations[0])
+def _verdict(model: ChatModel, question: str, excerpts: Sequence[Excerpt], stop: threading.Event) -> Cell:
+    """Return the Yes or No of the first sentence that settles the question. Silence is no No."""
+    for excerpt in excerpts:
+        request = f"Sentence: {excerpt.readable[:_LONGEST_SENTENCE]}\nQuestion: {question}"
+        odds = Completion.instructed(model, _YES_OR_NO, request, stop).weigh("Answer:", ("yes", "no", "unknown"))
+        if odds["yes"] > _SURELY_YES or odds["no"] > _SURELY_NO:
+            language = language_of(question, {excerpt.hit.source.language, "en"})
+            return Cell(word_for(odds["yes"] > odds["no"], language), excerpt.quote)
+    return Cell(NOT_STATED)
 
 
 def _copied(reading: Reading, quote: Excerpt, meaning: Meaning) -> Cell | None:
@@ -75,7 +103,7 @@ def _copied(reading: Reading, quote: Excerpt, meaning: Meaning) -> Cell | None:
     quote = next(following, quote)
     extraction = Extraction(reading.model, _filled_in(quote.readable), meaning.question, reading.stop)
     value = extraction.words() if extraction.chance() >= _STATED else ""
-    if not _could_hold(value, meaning) or _repeats(value, meaning.question):
+    if "__" in value or not _could_hold(value, meaning) or _repeats(value, meaning.question):
         return None
     return Cell(value, quote.quote, number=_number(value, meaning, quote.hit.source.language))
 
@@ -88,8 +116,8 @@ def _repeats(value: str, question: str) -> bool:
 
 
 def _filled_in(text: str) -> str:
-    """Take the line away from under what was typed into a blank. An empty blank stays."""
-    return regex.sub(r"_+([^\W_][^_]{0,20}?)_+", r"\1", text)
+    """Take away the line or the brackets of a blank that was filled in. An empty blank stays."""
+    return regex.sub(r"_+([^\W_][^_]{0,20}?)_+", r"\1", regex.sub(r"[\[\]]", "", text))
 
 
 def _could_hold(text: str, meaning: Meaning) -> bool:

@@ -37,13 +37,6 @@ Column: Venue
 Question: Which courts hear disputes about the agreement?
 The answer is a name
 It would say: The parties submit to the exclusive jurisdiction of the courts of"""
-_RESTATING = """Turn the question into the statement that a Yes would make, in the same words and language. Examples:
-
-Question: Are pets allowed?
-Statement: Pets are allowed.
-
-Question: Does the price include VAT?
-Statement: The price includes VAT."""
 
 
 @dataclass(frozen=True)
@@ -52,8 +45,6 @@ class Meaning:
     kind: ValueKind = "a phrase"
     wording: str = ""
     """Words that a document would use for it, to search for."""
-    claim: str = ""
-    """For a yes-or-no question: what a Yes would say."""
 
 
 def meaning_of(job: Job, column: str, sources: Sequence[Source]) -> Meaning:
@@ -69,8 +60,4 @@ def meaning_of(job: Job, column: str, sources: Sequence[Source]) -> Meaning:
         question = completion.line("Question:", longest=32) or column
     kinds: dict[str, ValueKind] = {kind: kind for kind in get_args(ValueKind)}
     kind = completion.choose("The answer is", kinds)
-    wording = completion.line("It would say:", longest=24)
-    if kind != "yes or no":
-        return Meaning(question, kind, wording)
-    restating = Completion.instructed(job.judge, _RESTATING, f"Question: {question}", job.stop)
-    return Meaning(question, kind, wording, restating.line("Statement:"))
+    return Meaning(question, kind, completion.line("It would say:", longest=24))
