@@ -190,6 +190,12 @@ def test_a_summary_is_checked_prose_from_the_body(shared_app, tmp_path, script):
     assert answer.is_sampled and not any("Lind" in quote.text for quote in answer.context)
 
 
+def test_a_summary_whose_first_sentence_fails_still_says_what_the_document_is(shared_app, tmp_path, script):
+    script({"": ["This is a study of 900 towns. We counted 412 lamps.", "This is a study of lamps."]})
+    shelf = Shelf(shared_app, tmp_path).put({"study.txt": "This is a study of lamps. We counted 412 lamps."})
+    assert shelf.ask("Summarise it", Summarise()).text.startswith("This is a study of lamps. We counted 412 lamps.\n")
+
+
 @pytest.mark.parametrize("name", ["Chapter 3.txt", "Slides 2024.txt", "P60.txt"])
 def test_a_file_whose_name_reads_like_a_part_is_summarised_whole(shared_app, tmp_path, script, name):
     model = script({"Kind:": "summary", "In detail:": "no", "": "The gate is green."})

@@ -13,8 +13,8 @@ from citelight.models.chat import ChatModel
 from citelight.models.completion import Completion
 from citelight.readers.lines import LIST_MARKER
 from citelight.retrieval.excerpts import Excerpt
-from citelight.retrieval.file_names import date_in_words
 from citelight.retrieval.versions import date_of
+from citelight.text.dates import date_in_words
 from citelight.text.numbers import figures
 
 _LONGEST_HEADING = 60
@@ -64,14 +64,14 @@ class Reading(Completion):
         return None
 
     def end_with(self, last: Excerpt) -> None:
-        """A small model heeds most what it has read last."""
+        """Write the quotes anew with this one last, since a small model heeds most what it has read last."""
         self.text = ""
         for number, excerpt in enumerate([*(e for e in self.quoted if e != last), last]):
             self.add("They also say:" if number else "The sources say:", f'"{excerpt.readable}"')
 
     def settles(self) -> float:
         """Return the model's odds that its quotes answer the question."""
-        if self.quoted[1:]:
+        if len(self.quoted) > 1:
             return self.chance("Together, these sentences", "answer", rather_than="do not")
         return self.last_answers()
 
@@ -89,12 +89,13 @@ class Reading(Completion):
         return self.chance("To answer, we", "need to calculate", rather_than="can use")
 
     def note_what_the_quotes_leave_out(self, *, is_of_several: bool) -> None:
-        """A quote says "this morning" without its date. It may be only the first item of a list, or a gross sum."""
+        """Note the date that "this morning" lacks, that a list goes on, or that a quoted sum is a gross one."""
         if balance := balance_at(self.quoted[0], self.excerpts):
             self.add("The next line says:", f'"{balance.deducted.readable}"')
             self.add("Taking that off:", f'{balance.working}, which is "{balance.net.readable}"')
             self.quoted.append(balance.net)
-        if len(self.quoted) == 1 and (date := date_of(self.quoted[0].hit.source))[1:]:
+        date = date_of(self.quoted[0].hit.source)
+        if len(self.quoted) == 1 and len(date) > 1:
             self.add("That file is dated", f"{date_in_words(date)}.")
         if is_of_several:
             self.add("The question asks about", "both files, so I write a sentence on each, with the name at its top.")
@@ -102,7 +103,7 @@ class Reading(Completion):
             self.add("The question asks for", "several things, so I name every one that the sources give.")
 
     def repeat_question(self) -> None:
-        """With the quotes in between, a small model loses sight of what was asked."""
+        """Add the question again, since a small model loses sight of it over the quotes."""
         self.add("Question:", self.question)
 
 

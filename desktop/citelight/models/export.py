@@ -23,12 +23,12 @@ from citelight.system.translation import tr
 
 _LEAST_AGREEMENT = 0.98
 _LEAST_AGREEMENT_FOLDED = 0.9
-_QUESTION = tr("How much notice must the tenant give?")
+_QUESTION = "How much notice must the tenant give?"
 _TEXTS = [
-    tr("The tenant may end this agreement with two months' written notice."),
-    tr("Notice of the annual meeting is sent to every member in March."),
+    "The tenant may end this agreement with two months' written notice.",
+    "Notice of the annual meeting is sent to every member in March.",
     "Revenue rose by 12% to $4.2 million, while costs stayed flat. " * 12,
-    tr("Die Miete ist am dritten Werktag fällig."),
+    "Die Miete ist am dritten Werktag fällig.",
     "Rent",
 ]
 

@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from citelight.system.translation import tr
+
 _CONTEXTS = (8192, 4096, 2048)
 _LONGEST_ON_PROCESSOR = 4096
 """A processor takes so long to read more that no prompt is that long."""
@@ -66,7 +68,9 @@ class Placement:
     @property
     def device(self) -> str:
         if 0 < self.gpu_layers < self.layers:
-            return f"{self.gpu} for {self.gpu_layers} of {self.layers} layers, and the processor"
+            return tr(
+                "{gpu} for {part} of {n} layers, and the processor", gpu=self.gpu, part=self.gpu_layers, n=self.layers
+            )
         return self.gpu or "Processor"
 
 

@@ -159,6 +159,6 @@ def _with_subject(excerpt: Excerpt) -> str:
     return f"{subject}: {excerpt.readable}"
 
 
-def leans_back(text: str) -> bool:
+def needs_previous_sentence(text: str) -> bool:
     """Return whether a sentence needs the one before it, as one that opens with a pronoun does."""
     return CELL not in text and (text[0].islower() or bool(_NEEDS_WHAT_CAME_BEFORE.match(text)))

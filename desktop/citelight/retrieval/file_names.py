@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import regex
 
-from citelight.text.dates import date_in_words as date_in_words
 from citelight.text.dates import english_month_names, month_number
 from citelight.text.terms import squeezed
 

@@ -64,12 +64,8 @@ class Job:
         )
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def share(part: int, whole: int, noun: str) -> str:
-    """Such as "all 35 documents" or "212 of 240 rows"."""
+def share_of_documents(part: int, whole: int) -> str:
+    """Return words such as "all 35 documents" or "12 of 35 documents"."""
     if part == whole:
-        return f"the one {noun}" if whole == 1 else f"all {counted(whole, noun)}"
-    return f"{part:,} of {counted(whole, noun)}"
+        return trn("the one document", "all {n:,} documents", whole)
+    return trn("{part:,} of {n:,} document", "{part:,} of {n:,} documents", whole, part=part)

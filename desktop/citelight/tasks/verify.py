@@ -16,7 +16,7 @@ from citelight.verification.claims import claim_spans
 
 
 def verified(
-    job: Job, answer: Answer, language: str, basis: Basis, *, mends: bool = True
+    job: Job, answer: Answer, language: str, basis: Basis, *, corrects: bool = True
 ) -> Generator[Event, None, Answer]:
     """Give each sentence its verdict, and mend those that their source contradicts.
 
@@ -31,7 +31,7 @@ def verified(
         text += answer.text[written:start]
         said, written = answer.text[start:end], end
         finding = job.checker.check(said, language, basis)
-        if finding.verdict == "contradicted" and mends:
+        if finding.verdict == "contradicted" and corrects:
             if any(sentence.verdict != "no_claim" for sentence in sentences):
                 (source,) = (excerpt for excerpt in finding.evidence if excerpt.quote in finding.citations)
                 said, finding = f"“{source.readable}”", Finding("supported", finding.citations)

@@ -1,1 +1,1 @@
-"""One question put to every document."""
+"""Put the same questions to every document, and fill in a table."""

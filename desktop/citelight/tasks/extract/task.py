@@ -9,10 +9,11 @@ from citelight.domain.events import Event, TaskProgress
 from citelight.domain.request import Extract
 from citelight.system.paths import printable
 from citelight.system.process import Stopped
+from citelight.system.translation import tr, trn
 from citelight.tasks.calculate.values import Quantities
 from citelight.tasks.extract.cells import cell_for
 from citelight.tasks.extract.columns import meaning_of
-from citelight.tasks.job import Job, counted, share
+from citelight.tasks.job import Job, share_of_documents
 from citelight.tasks.selection import by_name, documents_called
 from citelight.tasks.table_answer import opening_of, tabulated
 
@@ -35,14 +36,16 @@ def _filled(
 
     def table() -> Table:
         waiting = tuple(printable(source.path) for source in sources[len(rows) - len(begun) :])
-        return Table(("Document", *request.columns), tuple(rows), waiting)
+        return Table((tr("Document"), *request.columns), tuple(rows), waiting)
 
-    def headway() -> TaskProgress:
+    def progress() -> TaskProgress:
         so_far = Answer("", "library", route="each", table=table())
-        return TaskProgress(f"Asking document {len(rows) + 1:,} of {total:,}…", len(rows), total, so_far)
+        return TaskProgress(
+            tr("Asking document {number:,} of {n:,}…", number=len(rows) + 1, n=total), len(rows), total, so_far
+        )
 
     try:
-        yield headway()
+        yield progress()
         # A table that goes on must mean by its columns what it meant at first.
         first = [source for source in job.sources.values() if begun and printable(source.path) == begun[0][0].document]
         meanings = [meaning_of(job, column, first or sources) for column in request.columns]
@@ -50,13 +53,20 @@ def _filled(
             cells = [cell_for(job, source, meaning, read) for meaning in meanings]
             rows.append((Cell(source.name, opening_of(source), printable(source.path)), *cells))
             if len(rows) < total:
-                yield headway()
+                yield progress()
     except Stopped:
-        lead = f"Stopped after {len(rows):,} of {counted(total, 'document')}."
+        lead = trn(
+            "Stopped after {part:,} of {n:,} document.",
+            "Stopped after {part:,} of {n:,} documents.",
+            total,
+            part=len(rows),
+        )
     else:
-        which = f": those called “{request.called}”" if total < len(job.sources) and request.called else ""
-        lead = f"I asked {share(total, max(len(job.sources), total), 'document')}{which}.{job.unread_note()}"
-        lead += _sum_of(rows) if request.wants_sum else ""
+        documents = share_of_documents(total, max(len(job.sources), total))
+        lead = tr("I asked {documents}.", documents=documents)
+        if request.called and total < len(job.sources):
+            lead = tr("I asked {documents}: those called “{name}”.", documents=documents, name=request.called)
+        lead += job.unread_note() + (f" {_sum_of(rows)}" if request.wants_sum else "")
     yield replace(tabulated("each", lead, table()), stopped=len(rows) < total, context=tuple(read))
 
 
@@ -64,6 +74,10 @@ def _sum_of(rows: Sequence[tuple[Cell, ...]]) -> str:
     amounts = Quantities([(row[1].text, None) for row in rows])
     given = [i for i, row in enumerate(rows) if row[1].text != NOT_STATED]
     if not given or len({amounts.units[i] for i in given}) > 1 or any(amounts.numbers[i] is None for i in given):
-        return " The amounts cannot be added up, as they are not all figures in one unit."
+        return tr("The amounts cannot be added up, as they are not all figures in one unit.")
     total = amounts.shown(sum(number for number in amounts.numbers if number is not None), given[0])
-    return f" The amounts of {share(len(given), len(rows), 'document')} add up to {total}."
+    return tr(
+        "The amounts of {documents} add up to {total}.",
+        documents=share_of_documents(len(given), len(rows)),
+        total=total,
+    )

@@ -29,6 +29,9 @@ def calculated(
     difference = formula.turned_round() if formula else None
     if not (formula and (calculation := traced(difference or formula, question, language, excerpts))):
         return None
+    quoted = {excerpt.hit.source.digest for excerpt in reading.quoted}
+    if quoted.isdisjoint(quote.digest for quote in calculation.citations):  # so it is a sum about something else
+        return None
     gathered.steps.append(tr("Calculated {working}.", working=calculation.working))
     if difference:  # the formula or the question has the two the wrong way round, so neither is called the greater
         text = tr("The difference is {result}.", result=calculation.result)

@@ -12,7 +12,7 @@ from citelight.generation.writing import outcome
 from citelight.generation.yes_no import YesOrNo
 from citelight.tasks.gather import Gathered
 from citelight.tasks.job import Job
-from citelight.tasks.lookup.evidence import Findings
+from citelight.tasks.lookup.evidence import GUESSED_QUOTE, Findings
 from citelight.tasks.lookup.writing import DraftAnswer, stated
 from citelight.tasks.verify import verified
 from citelight.text.yes_no import word_for
@@ -20,7 +20,6 @@ from citelight.verification.checker import Basis
 
 _PAST_RECONSIDERING = 0.43
 """How far from even the odds of a Yes may be for the opposite to be tried, once it has failed its check."""
-_GUESSED_QUOTE = 0.4
 _RESPONSIVE = 0.8
 """The model gives a real answer odds of nearly 1, so any doubt tells."""
 
@@ -40,7 +39,7 @@ def _checked(gathered: Gathered, reading: Reading, draft: DraftAnswer) -> Genera
         return draft.answer
     if draft.yes_or_no:
         return (yield from _checked_yes_or_no(job, reading, draft, draft.yes_or_no))
-    answer = yield from verified(job, draft.answer, draft.language, _basis(reading), mends=not draft.is_mental_sum)
+    answer = yield from verified(job, draft.answer, draft.language, _basis(reading), corrects=not draft.is_mental_sum)
     if answer.stopped or draft.is_mental_sum or not job.judge:
         return answer
     return answer if _is_responsive(gathered, answer, reading, draft.language) else None
@@ -60,7 +59,7 @@ def _checked_yes_or_no(
 def _opposite(job: Job, reading: Reading, language: str, was_yes: bool) -> Answer | None:
     """Return the opposite answer, if the check bears that out and the judge is sure of it without the writer's help."""
     answer = outcome(stated(reading, language, f"{word_for(not was_yes, language)},", most=1))
-    answer = outcome(verified(job, answer, language, _basis(reading, 0.5), mends=False))
+    answer = outcome(verified(job, answer, language, _basis(reading, 0.5), corrects=False))
     return answer if answer.sentences and answer.sentences[0].verdict == "supported" and not answer.stopped else None
 
 
@@ -69,7 +68,7 @@ def _is_responsive(gathered: Gathered, answer: Answer, reading: Reading, languag
     text = answer.text
     if not any(sentence.verdict == "supported" for sentence in answer.sentences):
         # Its source is about someone else, or the model could point to no source and answered from memory.
-        if gathered.unknown_names or next(iter(reading.quote_odds.values())) < _GUESSED_QUOTE:
+        if gathered.unknown_names or next(iter(reading.quote_odds.values())) < GUESSED_QUOTE:
             return False
         closest = gathered.job.checker.closest(text, language, _basis(reading))
         text = " ".join(excerpt.readable for excerpt in dict.fromkeys([closest, *reading.quoted]))

@@ -9,15 +9,17 @@ from citelight.domain.request import Lookup
 from citelight.generation.reading import Reading
 from citelight.models.chat import ChatModel
 from citelight.retrieval.excerpts import Excerpt
-from citelight.retrieval.file_names import date_in_words
 from citelight.retrieval.named_documents import named_in
 from citelight.retrieval.versions import date_of
 from citelight.system.translation import tr
 from citelight.tasks.gather import Gathered
 from citelight.tasks.lookup.multi_hop import link_from
 from citelight.tasks.lookup.query_rewriting import further_hits
+from citelight.text.dates import shown_date
 
 LIKELY = 0.5
+GUESSED_QUOTE = 0.4
+"""Below these odds, the model saw no sentence that stood out as the answer."""
 _FURTHER_SEARCHES = 2
 _FURTHER_BYTES = 1000
 _BEST_RANKED = 2
@@ -103,8 +105,13 @@ def _read(writer: ChatModel, gathered: Gathered, request: Lookup) -> Findings:
 
 
 def _has_second_answer(reading: Reading, first: Excerpt) -> bool:
+    """Quote another document, and keep that quote if the model was sure of it and it answers the question too."""
+
+    def answers() -> bool:
+        return reading.quote_odds[reading.quoted[-1]] >= GUESSED_QUOTE and reading.last_answers() >= LIKELY
+
     others = [excerpt for excerpt in reading.excerpts if excerpt.hit.source != first.hit.source]
-    return bool(reading.quote_if("Another file says:", others, lambda: reading.last_answers() >= LIKELY))
+    return bool(reading.quote_if("Another file says:", others, answers))
 
 
 def _unheard(gathered: Gathered, first: Excerpt, *, is_linked: bool) -> list[set[int]]:
@@ -138,6 +145,4 @@ def _overridden(gathered: Gathered, reading: Reading, first: Excerpt) -> Older |
         return None
     reading.add("The later one", "changes the answer, so I state the new answer first, and then what it was before.")
     old, new = (first, other) if later else (other, first)
-    return Older(
-        old.quote, date_in_words(dates[old.hit.source]), date_in_words(dates[new.hit.source]), new.quote.document
-    )
+    return Older(old.quote, shown_date(dates[old.hit.source]), shown_date(dates[new.hit.source]), new.quote.document)

@@ -28,7 +28,7 @@ class Link:
 
 
 def link_from(gathered: Gathered, quote: Excerpt, question: str, odds: float) -> Link | None:
-    """This is the only way past the names in the question, and it stays inside the user's scope.
+    """Return the document that a name in the quote leads to. This may pass the question's names, but not its scope.
 
     `odds` are those that the quote answers the question. The lower they are, the fainter a name may be: a full title,
     a name that few documents mention, or any name near the quote.
@@ -44,7 +44,7 @@ def link_from(gathered: Gathered, quote: Excerpt, question: str, odds: float) ->
 
 
 def _names_in(text: str) -> list[str]:
-    """A month has a capital too, and many a file is called by one."""
+    """Return the proper names but for months, by which many a file is called."""
     return [name for name in dict.fromkeys(_PROPER_NAME.findall(text)) if not month_number(name)][:_MOST_NAMES]
 
 

@@ -1,1 +1,1 @@
-"""Summaries."""
+"""Summarise documents, or a part of one."""

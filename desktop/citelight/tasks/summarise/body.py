@@ -43,7 +43,7 @@ def body_of(job: Job, source: Source, passages: Sequence[Passage]) -> list[Passa
 
 
 def _lines_in_capitals(passages: Sequence[Passage]) -> Iterator[tuple[int, str]]:
-    """A heading in small capitals is no larger than the text, so the reader does not know it for one."""
+    """Yield the start and text of each. A heading in small capitals is too small for the reader to know it for one."""
     for passage in passages:
         for line in regex.finditer(r"(?m)^\p{Lu}[\p{Lu} ]{4,40}$", passage.text):
             if passage.start > _LEAST_BODY * passages[-1].end:

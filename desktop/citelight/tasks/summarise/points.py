@@ -31,7 +31,7 @@ def quoted(excerpt: Excerpt) -> Sentence:
 
 
 @dataclass
-class Pen:
+class PointWriter:
     """Writes one summary's points, and keeps account of what the model read."""
 
     job: Job
@@ -39,7 +39,7 @@ class Pen:
     prompts: list[str] = field(default_factory=list)
 
     def points(self, excerpts: Sequence[Excerpt], best: Sequence[Excerpt], most: int = 1) -> list[Sentence]:
-        """`best` are those to quote, if it comes to that."""
+        """Return the model's checked points, or else quotes of the best sentences."""
         if self.job.stop.is_set():
             raise Stopped
         written = self._written(self.job.writer, excerpts, most) if self.job.writer else []

@@ -24,7 +24,7 @@ from citelight.verification.checker import Basis
 BUDGET = 5200
 """Bytes of source text for one summary: about 1,200 tokens."""
 _OPENING_SHARE, _SOUGHT_SHARE = 0.3, 0.4
-_STRETCHES = 6
+_SEGMENTS = 6
 _SOUGHT = {
     "a contract": (
         "Who are the parties?",
@@ -58,7 +58,7 @@ def in_prose(job: Job, source: Source, passages: Sequence[Passage], budget: int)
     completion = Completion(job.judge, prompt.summarising(excerpts, request), job.stop)
     yield Status(tr("Reading {name}…", name=source.name))
     answer = yield from write(completion, language, most=sentences + 2)
-    answer = yield from verified(job, answer, language, Basis(excerpts), mends=False)
+    answer = yield from verified(job, answer, language, Basis(excerpts), corrects=False)
     kept = [sentence for sentence in answer.sentences if sentence.verdict == "supported"]
     if kept and kept[0] != answer.sentences[0] and not answer.stopped:
         kept = [*_introduction(job, excerpts, language), *kept]
@@ -70,7 +70,7 @@ def _introduction(job: Job, excerpts: Sequence[Excerpt], language: str) -> list[
     assert job.judge
     request = f"Say what this document is, in {NAMES[language]}, in one sentence of at most twelve words."
     answer = outcome(write(Completion(job.judge, prompt.summarising(excerpts, request), job.stop), language, most=1))
-    answer = outcome(verified(job, answer, language, Basis(excerpts), mends=False))
+    answer = outcome(verified(job, answer, language, Basis(excerpts), corrects=False))
     return [sentence for sentence in answer.sentences if sentence.verdict == "supported"] or [quoted(excerpts[0])]
 
 
@@ -101,8 +101,8 @@ def _chosen(job: Job, source: Source, passages: Sequence[Passage], sought: Seque
     found = (Gathered(job).search(question, {source.name: {source.document}}) for question in sought)
     best = ([e for e in scored(own, job.models) if e in within and sampling.is_prose(e)][:3] for own in found)
     take([e for rank in itertools.zip_longest(*best) for e in rank if e], _OPENING_SHARE + _SOUGHT_SHARE)
-    groups = [sampling.excerpts_of(source, sampling.spread(part)) for part in sampling.stretches(passages, _STRETCHES)]
-    typical = sampling.representative(groups[::-1], budget / _STRETCHES)
+    groups = [sampling.excerpts_of(source, sampling.spread(part)) for part in sampling.segments(passages, _SEGMENTS)]
+    typical = sampling.representative(groups[::-1], budget / _SEGMENTS)
     take([e for rank in itertools.zip_longest(*typical) for e in rank if e], 1)
     return sorted(chosen, key=lambda excerpt: excerpt.quote.start)
 

@@ -1,4 +1,4 @@
-"""Cut a document into stretches, and choose the sentences that stand for each."""
+"""Cut a document into segments, and choose the sentences that stand for each."""
 
 import itertools
 import math
@@ -9,12 +9,12 @@ import regex
 
 from citelight.domain.blocks import CELL
 from citelight.domain.documents import Passage, Source
-from citelight.retrieval.excerpts import Excerpt, leans_back
+from citelight.retrieval.excerpts import Excerpt, needs_previous_sentence
 from citelight.retrieval.hit import Hit
 from citelight.text.terms import content_terms
 
 _SAMPLED = 60
-"""Passages that are weighed in one stretch, however long it is."""
+"""Passages that are weighed in one segment, however long it is."""
 _ENDS = regex.compile(r"[.!。！][\"”’)]?$")
 _APPARATUS = regex.compile(
     r"(?i)\.{4}|https?:|www\.|©|\bet al\.|\bsee (also|note|item|page|table|figure)|\bpp?\. \d|arxiv"
@@ -33,8 +33,8 @@ def size_of(excerpts: Sequence[Excerpt]) -> int:
     return sum(len(excerpt.readable.encode()) for excerpt in excerpts)
 
 
-def stretches(passages: Sequence[Passage], count: int) -> list[list[Passage]]:
-    """Equal shares of its pages if it has enough of them, and otherwise of its text."""
+def segments(passages: Sequence[Passage], count: int) -> list[list[Passage]]:
+    """Cut the passages into equal shares of the pages if there are enough of them, and otherwise of the text."""
     first, last = passages[0].page or 0, passages[-1].page or 0
     length = passages[-1].end - passages[0].start
 
@@ -46,8 +46,8 @@ def stretches(passages: Sequence[Passage], count: int) -> list[list[Passage]]:
     return [list(group) for _, group in itertools.groupby(passages, number)]
 
 
-def in_helpings(excerpts: Sequence[Excerpt], size: float) -> Iterator[list[Excerpt]]:
-    """All of them, in runs of at most this size that end with their sections where they can."""
+def in_batches(excerpts: Sequence[Excerpt], size: float) -> Iterator[list[Excerpt]]:
+    """Yield all the sentences, in runs of at most this size that end with their sections where they can."""
     run: list[Excerpt] = []
     used = 0
     for excerpt in excerpts:
@@ -66,7 +66,7 @@ def spread(passages: Sequence[Passage], most: int = _SAMPLED) -> Sequence[Passag
 
 
 def representative(groups: Sequence[Sequence[Excerpt]], size: float) -> list[list[Excerpt]]:
-    """For each group, the sentences richest in words that are frequent there and overall: best first, and varied."""
+    """Return each group's sentences that are richest in its frequent words: best first, and varied."""
     words = [[set(content_terms(e.text, e.hit.source.language)) for e in group] for group in groups]
     counts = [Counter(word for own in group for word in own if not word[0].isdigit()) for group in words]
     overall = sum(counts, Counter[str]())
@@ -104,8 +104,8 @@ def is_prose(excerpt: Excerpt) -> bool:
 
 
 def _fitness(excerpt: Excerpt) -> float:
-    """A whole sentence of prose that can stand alone is worth most, and more if it opens its section."""
+    """Rate a sentence as a point. Prose that can stand alone is worth most, and more if it opens its section."""
     text, length = excerpt.text, len(excerpt.text.encode())
     opens = bool(excerpt.before and excerpt.before.is_label)
     fitness = (1 if is_prose(excerpt) and not _APPARATUS.search(text) else 0.15) * (1.3 if opens else 1)
-    return fitness * (0.4 if leans_back(text) else 1) * (1 if 50 <= length <= 260 else 0.5)
+    return fitness * (0.4 if needs_previous_sentence(text) else 1) * (1 if 50 <= length <= 260 else 0.5)

@@ -11,6 +11,7 @@ from citelight.domain.request import Summarise
 from citelight.storage.library import Library
 from citelight.system.errors import QuestionError
 from citelight.system.paths import printable
+from citelight.system.translation import tr
 from citelight.tasks.job import Job
 from citelight.tasks.selection import by_name, documents_called
 from citelight.text.terms import content_terms
@@ -48,16 +49,16 @@ def target_of(job: Job, request: Summarise) -> Target | None:
     if in_view and in_view[0] in sources:
         sources = in_view
     if request.pages and sources[1:]:
-        raise QuestionError("Say which document's pages you mean, or choose it under “Where to look”.")
+        raise QuestionError(tr("Say which document's pages you mean, or choose it under “Where to look”."))
     return Target(sources, _numbers(request.pages, sources[0]) if request.pages else None)
 
 
 def _numbers(pages: tuple[int, int], source: Source) -> range:
     if not source.pages:
-        raise QuestionError(f"{source.name} has no pages. Name a section of it, or ask for all of it.")
+        raise QuestionError(tr("{name} has no pages. Name a section of it, or ask for all of it.", name=source.name))
     first, last = sorted(page if page >= 0 else source.pages + 1 + page for page in pages)
     if first > source.pages or last < 1:
-        raise QuestionError(f"{source.name} has pages 1 to {source.pages} only.")
+        raise QuestionError(tr("{name} has pages 1 to {n} only.", name=source.name, n=source.pages))
     return range(max(first, 1), min(last, source.pages) + 1)
 
 
@@ -65,7 +66,12 @@ def _sections(library: Library, sources: Sequence[Source], first: str, last: str
     start = _section(library, sources, first)
     end = _section(library, start.sources, last) if start and last else None
     if start and start.span and end and end.span and end.span[1] > start.span[1]:
-        return Target(start.sources, None, (start.span[0], end.span[1]), f"{start.heading}” to “{end.heading}")
+        return Target(
+            start.sources,
+            None,
+            (start.span[0], end.span[1]),
+            tr("{first}” to “{last}", first=start.heading, last=end.heading),
+        )
     return start
 
 
@@ -97,7 +103,7 @@ def _distance(name: str, heading: str, language: str) -> int:
 
 
 def _ends(later: Block, section: Block) -> bool:
-    """In a PDF, 4.1 may be set in the same type as 4, and so seem to be of its rank."""
+    """Return whether the later heading ends the section. In a PDF, 4.1 may be set in the same type as 4."""
     number = regex.match(r"\d+(\.\d+)*", section.text)
     is_inside = number and regex.match(rf"{regex.escape(number[0])}\.\d", later.text)
     return later.level <= section.level and not is_inside
