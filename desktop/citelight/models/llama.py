@@ -26,7 +26,7 @@ from citelight.system.translation import tr
 
 _SLICE = 256
 """This many tokens are read between two chances to stop."""
-_MOST_SAVED_CACHES = 4
+_MOST_SAVED_CACHES = 6
 """The caches of this many other kinds of prompt are kept, so that planning, writing and checking evict none."""
 _MARKUP = re.compile(rb"[<\[].*[>\]]")
 
