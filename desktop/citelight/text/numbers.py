@@ -10,6 +10,8 @@ import regex
 from babel.numbers import format_decimal, get_decimal_symbol
 from text_to_num import alpha2digit
 
+from citelight.text.terms import normalised
+
 SPELLED_LANGUAGES = frozenset({"en", "de", "es", "fr", "it", "nl", "pt"})
 
 _SCALES = {
@@ -104,7 +106,7 @@ class Figure:
 
 def figures(text: str, language: str) -> list[Figure]:
     """Return the numbers that the text gives in digits, followed by those that it gives in words."""
-    text = _CHINESE.sub(lambda match: str(_chinese_value(match[0])), unicodedata.normalize("NFKC", text))
+    text = _CHINESE.sub(lambda match: str(_chinese_value(match[0])), normalised(text))
     in_digits = list(_in_digits(text, language))
     if language not in SPELLED_LANGUAGES:
         return in_digits

@@ -13,6 +13,8 @@ _TRIPLED = r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _LETTER = rf"[[\p{{L}}\p{{M}}]--{_PAIRED}--{_TRIPLED}]"
 _WORD = regex.compile(rf"(?V1){_LETTER}+|\d+(?:[.,]\d+)*|{_PAIRED}+|{_TRIPLED}+")
 _CODE = regex.compile(r"\b(?=[a-z_/-]{0,20}\d)[a-z\d]{1,20}(?:[-_/][a-z\d]{1,20}){0,6}\b")
+_NUMBER_EDGE = regex.compile(r"(?<=\d[., ]?)(?=[\p{No}⁺⁻])|(?<=\p{No})(?=[., ]?\d|[.,]\p{No})")
+"""This matches between a plain number and a superscript, a subscript or a fraction, and between footnote marks."""
 _POSSESSIVE = regex.compile(r"['’]s\b")
 _ACCENTS = regex.compile(r"[\u0300-\u036f\u064b-\u0652]")
 _IS_PAIRED, _IS_TRIPLED = regex.compile(_PAIRED), regex.compile(_TRIPLED)
@@ -51,8 +53,13 @@ def squeezed(text: str) -> str:
     return "".join(filter(str.isalnum, _folded(text)))
 
 
+def normalised(text: str) -> str:
+    """Return text in Unicode's form NFKC, but with a ^ wherever that would fuse two numbers, as 10⁶ into 106."""
+    return text if text.isascii() else unicodedata.normalize("NFKC", _NUMBER_EDGE.sub("^", text))
+
+
 def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().replace("\u00ad", "")
+    return normalised(text).casefold().replace("\u00ad", "")
 
 
 @functools.cache
