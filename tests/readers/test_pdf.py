@@ -9,33 +9,17 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfgen.canvas import Canvas
 
 from citelight.domain.blocks import Kind
-from citelight.readers import page_process
 from citelight.readers.formats import read
-from citelight.readers.geometry import characters_of, patches_of
-from citelight.readers.original import Address
+from citelight.readers.geometry import patches_of
 from citelight.system.errors import SkippedError, UnreadableError
 from citelight.text.sentences import sentence_spans
 from citelight.text.terms import squeezed
-from making import LEASE, filler, text_under, write_pdf
+from making import LEASE, filler, write_pdf
+from typesetting import printed, under_highlight, with_letters
 
 
 def texts(document, *kinds):
     return [block.text for block in document.blocks if block.kind in kinds]
-
-
-def under_highlight(path, document, sentence):
-    start = document.text.index(sentence)
-    page = next(block.page for block in document.blocks if block.end > start)
-    characters = characters_of(document.blocks, start, start + len(sentence))
-    return squeezed(text_under(path, page, page_process.boxes_of(Address(path), page, [characters])[0]))
-
-
-def printed(path, *lines):
-    canvas = Canvas(str(path))
-    for i, line in enumerate(lines):
-        canvas.drawString(60, 760 - 15 * i, line)
-    canvas.save()
-    return path
 
 
 def test_headings_paragraphs_and_tables_are_recognised():
@@ -124,20 +108,6 @@ def test_a_password_a_scan_and_damage_each_get_their_reason(tmp_path):
     (tmp_path / "cut.pdf").write_bytes(LEASE.read_bytes()[:300])
     with pytest.raises(UnreadableError, match="damaged"):
         read(tmp_path / "cut.pdf")
-
-
-def with_letters(path, letters, *lines):
-    """Print lines with a font in which some Latin letters stand for others."""
-    writer = pypdf.PdfWriter(clone_from=printed(path, *lines))
-    pairs = " ".join(f"<{ord(code):02X}> <{text.encode('utf-16-be').hex()}>" for code, text in letters.items())
-    to_unicode = pypdf.generic.DecodedStreamObject()
-    to_unicode.set_data(
-        f"1 begincodespacerange <00> <FF> endcodespacerange {len(letters)} beginbfchar {pairs} endbfchar".encode()
-    )
-    font = writer.pages[0]["/Resources"]["/Font"]["/F1"]
-    font[pypdf.generic.NameObject("/ToUnicode")] = writer._add_object(to_unicode)
-    writer.write(path)
-    return path
 
 
 def test_a_bullet_that_is_no_character_does_not_shift_the_highlight(tmp_path):

@@ -12,14 +12,16 @@ from citelight.readers.lines import LIST_MARKER, continues, joiner
 from citelight.readers.printed_lines import EMPTY_CELL, Line
 from citelight.readers.printed_tables import align_cells
 
-_AMOUNT = re.compile(r"(?:CHF|EUR|USD|GBP)?[$€£(−–—+ -]*(?!(19|20)\d\d\b)\d[\d.,'’` ]*[)%$€£ ]*(?:CHF|EUR|USD|GBP)?")
+_AMOUNT = re.compile(
+    r"(?:CHF|EUR|USD|GBP)?[$€£(−–—+ -]*(?!(19|20)\d\d\b)\d[\d.,'’` ]*[)%$€£ ⁰¹²³⁴-⁾]*(?:CHF|EUR|USD|GBP)?"
+)
 _RUN = re.compile(
-    r"(?P<surrogates>[\ud800-\udbff][\udc00-\udfff])|(?P<empty_cell>\x1f)"
-    r"|(?:[^\ud800-\udfff \t\x1f]|[ \t](?<![ \t]{2}))+"
+    r"(?P<surrogates>[\ud800-\udbff][\udc00-\udfff])|(?P<empty_cell>\x1f)|(?P<hyphen>\ufffe)"
+    r"|(?:[^\ud800-\udfff \t\x1f\ufffe]+|[ \t](?<![ \t]{2}))++"
 )
 _FIELD = re.compile(r"[A-Z][\w #./()%-]{1,25}: \S")
 """A line of a form, which ends where its value does."""
-_COMPOUND = re.compile(r"\b[^\W\d]+-[^\W\d]+")
+_COMPOUND = re.compile(r"\b[^\W\d]++-[^\W\d]+")
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,7 @@ def _running_lines(pages: list[list[Line]], typography: _Typography) -> set[tupl
 
 def _kind(line: Line, typography: _Typography) -> Kind:
     text = line.units
-    if CELL in text:
+    if CELL in text or line.is_ruled_row:
         return Kind.ROW
     stands_out = line.size >= typography.size * 1.15 or (line.bold and line.size >= typography.size * 0.9)
     if stands_out and len(text) <= 120 and sum(map(str.isalpha, text)) > 1:
@@ -136,8 +138,19 @@ def _block(kind: Kind, lines: list[Line], page: int, typography: _Typography) ->
     anchors: list[Anchor] = []
     for previous, line in zip([None, *lines], lines, strict=False):
         if previous:
-            text += _hyphen(previous, line, typography) if previous.hyphenated else joiner(previous.units, line.units)
+            text += (
+                _hyphen(previous.units, line.units, typography)
+                if previous.hyphenated
+                else joiner(previous.units, line.units)
+            )
+        if line.units.isprintable() and "  " not in line.units:  # most lines are a single run
+            anchors += _anchors(len(text), line.characters)
+            text += line.units
+            continue
         for run in _RUN.finditer(line.units):
+            if run["hyphen"]:
+                text += _hyphen(line.units[: run.start()], line.units[run.end() :], typography)
+                continue
             piece = run[0].encode("utf-16", "surrogatepass").decode("utf-16") if run["surrogates"] else run[0]
             if not run["empty_cell"]:
                 anchors += _anchors(len(text), line.characters[run.start() : run.start() + len(piece)])
@@ -156,14 +169,14 @@ def _anchors(offset: int, characters: Sequence[int]) -> Iterator[Anchor]:
     if isinstance(characters, range):
         yield Anchor(offset, characters.start, len(characters))
         return
-    for _, group in itertools.groupby(enumerate(characters), lambda pair: pair[1] - pair[0]):
-        run = list(group)
-        yield Anchor(offset + run[0][0], run[0][1], len(run))
+    starts = [i for i, (a, b) in enumerate(itertools.pairwise(characters), 1) if b != a + 1]
+    for start, end in itertools.pairwise([0, *starts, len(characters)]):
+        yield Anchor(offset + start, characters[start], end - start)
 
 
-def _hyphen(line: Line, following: Line, typography: _Typography) -> str:
+def _hyphen(line: str, following: str, typography: _Typography) -> str:
     """Keep a hyphen at the end of a line only if it belongs to the word."""
-    halves = re.split(r"\W", line.units)[-1], re.split(r"\W", following.units)[0]
+    halves = re.split(r"\W", line)[-1], re.split(r"\W", following)[0]
     is_broken_word = halves[0].isalpha() and halves[1].islower()
     return "" if is_broken_word and "-".join(halves).lower() not in typography.compounds else "-"
 

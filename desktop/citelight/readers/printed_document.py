@@ -9,9 +9,10 @@ from citelight.domain.blocks import Block, Box, Document, PageId, Part, Patch, a
 from citelight.readers.columns import in_reading_order
 from citelight.readers.geometry import named
 from citelight.readers.layout import blocks_of, usual_size
+from citelight.readers.line_numbers import without_line_numbers
 from citelight.readers.original import Original
 from citelight.readers.printed_lines import Line
-from citelight.readers.scans.scan import ScanLine
+from citelight.readers.scans.scan import Scan, ScanLine
 from citelight.system.translation import tr
 
 _SCANNED = 1 << 24
@@ -27,8 +28,11 @@ class Page:
     needs_scan: bool = False
     covered: Sequence[Box] = ()
     """Where its own text lies, which a scan would find again."""
-    fields: Sequence[Block] = ()
+    added: Sequence[Block] = ()
+    """What lies over its text and is read after it: a form's values, comments and watermarks."""
     is_damaged: bool = False
+    garbled_characters: int = 0
+    """How many characters it has whose fonts give the wrong letters."""
 
 
 @dataclass
@@ -47,7 +51,7 @@ def document_of(original: Original, pages: Sequence[Page]) -> Document:
         scanned[number] = _scanned([line for line in scan.lines if not _is_in(line, pages[number - 1].covered)], size)
     printed = blocks_of([[*page.lines, *scanned[number].lines] for number, page in enumerate(pages, 1)])
     blocks = [_with_word_boxes(block, scanned[block.page or 0].words) for block in printed]
-    blocks += [replace(block, page=number) for number, page in enumerate(pages, 1) for block in page.fields]
+    blocks += [replace(block, page=number) for number, page in enumerate(pages, 1) for block in page.added]
     gaps = []
     damaged = [number for number, page in enumerate(pages, 1) if page.is_damaged]
     damaged += [number for number, scan in scans.items() if scan.trouble == "damaged"]
@@ -62,7 +66,7 @@ def document_of(original: Original, pages: Sequence[Page]) -> Document:
                 named=named(failed),
             )
         )
-    if illegible := [number for number, scan in scans.items() if scan.trouble == "illegible"]:
+    if illegible := [number for number, scan in scans.items() if _is_illegible(scan, pages[number - 1])]:
         gaps.append(
             tr(
                 "{named} could not be read in full: the text may be blurred, handwritten, or in a script that "
@@ -76,6 +80,11 @@ def document_of(original: Original, pages: Sequence[Page]) -> Document:
         )
     ordered = (replace(block, part=_PAGES) for block in sorted(blocks, key=lambda block: block.page or 0))
     return assemble(ordered, len(pages), gaps, (page for page in wanted if page.number not in scans))
+
+
+def _is_illegible(scan: Scan, page: Page) -> bool:
+    is_short = sum(len(line.text) for line in scan.lines) < page.garbled_characters / 2
+    return scan.trouble == "illegible" or (is_short and not scan.trouble)
 
 
 def _is_in(line: ScanLine, boxes: Sequence[Box]) -> bool:
@@ -103,7 +112,7 @@ def _scanned(lines: Sequence[ScanLine], size: float) -> _Scanned:
         characters = range(_SCANNED + first, _SCANNED + first + len(text))
         left, right, middle = line.left * scale, line.right * scale, line.middle * scale
         pieces.append(Line(text, characters, left, right, middle, own, hyphenated=is_broken))
-    return _Scanned(list(in_reading_order(pieces)), words)
+    return _Scanned(list(in_reading_order(without_line_numbers(pieces))), words)
 
 
 def _with_word_boxes(block: Block, words: Sequence[Box | None]) -> Block:

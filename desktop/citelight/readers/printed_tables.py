@@ -10,7 +10,7 @@ from citelight.readers.printed_lines import EMPTY_CELL, Line, joined
 
 
 def align_cells(lines: Sequence[Line]) -> Iterator[Line]:
-    for is_table, group in itertools.groupby(lines, lambda line: CELL in line.units):
+    for is_table, group in itertools.groupby(lines, lambda line: CELL in line.units and not line.is_ruled_row):
         rows = list(group)
         yield from _with_empty_cells(_split_at_narrow_gaps(rows)) if is_table and len(rows) > 2 else rows
 
@@ -43,9 +43,7 @@ def _with_empty_cells(rows: list[Line]) -> Iterator[Line]:
             yield row
             continue
         line = joined(cells, [CELL + EMPTY_CELL * (b - a - 1) for a, b in itertools.pairwise(places)])
-        before, after = places[0], count - places[-1]
-        characters = [*[line.characters[0]] * before, *line.characters, *[line.characters[-1]] * after]
-        yield replace(line, units=EMPTY_CELL * before + line.units + EMPTY_CELL * after, characters=characters, gaps=())
+        yield line.padded(places[0], count - places[-1])
 
 
 def _overlap(cell: Line, name: Line) -> float:

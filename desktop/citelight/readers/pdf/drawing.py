@@ -9,9 +9,9 @@ from pypdfium2 import raw as pdfium
 from citelight.domain.blocks import Box
 from citelight.readers.geometry import around
 from citelight.readers.original import Original
+from citelight.readers.pdf.characters import Characters
 from citelight.readers.pdf.file import opened
 from citelight.readers.pdf.geometry import Rectangle, displayed_box
-from citelight.readers.pdf.text import upright_text
 
 
 def page_sizes(original: Original) -> list[tuple[float, float]]:
@@ -24,7 +24,7 @@ def boxes_of(original: Original, number: int, groups: list[list[range]]) -> list
     """Return, for each group of characters, one box for each printed line that they lie on."""
     with opened(original) as pdf:
         page = pdf[number - 1]
-        text_page = upright_text(page)
+        text_page = Characters(page).text_page
         return [_line_boxes(page, text_page, characters) for characters in groups]
 
 
