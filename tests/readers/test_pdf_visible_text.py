@@ -1,5 +1,6 @@
 """A PDF is read as it looks: without what is struck out, hidden or stamped across it, and with its superscripts."""
 
+import functools
 import itertools
 import random
 import textwrap
@@ -7,6 +8,7 @@ import textwrap
 import numpy as np
 import pypdf
 import pypdf.annotations
+import pypdfium2
 import pytest
 from PIL import Image
 from pypdf.generic import ArrayObject, DictionaryObject, FloatObject, NameObject
@@ -14,9 +16,11 @@ from reportlab.lib.utils import ImageReader
 
 from citelight.domain.blocks import Kind
 from citelight.readers.formats import read
+from citelight.readers.pdf.characters import Characters
 from citelight.readers.pdf.geometry import overlapping
 from citelight.readers.scans.scan import Scan
 from citelight.system.errors import SkippedError
+from citelight.text.terms import squeezed
 from making import filler, write_pdf
 from printing import holiday_photo
 from typesetting import HABITS, drawn, printed, under_highlight, with_letters, words_at
@@ -358,3 +362,40 @@ def test_overlapping_finds_the_same_pairs_as_trying_every_one():
             for j, b in enumerate(second)
             if a[0] <= b[2] and b[0] <= a[2] and a[1] <= b[3] and b[1] <= a[3]
         ]
+
+
+def scribble(canvas, chance):
+    """Draw words, figures, rules, patches and boxes on a coarse grid, so that they often meet."""
+    for _ in range(chance.randrange(1, 70)):
+        x, y, width = 60 * chance.randrange(-1, 6), 600 + 7 * chance.randrange(14), 60 * chance.randrange(4)
+        kind = chance.randrange(14)
+        canvas.saveState()
+        canvas.setFillColorRGB(*chance.choice([BLACK] * 5 + [WHITE, (0.8, 0.8, 0.8)]))
+        if kind < 8:
+            canvas.setFontSize(chance.choice([12] * 6 + [7, 0.5, 0, 40]))
+            canvas.translate(x + chance.choice([0, 4, 10]), y)
+            canvas.rotate(chance.choice([0] * 12 + [45, 90, 180]))
+            texts = ["1", "2", "3", "4 and so on", "-", " ", "broken-", "1,250.00", "Why? Yes", filler(1)[0]]
+            canvas.drawString(0, 0, chance.choice(texts), mode=chance.choice([0] * 12 + [1, 3]))
+        elif kind < 10:
+            canvas.line(x, y + 3.5, x + width, y + 3.5)
+        elif kind == 10:
+            canvas.grid([0, 60, 180, 300], sorted({595, y - 3, 700}))
+        elif kind == 11:
+            canvas.rect(x, y - 3, width, 14, stroke=False, fill=True)
+        elif kind == 12:
+            canvas.acroForm.checkbox(checked=chance.random() < 0.5, x=x, y=y, size=chance.choice([0, 12]))
+        canvas.restoreState()
+    canvas.drawString(60, 100, "The end.")
+
+
+def test_every_character_that_is_read_is_anchored_to_the_same_character_of_the_page(tmp_path):
+    for seed in range(80):
+        path = drawn(tmp_path / "a.pdf", functools.partial(scribble, chance=random.Random(seed)))
+        document = read(path)
+        with pypdfium2.PdfDocument(path.read_bytes()) as pdf:
+            units = Characters(pdf[0]).units
+        for block in document.blocks:
+            for offset, character, length in block.anchors:
+                pairs = zip(block.text[offset : offset + length], units[character : character + length], strict=True)
+                assert all(squeezed(ours) == squeezed(own) for ours, own in pairs if not ours.isspace()), seed
