@@ -149,7 +149,7 @@ def test_a_document_cannot_steer_the_terminal(encoders_only, run, tmp_path):
 def test_the_wheel_runs_the_main_job_outside_the_checkout(encoders_only, tmp_path):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     shutil.unpack_archive(next(tmp_path.glob("*.whl")), tmp_path / "site", "zip")
-    script = "import sys; from citelight import cli, folders; print(folders.resources()); cli.main(sys.argv[1:])"
+    script = "from citelight import cli; from citelight.system import paths; print(paths.resources()); cli.main()"
     done = subprocess.run(
         [sys.executable, "-c", script, "ask", "Samples", "How much is the deposit?"],
         env=os.environ | {"PYTHONPATH": str(tmp_path / "site")},
