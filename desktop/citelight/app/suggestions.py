@@ -13,6 +13,7 @@ from citelight.domain.query import Field, Operation, Query, Select
 from citelight.domain.request import Calculate, Request, Summarise
 from citelight.storage.library import Library
 from citelight.system.paths import printable
+from citelight.system.translation import tr
 
 _COUNT = 3
 _NUMBERING = re.compile(r"(?i)^((item|section|article|part|chapter|clause) )?([\dIVX]+[a-z]?[.:)]?)+\s+[-–—]?\s*")
@@ -52,7 +53,7 @@ def _sum_in(library: Library, source: Source) -> Iterator[tuple[str, Request]]:
     for grid in grids_of(library, source)[:1] if source.passages <= _SMALL_SHEET else ():
         for column in [c for c in grid.columns if c.kind == "number" and c.quantities.is_money][-1:]:
             query = Query(grid.id, Select((Operation("sum", (Field(column.name),)),)))
-            yield f"What is the total {column.name} in {source.name}?", Calculate(query)
+            yield tr("What is the total {column} in {name}?", column=column.name, name=source.name), Calculate(query)
 
 
 def _questions(library: Library, source: Source) -> Iterator[tuple[str, Request]]:
@@ -67,5 +68,8 @@ def _questions(library: Library, source: Source) -> Iterator[tuple[str, Request]
         if length >= _LEAST_BODY and 3 < len(topic) < 40 and not _SAYS_NOTHING.search(topic)
     ]
     for topic in sorted(topics, key=lambda topic: -bodies[topic])[: _COUNT - 1]:
-        yield f"Summarise the section “{topic}” of {source.name}", Summarise(section=topic)
-    yield f"Summarise {source.name}", Summarise()
+        yield (
+            tr("Summarise the section “{heading}” of {name}", heading=topic, name=source.name),
+            Summarise(section=topic),
+        )
+    yield tr("Summarise {name}", name=source.name), Summarise()

@@ -7,6 +7,7 @@ from pathlib import Path
 from citelight.domain.blocks import Span
 from citelight.domain.files import Stamp
 from citelight.system.paths import printable
+from citelight.system.translation import tr
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,9 +74,9 @@ class Passage:
         numbers += [number for at, number in self.rows if start < at < end]
         rows = ""
         if len(numbers) > 1:
-            rows = f"rows {numbers[0]}–{numbers[-1]}"
+            rows = tr("rows {first}–{last}", first=numbers[0], last=numbers[-1])
         elif numbers:
-            rows = f"row {numbers[0]}"
+            rows = tr("row {number}", number=numbers[0])
         return ", ".join(filter(None, (self.place, rows))) or self.heading.rpartition(" > ")[2]
 
     @property
