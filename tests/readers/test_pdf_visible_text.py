@@ -42,6 +42,7 @@ STRIKES = {
     "stroke": lambda c, a, b: c.line(a, 703.5, b, 703.5),
     "thin rectangle": lambda c, a, b: c.rect(a, 703, b - a, 0.7, stroke=False, fill=True),
     "double": lambda c, a, b: c.lines([(a, 702.6, b, 702.6), (a, 704.4, b, 704.4)]),
+    "sloping": lambda c, a, b: c.line(a, 701.5, b, 706),
     "in pieces": lambda c, a, b: [c.line(x, 703.5, min(x + 5, b), 703.5) for x in np.arange(a, b, 5)],
     "with other lines": lambda c, a, b: one_path(c, (a, 703.5, b, 703.5), (60, 500, 300, 500)),
     "picture": lambda c, a, b: c.drawImage(ImageReader(Image.new("L", (1, 1))), a, 703, b - a, 0.6),
@@ -64,6 +65,33 @@ def test_underlines_overlines_and_long_rules_strike_nothing(tmp_path, habit):
         canvas.line(20, 703.5, 580, 703.5)
 
     assert read(drawn(tmp_path / "a.pdf", draw, habit)).text == "".join(NOTICE)
+
+
+@pytest.mark.parametrize("shape", ["white line", "covered line", "bar"])
+def test_a_shape_that_does_not_show_as_a_stroke_strikes_nothing(tmp_path, shape):
+    def draw(canvas):
+        canvas.setStrokeGray(1 if shape == "white line" else 0)
+        canvas.setFillGray(0.8)
+        if shape == "bar":
+            canvas.rect(60, 700, 60, 7, stroke=False, fill=True)
+        else:
+            canvas.line(55, 703.5, 125, 703.5)
+        if shape == "covered line":
+            patch(canvas, WHITE, 58, 122)
+        in_colour(canvas, BLACK, 60, "ninety days")
+
+    assert read(drawn(tmp_path / "a.pdf", draw)).text == "ninety days"
+
+
+def test_a_row_that_is_struck_from_side_to_side_is_left_out(tmp_path):
+    def draw(canvas):
+        for y, row in ((700, "Ann 12 May"), (680, "Bob 13 June"), (660, "Cy 14 July")):
+            for x, cell in zip((66, 206, 346), row.split(), strict=True):
+                canvas.drawString(x, y, cell)
+        canvas.grid([60, 200, 340, 480], [714, 694, 674, 654])
+        canvas.line(62, 683.5, 478, 683.5)
+
+    assert read(drawn(tmp_path / "a.pdf", draw)).text == "Ann\t12\tMay\nCy\t14\tJuly"
 
 
 def annotated(path, subtype, **entries):
@@ -291,6 +319,19 @@ def test_a_watermark_does_not_land_inside_a_sentence(tmp_path, habit, angle, col
     *body, watermark = read(drawn(tmp_path / "a.pdf", draw, habit)).blocks
     assert " ".join(block.text for block in body) == PROSE
     assert (watermark.kind, watermark.text.replace(" ", "")) == (kind, "DRAFT")
+
+
+def test_a_note_up_the_margin_is_read_after_the_page(tmp_path):
+    def draw(canvas):
+        for i, line in enumerate(textwrap.wrap(PROSE, 80)):
+            canvas.drawString(60, 760 - 15 * i, line)
+            if i == 1:
+                canvas.saveState()
+                canvas.rotate(90)
+                canvas.drawString(500, -30, "Downloaded on 4 May for personal use")
+                canvas.restoreState()
+
+    assert read(drawn(tmp_path / "a.pdf", draw)).text == f"{PROSE}\n\nDownloaded on 4 May for personal use"
 
 
 @pytest.mark.parametrize("habit", HABITS)

@@ -104,11 +104,9 @@ def _is_numbered_prose(lines: list[Line], column: list[_Number]) -> bool:
         return False
     has_sentences = any(re.search(r"\w[.?!。](\s|$)", line.units) for line in lines)
     running_on = sum(_runs_on(lines[i - 1].units, lines[i].units) for i in numbered if i)
-    if has_sentences and running_on >= max(2, 0.15 * len(numbered)):
-        return True
-    return (
-        len(column) >= _FULL_PAGE and column[0].value == 1 and len(column) - len(numbered) >= _FEWEST and has_sentences
-    )
+    if len(column) >= _FULL_PAGE and column[0].value == 1:
+        return has_sentences and (running_on > 0 or len(column) - len(numbered) >= _FEWEST)
+    return has_sentences and running_on >= max(2, 0.15 * len(numbered))
 
 
 def _runs_on(line: str, following: str) -> bool:

@@ -48,7 +48,7 @@ def hidden_text_of(characters: Characters, annotations: list[Annotation]) -> Hid
         return HiddenText()
     is_scan = objects.picture_share > _SCAN_SHARE
     colours = objects.fill_colours(texts)
-    modes = np.array(results(pdfium.FPDFTextObj_GetTextRenderMode, objects.handles_of(texts)))
+    modes = objects.render_modes(texts)
     is_outlined = (modes == pdfium.FPDF_TEXTRENDERMODE_STROKE) | (modes == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE)
     is_undrawn = (modes == _NOT_DRAWN[0]) | (modes == _NOT_DRAWN[1]) | ((colours[:, 3] < 8) & ~is_outlined)
     layers = _Layers(objects, colours, annotations)
@@ -127,7 +127,7 @@ def _fills(objects: PageObjects, paints: Indexes) -> tuple[Numbers, Mask, Mask]:
     is_stroke = is_path & ~is_filled
     if is_stroke.any():
         strokes = objects.handles_of(paints[is_stroke])
-        colours[is_stroke] = outputs(pdfium.FPDFPageObj_GetStrokeColor, strokes)
+        colours[is_stroke] = objects.stroke_colours(paints[is_stroke])
         is_filled[is_stroke] = outputs(pdfium.FPDFPageObj_GetStrokeWidth, strokes)[:, 0] > 5
     return colours, is_plain, is_filled | ~is_path
 

@@ -69,6 +69,12 @@ class PageObjects:
                 colours[row, 3] = 255
         return colours
 
+    def stroke_colours(self, objects: Indexes) -> Numbers:
+        return outputs(pdfium.FPDFPageObj_GetStrokeColor, self.handles_of(objects))
+
+    def render_modes(self, texts: Indexes) -> Indexes:
+        return np.array(results(pdfium.FPDFTextObj_GetTextRenderMode, self.handles_of(texts)))
+
     def matrix_of(self, index: int) -> Numbers:
         """Return the matrix from an object's own coordinates to upright ones."""
         own = outputs(pdfium.FPDFPageObj_GetMatrix, [self.handles[index]])[0]

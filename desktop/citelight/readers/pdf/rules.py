@@ -11,7 +11,7 @@ from citelight.readers.pdf.objects import PageObjects
 
 TOUCHING = 4
 """Rules that are closer than this many points meet, as the borders of a web page's cells do."""
-_THICKEST = 4.5
+THICKEST = 4.5
 """The greatest thickness of a rule, in points. PDFium's bounds are twice as thick as the stroke."""
 _MOST_SEGMENTS = 5000
 _RECTANGLE_SEGMENTS = 5
@@ -29,7 +29,7 @@ def rules_of(objects: PageObjects) -> Rules:
     drawn = np.concatenate([objects.paths, objects.pictures])
     if not len(drawn) or not len(objects.texts):
         return Rules(np.zeros((0, 4)), np.zeros((0, 4)))
-    is_thin = np.minimum(widths(objects.areas), heights(objects.areas)) <= _THICKEST
+    is_thin = np.minimum(widths(objects.areas), heights(objects.areas)) <= THICKEST
     pieces = [objects.areas[drawn[is_thin[drawn]]]]
     large = objects.paths[~is_thin[objects.paths]]
     handles = objects.handles_of(large)
@@ -60,7 +60,7 @@ def _straight_parts(objects: PageObjects, path: int, count: int, *, is_stroked: 
         areas, thickest = np.concatenate([np.minimum(*ends), np.maximum(*ends)], axis=1), 0.5
     else:
         areas = np.concatenate([np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)], axis=1)
-        thickest = _THICKEST / 2
+        thickest = THICKEST / 2
     return areas[np.minimum(widths(areas), heights(areas)) <= thickest]
 
 

@@ -1,13 +1,16 @@
-"""Find the words that are stamped across a PDF page, which are no part of the sentences that they cross."""
+"""Find the words that are stamped across a PDF page or up its margin, which are no part of its sentences."""
 
 import itertools
 import math
 
 import numpy as np
+from pypdfium2 import raw as pdfium
 
 from citelight.domain.blocks import Anchor, Block, Kind, one_line
+from citelight.readers.pdf.batch import Indexes, Mask, Numbers
 from citelight.readers.pdf.characters import Characters
-from citelight.readers.pdf.geometry import heights, intersection, overlapping, widths
+from citelight.readers.pdf.geometry import LEFT, RIGHT, heights, intersection, overlapping, union, widths
+from citelight.readers.pdf.objects import PageObjects
 
 _TALL = 20
 """The least height of a watermark on the page, in points."""
@@ -20,20 +23,21 @@ def watermarks_of(characters: Characters, hidden: set[int]) -> list[Block]:
     objects = characters.objects
     areas = objects.text_areas
     tall = objects.texts[heights(areas) > _TALL]
-    if not len(tall):
+    if len(tall) in (0, len(areas)):
         return []
-    colours, sizes = objects.fill_colours(tall), objects.font_sizes(tall)
+    is_outline = objects.render_modes(tall) == pdfium.FPDF_TEXTRENDERMODE_STROKE
+    colours = np.where(is_outline[:, None], objects.stroke_colours(tall), objects.fill_colours(tall))
     darkness = (255 - colours[:, :3].min(axis=1)) * colours[:, 3] / 255**2
     is_pale = (darkness < _PALE) & (darkness > 0.02)
-    is_slanted = np.array([_is_slanted(objects.matrix_of(index).tolist()) for index in tall.tolist()])
-    mark, text = overlapping(objects.areas[tall], areas)
-    common = intersection(objects.areas[tall[mark]], areas[text])
-    is_crossed = (heights(areas[text]) < 0.6 * sizes[mark]) & (heights(common) > 0.8 * heights(areas[text]))
-    crosses_text = np.isin(np.arange(len(tall)), mark[is_crossed & (widths(common) > 2) & (heights(common) > 3)])
-    is_long = heights(objects.areas[tall]) > 5 * _TALL
-    is_watermark = np.where(is_slanted, is_pale | (sizes > _TALL) | is_long, is_pale & crosses_text)
-    if is_watermark.all() and len(tall) == len(objects.texts):
-        return []
+    angles = np.array([_angle(objects.matrix_of(index)) for index in tall.tolist()])
+    is_slanted, is_sideways = np.abs(angles % 90 - 45) < 35, np.abs(angles % 180 - 90) <= 10
+    sizes, is_long = objects.font_sizes(tall), heights(objects.areas[tall]) > 5 * _TALL
+    is_watermark = np.where(
+        is_slanted, is_pale | (sizes > _TALL) | is_long, is_pale & _cross_smaller_text(objects, tall, sizes)
+    )
+    body = union(areas[heights(areas) <= _TALL])
+    is_in_margin = (objects.areas[tall, RIGHT] < body[LEFT]) | (objects.areas[tall, LEFT] > body[RIGHT])
+    is_watermark |= is_sideways & is_long & is_in_margin
     blocks = []
     for kind, chosen in ((Kind.MARGIN, is_pale), (Kind.PARAGRAPH, ~is_pale)):
         indexes = [index for index in characters.drawn_by(tall[is_watermark & chosen]).tolist() if index not in hidden]
@@ -57,8 +61,16 @@ def closing_over(watermarks: list[Block], characters: Characters) -> dict[int, s
     return replacements
 
 
-def _is_slanted(matrix: list[float]) -> bool:
-    return 10 < math.degrees(math.atan2(matrix[1], matrix[0])) % 90 < 80
+def _angle(matrix: Numbers) -> float:
+    return math.degrees(math.atan2(matrix[1], matrix[0]))
+
+
+def _cross_smaller_text(objects: PageObjects, marks: Indexes, sizes: Numbers) -> Mask:
+    mark, text = overlapping(objects.areas[marks], objects.text_areas)
+    crossed = objects.text_areas[text]
+    common = intersection(objects.areas[marks[mark]], crossed)
+    is_covered = (heights(common) > np.maximum(0.8 * heights(crossed), 3)) & (widths(common) > 2)
+    return np.isin(np.arange(len(marks)), mark[is_covered & (heights(crossed) < 0.6 * sizes[mark])])
 
 
 def _block(kind: Kind, indexes: list[int], units: str) -> Block:
