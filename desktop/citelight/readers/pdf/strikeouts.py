@@ -87,7 +87,8 @@ def _shows(line: Numbers, character: int, characters: Characters) -> bool:
     colours[~is_filled & ~is_stroked] = 0, 0, 0, 255
     is_opaque = colours[:, 3] > 240
     is_text_white = objects.fill_colours(characters.owners[[character]])[0].min() > 240
-    is_stroke = (is_thin | (is_stroked & ~is_filled)) & (colours[:, 3] > 30)
+    holds_line = (objects.areas[painted, LEFT] < line[LEFT] + 1) & (objects.areas[painted, RIGHT] > line[RIGHT] - 1)
+    is_stroke = (is_thin | (is_stroked & ~is_filled & holds_line)) & (colours[:, 3] > 30)
     is_stroke &= (colours[:, :3].min(axis=1) <= 240) | is_text_white
     covers = painted[is_filled & is_opaque & ~is_thin]
     return bool((painted[is_stroke] > covers.max(initial=-1)).any())
