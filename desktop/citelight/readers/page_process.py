@@ -5,6 +5,7 @@ The app imports this to name its functions, so PDFium, Pillow and NumPy are impo
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
 from citelight.domain.blocks import Box, Picture
@@ -60,8 +61,11 @@ def render(address: Address, number: int, size: tuple[int, int], quarters: int) 
 
 
 def scan(address: Address, number: int) -> Scan:
+    from citelight.readers.pdf import drawing
     from citelight.readers.scans.recognition import recognise
 
     with _opened(address) as (original, kind):
-        image = kind.render(original, number, _SCAN_PIXELS)
-    return recognise(image)
+        illustrations = drawing.render_illustrations(original, number, _SCAN_PIXELS) if kind is drawing else None
+        image = illustrations or kind.render(original, number, _SCAN_PIXELS)
+    found = recognise(image)
+    return replace(found, quarters=0) if illustrations else found  # a sideways picture does not turn its page

@@ -31,6 +31,7 @@ class Page:
     added: Sequence[Block] = ()
     """What lies over its text and is read after it: a form's values, comments and watermarks."""
     is_damaged: bool = False
+    has_attachments: bool = False
     garbled_characters: int = 0
     """How many characters it has whose fonts give the wrong letters."""
 

@@ -9,9 +9,12 @@ from pypdfium2 import raw as pdfium
 from citelight.domain.blocks import Box
 from citelight.readers.geometry import around
 from citelight.readers.original import Original
+from citelight.readers.pdf.batch import results
 from citelight.readers.pdf.characters import Characters
 from citelight.readers.pdf.file import opened
+from citelight.readers.pdf.garbling import is_garbled
 from citelight.readers.pdf.geometry import Rectangle, displayed_box
+from citelight.readers.pdf.pictures import is_picture_of_text
 
 
 def page_sizes(original: Original) -> list[tuple[float, float]]:
@@ -42,9 +45,24 @@ def _line_boxes(page: Any, text_page: Any, characters: list[range]) -> list[Box]
 def render(original: Original, number: int, pixels: int) -> Image:
     with opened(original) as pdf:
         pdf.init_forms()
-        page = pdf[number - 1]
-        image: Image = page.render((pixels / page.get_width() / page.get_height()) ** 0.5).to_pil().convert("RGB")
-        return image
+        return _drawn(pdf[number - 1], pixels)
+
+
+def render_illustrations(original: Original, number: int, pixels: int) -> Image | None:
+    """Draw a page of real text without that text, so that only its pictures are recognised. A scan gives None."""
+    with opened(original) as pdf:
+        characters = Characters(pdf[number - 1])
+        objects = characters.objects
+        if is_garbled(characters) or is_picture_of_text(objects, len(characters.printed)):
+            return None
+        results(pdfium.FPDFPageObj_SetIsActive, objects.handles_of(objects.texts), 0)
+        return _drawn(characters.page, pixels, draw_annots=False)
+
+
+def _drawn(page: Any, pixels: int, *, draw_annots: bool = True) -> Image:
+    scale = (pixels / page.get_width() / page.get_height()) ** 0.5
+    image: Image = page.render(scale, draw_annots=draw_annots).to_pil().convert("RGB")
+    return image
 
 
 def _glyph_area(text_page: Any, index: int) -> Rectangle:

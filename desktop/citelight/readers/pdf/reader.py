@@ -9,9 +9,11 @@ import pypdfium2 as pdfium
 
 from citelight.domain.blocks import Box, Document
 from citelight.readers.columns import in_reading_order, is_out_of_order
+from citelight.readers.members import Member, with_members
 from citelight.readers.original import Original
 from citelight.readers.pdf import forms, outline
 from citelight.readers.pdf.annotations import annotations_of, comments_of
+from citelight.readers.pdf.attachments import attachments_of, pins_on
 from citelight.readers.pdf.characters import Characters
 from citelight.readers.pdf.file import opened
 from citelight.readers.pdf.forms import Field
@@ -41,11 +43,20 @@ def read(original: Original) -> Document:
         titles, fields = _outline_and_fields(original) if has_outline or form else ({}, {})
         illustrations = Illustrations()
         pages = [_page(pdf, index, fields.get(index + 1, ()), illustrations) for index in range(len(pdf))]
+        attachments = attachments_of(original, pdf, (index for index, page in enumerate(pages) if page.has_attachments))
     document = document_of(original, pages)
     gaps = document.gaps
     if form == pdfium.raw.FORMTYPE_XFA_FULL:
         gaps += (_XFA_FORM,)
-    return replace(document, blocks=tuple(outline.with_level(block, titles) for block in document.blocks), gaps=gaps)
+    document = replace(
+        document, blocks=tuple(outline.with_level(block, titles) for block in document.blocks), gaps=gaps
+    )
+    return with_members(document, original, attachments, level=1) if attachments else document
+
+
+def members(original: Original) -> list[Member]:
+    with opened(original) as pdf:
+        return attachments_of(original, pdf, range(len(pdf)))
 
 
 def _outline_and_fields(original: Original) -> tuple[outline.Titles, dict[int, list[Field]]]:
@@ -66,7 +77,8 @@ def _page(pdf: Any, index: int, fields: Sequence[Field], illustrations: Illustra
     except pdfium.PdfiumError:
         return Page(is_damaged=True)
     try:
-        return _read_page(characters, fields, illustrations)
+        page = _read_page(characters, fields, illustrations)
+        return replace(page, has_attachments=True) if pins_on(characters.page) else page
     finally:
         characters.page.close()
 

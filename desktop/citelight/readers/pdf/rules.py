@@ -39,14 +39,14 @@ def rules_of(objects: PageObjects) -> Rules:
     rows = np.flatnonzero(may_hold_rules)
     near_text, _ = overlapping(objects.areas[large[rows]], objects.text_areas)
     for row in rows[np.unique(near_text)].tolist():
-        pieces.append(_straight_parts(objects, large[row], int(counts[row]), is_stroked=is_stroked[row]))
+        pieces.append(straight_parts(objects, large[row], int(counts[row]), is_stroked=is_stroked[row]))
     areas = np.concatenate(pieces)
     across, down = areas[widths(areas) > heights(areas)], areas[heights(areas) > widths(areas)]
     swapped = [1, 0, 3, 2]
     return Rules(_merged(across), _merged(down[:, swapped])[:, swapped])
 
 
-def _straight_parts(objects: PageObjects, path: int, count: int, *, is_stroked: bool) -> Numbers:
+def straight_parts(objects: PageObjects, path: int, count: int, *, is_stroked: bool) -> Numbers:
     """Return the level and upright sides of a stroked path, or the thin shapes of a filled one."""
     segments = results(pdfium.FPDFPath_GetPathSegment, objects.handles[path], range(count))
     kinds = np.array(results(pdfium.FPDFPathSegment_GetType, segments))

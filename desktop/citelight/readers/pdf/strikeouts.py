@@ -7,7 +7,7 @@ from citelight.readers.pdf.annotations import Annotation, marked_by
 from citelight.readers.pdf.batch import Numbers, outputs, results
 from citelight.readers.pdf.characters import Characters
 from citelight.readers.pdf.geometry import BOTTOM, LEFT, RIGHT, TOP, centres, heights, overlapping, widths
-from citelight.readers.pdf.rules import THICKEST
+from citelight.readers.pdf.rules import THICKEST, straight_parts
 
 _LOWEST, _HIGHEST = 0.14, 0.55
 """How far above the baseline a strike lies, in font sizes. An underline is lower, and an overline is higher."""
@@ -77,7 +77,8 @@ def _shows(line: Numbers, character: int, characters: Characters) -> bool:
     objects = characters.objects
     left, _, right, _ = characters.areas([character])[0]
     painted = np.sort(np.concatenate([objects.paths, objects.pictures]))
-    there, _ = overlapping(objects.areas[painted], np.array([[left, line[TOP] - 0.5, right, line[TOP] + 0.5]]))
+    place = np.array([[left, line[TOP] - 1, right, line[TOP] + 1]])
+    there, _ = overlapping(objects.areas[painted], place)
     painted = painted[np.sort(there)]
     if not len(painted):
         return False
@@ -87,8 +88,12 @@ def _shows(line: Numbers, character: int, characters: Characters) -> bool:
     colours[~is_filled & ~is_stroked] = 0, 0, 0, 255
     is_opaque = colours[:, 3] > 240
     is_text_white = objects.fill_colours(characters.owners[[character]])[0].min() > 240
-    holds_line = (objects.areas[painted, LEFT] < line[LEFT] + 1) & (objects.areas[painted, RIGHT] > line[RIGHT] - 1)
-    is_stroke = (is_thin | (is_stroked & ~is_filled & holds_line)) & (colours[:, 3] > 30)
+    is_stroke = is_thin.copy()
+    for row in np.flatnonzero(is_stroked & ~is_filled & ~is_thin).tolist():
+        (count,) = results(pdfium.FPDFPath_CountSegments, [objects.handles[painted[row]]])
+        sides = straight_parts(objects, painted[row], count, is_stroked=True)
+        is_stroke[row] = count == 2 or len(overlapping(sides, place)[0]) > 0
+    is_stroke &= colours[:, 3] > 30
     is_stroke &= (colours[:, :3].min(axis=1) <= 240) | is_text_white
     covers = painted[is_filled & is_opaque & ~is_thin]
     return bool((painted[is_stroke] > covers.max(initial=-1)).any())
