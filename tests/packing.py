@@ -8,7 +8,7 @@ from email.message import EmailMessage
 _ODF = " ".join(
     f'xmlns:{short}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
     for short, name in {"fo": "xsl-fo-compatible", "svg": "svg-compatible", "draw": "drawing"}.items()
-    | {(name, name) for name in ("office", "text", "table", "style", "manifest")}
+    | {(name, name) for name in ("office", "text", "table", "style", "manifest", "presentation")}
 )
 _END, _NONE = 0xFFFFFFFE, 0xFFFFFFFF
 
@@ -73,6 +73,11 @@ def mail(subject, body, attachments=None):
         kind = () if isinstance(content, EmailMessage) else ("application", "octet-stream")
         message.add_attachment(content, *kind, filename=name)
     return message
+
+
+def mailbox(messages):
+    escaped = (message.as_bytes().replace(b"\nFrom ", b"\n>From ") for message in messages)
+    return b"".join(b"From zoe@example.org Tue Mar  4 09:30:00 2025\n%b\n" % data for data in escaped)
 
 
 def outlook_storage(properties, header=32):

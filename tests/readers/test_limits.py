@@ -15,7 +15,7 @@ from citelight.indexing import reader
 from citelight.system.errors import UnreadableError
 from citelight.system.process import Child, Limits
 from making import LEASE, SAMPLES
-from packing import epub, mail, opendocument, unzipped, zipped
+from packing import epub, mail, mailbox, opendocument, unzipped, zipped
 
 
 def many_pages():
@@ -64,6 +64,7 @@ def nested_word():
         ("a.xlsx", lambda: swollen(1001), "unpacks to more than 1,000 MB"),
         ("a.docx", lambda: swollen(201), "unpack to more than 200 MB"),
         ("a.epub", lambda: zipped(dict.fromkeys(map(str, range(50_001)), "")), "more than 50,000 files"),
+        ("a.zip", lambda: swollen(1001), "unpacks to more than 1,000 MB"),
         ("a.ods", repeated_cells, "more than 5 million filled cells"),
         ("a.docx", nested_word, "nested more than 200"),
         ("a.html", lambda: b"<div>" * 1_000_000, "nested more than 200"),
@@ -111,7 +112,7 @@ def test_nothing_that_a_document_points_to_is_opened(saved, tmp_path):
     assert saved("a.html", page).text == "Shown"
 
 
-@pytest.mark.parametrize("name", ["a.pdf", "a.docx", "a.odt", "a.epub", "a.eml"])
+@pytest.mark.parametrize("name", ["a.pdf", "a.docx", "a.odt", "a.epub", "a.eml", "a.zip", "a.mbox"])
 def test_a_damaged_file_is_read_or_gets_a_reason(saved, name):
     whole = {
         "a.pdf": LEASE.read_bytes(),
@@ -119,6 +120,8 @@ def test_a_damaged_file_is_read_or_gets_a_reason(saved, name):
         "a.odt": opendocument("text", "<text:p>Words</text:p>"),
         "a.epub": epub({"One": "<p>Words</p>"}),
         "a.eml": mail("Hello", "Words", {"a.csv": b"a,b\n1,2"}).as_bytes(),
+        "a.zip": zipped({"a.txt": "Words", "b.csv": "a,b\n1,2"}),
+        "a.mbox": mailbox([mail("Hello", "Words")] * 2),
     }[name]
     rng = random.Random(0)
     for _ in range(20):

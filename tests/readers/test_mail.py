@@ -12,7 +12,7 @@ def places(document):
 
 def test_a_message_and_its_attachments_each_have_their_place(saved):
     inner = mail("Figures", "See the sheet.", {"costs.CSV": b"Item,Cost\nPaint,4\n"})
-    files = {"../Léase 😀.pdf": LEASE.read_bytes(), "old.doc": b"x", "Fwd": inner}
+    files = {"../Léase 😀.pdf": LEASE.read_bytes(), "old.pages": b"x", "Fwd": inner}
     document = saved("a.eml", mail("Flat – keys", "Collect them on Friday.", files).as_bytes())
     assert document.text.split("\n\n")[:5] == [
         "Flat – keys",
@@ -25,7 +25,7 @@ def test_a_message_and_its_attachments_each_have_their_place(saved):
     assert found["Collect them on Friday."] == "message"
     assert found["Residential Lease"] == "attachment Léase 😀.pdf, page 1"
     assert found["Item: Paint\tCost: 4"] == "attachment Fwd.eml, attachment costs.CSV"
-    assert document.gaps == ("Attachment old.doc: Old Word format: save it as .docx.",)
+    assert document.gaps == ("Attachment old.pages: Pages document: export it as .docx or PDF.",)
 
 
 def test_the_body_is_read_once_as_it_is_shown(saved):

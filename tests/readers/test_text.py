@@ -68,11 +68,11 @@ def test_markdown_keeps_its_structure_and_loses_its_markup(tmp_path):
     [
         ("a.txt", b"", SkippedError, "empty"),
         ("a.md", b" \n\n ", SkippedError, "no text"),
-        ("a.doc", b"x", SkippedError, "save it as .docx"),
+        ("a.pages", b"x", SkippedError, "export it as .docx"),
         ("a.exe", b"x", SkippedError, "does not read this kind"),
         ("a.txt", bytes(range(256)) * 9, UnreadableError, "not a text file"),
     ],
-    ids=["empty", "blank", "old word", "program", "binary"],
+    ids=["empty", "blank", "pages", "program", "binary"],
 )
 def test_what_cannot_be_read_gets_a_reason(tmp_path, name, data, error, reason):
     with pytest.raises(error, match=reason):

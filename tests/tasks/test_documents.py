@@ -40,7 +40,7 @@ def test_the_collection_is_counted_and_listed_exactly(office):
     assert len(names(office.ask("How many PDFs are there?", ListDocuments(types=("pdf",))))) == sum(
         name.endswith(".pdf") for name in office.files()
     )
-    assert names(office.ask("Which files could not be read?", ListDocuments(is_troubled=True))) == ["old.doc"]
+    assert names(office.ask("Which files could not be read?", ListDocuments(is_troubled=True))) == ["old.pages"]
     os.utime(office.folder / "bill 8.txt", (4e9, 4e9))
     office.sync()
     assert names(office.ask("Which is the newest document?", ListDocuments(order="newest", most=1))) == ["bill 8.txt"]

@@ -82,7 +82,7 @@ def test_problems_can_be_listed_alone_and_retried_and_pictures_are_asked_about(
     encoders_only, launch, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(pictures, "MOST_UNASKED", 1)
-    for name in ("old.doc", "good.txt", "broken.docx"):
+    for name in ("old.pages", "good.txt", "broken.docx"):
         (tmp_path / name).write_text(FERRY)
     for number in range(2):
         holiday_photo(number, (90, 60)).save(tmp_path / f"{number}.jpg")
@@ -91,12 +91,12 @@ def test_problems_can_be_listed_alone_and_retried_and_pictures_are_asked_about(
     driver.drop(tmp_path)
     driver.until(lambda: problems.only.text().startswith("4 "))
     driver.click(problems.only)
-    assert list(driver.documents()) == ["0.jpg", "1.jpg", "broken.docx", "old.doc"]
+    assert list(driver.documents()) == ["0.jpg", "1.jpg", "broken.docx", "old.pages"]
     retried = []
     real = driver.app.contents.read_again
     monkeypatch.setattr(driver.app.contents, "read_again", lambda files: real(files) or retried.extend(files))
     driver.click(problems.retry)
-    driver.until(lambda: [file.name for file in retried] == ["broken.docx", "old.doc"])
+    driver.until(lambda: [file.name for file in retried] == ["broken.docx", "old.pages"])
     driver.click(problems.read_pictures)
     driver.until(lambda: [(f.reason or "")[:7] for f in driver.sidebar.files[:2]] == ["No text"] * 2)
     assert not problems.read_pictures.isVisible()

@@ -4,10 +4,12 @@ import errno
 import importlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 
 from citelight.domain.blocks import Document, PageId
+from citelight.readers.detection import detected
 from citelight.readers.file_types import reader_of
 from citelight.readers.original import Original
 from citelight.readers.scans.scan import Scan
@@ -18,6 +20,7 @@ from citelight.system.filesystem import open_shared
 from citelight.system.translation import tr
 
 _DAMAGED = tr("It is damaged, or not what its name says. Open it in its own program, and save a new copy.")
+_FAILED_DOWNLOAD = tr("It is a web page and not a PDF. If you expected a PDF, download it again.")
 
 
 def check(path: Path) -> None:
@@ -50,15 +53,19 @@ def read(path: Path, passwords: tuple[str, ...] = (), scans: Mapping[PageId, Sca
 
 def identified(original: Original) -> tuple[Original, ModuleType]:
     """Return a file as its reader takes it, and that reader's module."""
-    return original, importlib.import_module(f"{__package__}.{reader_of(original.name)}")
+    original, reader = detected(original)
+    original.stream.seek(0)
+    return original, importlib.import_module(f"{__package__}.{reader}")
 
 
 def read_original(original: Original) -> Document:
-    original, reader = identified(original)
     if not original.size:
         raise SkippedError(tr("The file is empty."))
     with explained():
-        document: Document = reader.read(original)
+        content, reader = identified(original)
+        document: Document = reader.read(content)
+    if original.suffix == ".pdf" and content.suffix == ".html":
+        document = replace(document, gaps=(*document.gaps, _FAILED_DOWNLOAD))
     if not (document.blocks or document.unscanned):
         raise SkippedError(" ".join(document.gaps) or tr("There is no text in this file."))
     return document

@@ -55,5 +55,7 @@ PIXELS = Limit(210, tr("It is a picture of more than {} megapixels. Save a small
 UNPACKED = Limit(1000, tr("It unpacks to more than {} MB. Split it into parts."), MB)
 MARKUP = Limit(200, tr("Its text and formatting unpack to more than {} MB. Split it into parts."), MB)
 PACKED_FILES = Limit(50_000, tr("It is packed from more than {} files. Split it into parts."))
+PACKED_PICTURES = Limit(100, tr("The archive holds more than {} pictures. Unpack it to have them read."))
+MESSAGES = Limit(25_000, tr("The mailbox holds more than {} messages. Export it in parts."))
 NESTING = Limit(200, tr("Its content is nested more than {} levels deep. Save it as a PDF."))
 ATTACHMENT_DEPTH = Limit(8, tr("It lies more than {} attachments deep. Save it as a file of its own."))

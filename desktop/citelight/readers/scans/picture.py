@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
+from pi_heif.as_plugin import register_heif_opener
 from PIL import ExifTags, Image, ImageOps
 
 from citelight.domain.blocks import Document
@@ -12,13 +13,14 @@ from citelight.readers.printed_document import Page, document_of
 from citelight.system import limits
 
 Image.MAX_IMAGE_PIXELS = None  # ours is checked instead, for every frame
+register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 _SIDEWAYS = (5, 6, 7, 8)
 
 
 @contextmanager
 def _opened(original: Original) -> Iterator[Image.Image]:
     # Whatever the name says: one of Pillow's other formats would start a program to draw it.
-    with Image.open(original.stream, formats=("JPEG", "PNG", "TIFF", "WEBP")) as image:
+    with Image.open(original.stream, formats=("JPEG", "PNG", "TIFF", "WEBP", "HEIF")) as image:
         yield image
 
 
@@ -32,11 +34,17 @@ def page_sizes(original: Original) -> list[tuple[float, float]]:
         count = getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
         limits.PAGES.check(count)
         sizes = []
-        for frame in range(count):
-            image.seek(frame)
+        for number in range(1, count + 1):
+            _turn_to(image, number)
             limits.PIXELS.check(image.width * image.height)
             sizes.append(_shown_size(image))
         return sizes
+
+
+def _turn_to(image: Image.Image, page: int) -> None:
+    """Go to a page of a TIFF. Other formats open at their main picture, which in a HEIC need not be the first."""
+    if image.format == "TIFF":
+        image.seek(page - 1)
 
 
 def _shown_size(image: Image.Image) -> tuple[float, float]:
@@ -52,7 +60,7 @@ def _shown_size(image: Image.Image) -> tuple[float, float]:
 def render(original: Original, number: int, pixels: int) -> Image.Image:
     """Draw a page upright, on white, and with at most so many pixels."""
     with _opened(original) as image:
-        image.seek(number - 1)
+        _turn_to(image, number)
         width, height = _shown_size(image)
         scale = min((pixels / width / height) ** 0.5, 1)
         image.draft("RGB", (round(image.width * scale) + 1, round(image.height * scale) + 1))
