@@ -16,6 +16,7 @@ import pytest
 from citelight.app.facade import Citelight
 from citelight.app.viewer import GridPlace, PagePlace, TextPlace
 from citelight.domain.question import Question, Scope
+from citelight.indexing import reader
 from citelight.storage import backup, turns
 from citelight.system import settings
 from making import assert_consistent
@@ -81,13 +82,16 @@ def assert_citations_open(app, answers):
     assert len(app.library.scans.of(scan.source.digest)) == 1
 
 
-def test_a_library_of_format_1_opens_whole(profile, home, embedded):
+def test_a_library_of_format_1_opens_whole(profile, home, embedded, monkeypatch):
+    monkeypatch.delattr(reader, "scan_of")  # nothing is recognised again
     assert settings.load(home) == settings.Settings(chat_model="tiny", use_gpu=False)
     with closing(Citelight()) as app:
         for collection in app.library.collections.all():
             app.contents.sync(collection.id)
         assert not app.library.files.count_unread(None)
+        before = app.library.database.rows("SELECT id FROM documents")
         assert_citations_open(app, assert_whole(app))
+        assert set(before).isdisjoint(app.library.database.rows("SELECT id FROM documents"))  # all were read again
     assert not embedded
 
 

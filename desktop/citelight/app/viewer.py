@@ -32,6 +32,7 @@ _PART = 30_000
 """A document without pages is shown this many characters at a time."""
 MOST_MATCHES = 1000
 _GONE = tr("This document has changed or was removed since the answer was written.")
+_READ_AGAIN = tr("This document has been read again since the answer was written, and these words have changed.")
 
 
 class SourceGoneError(CitelightError):
@@ -96,11 +97,11 @@ class Viewer:
         source = min(
             sources, key=lambda s: (quote.page is not None and not _is_current(s), printable(s.path) != quote.document)
         )
-        start = self._start_of(quote, source)
-        place = self.at(source, (start, start + len(quote.text)))
+        span = self._span_of(quote, source)
+        place = self.at(source, span)
         if isinstance(place, GridPlace) and quote.rows:
             return replace(place, highlights=frozenset(n for first, last in quote.rows for n in range(first, last + 1)))
-        others = tuple((start + low, start + high) for low, high in quote.others)
+        others = self._other_rows(quote, source, span[0])
         if isinstance(place, PagePlace) and others:
             return replace(place, others=self._boxes_by_page(place, others))
         return replace(place, others=others) if isinstance(place, TextPlace) else place
@@ -169,15 +170,35 @@ class Viewer:
         )
         return [word for word in words if word.boxes]
 
-    def _start_of(self, quote: Quote, source: Source) -> int:
-        """Return where a quote starts now. A page's text moves along when scanned pages before it have been read."""
-        if self._layout.text(source.document, quote.start, quote.end) == quote.text:
-            return quote.start
-        for stretch in self._stretches(source) if quote.page else ():
-            start, end = self._layout.page_span(source.document, stretch, quote.page or 0)
-            if (text := self._layout.text(source.document, start, end)).count(quote.text) == 1:
-                return start + text.index(quote.text)
-        raise SourceGoneError(tr("This document has been read again since the answer was written."))
+    def _span_of(self, quote: Quote, source: Source) -> Span:
+        """Return where a quote's words are now, since the same file may have been read again and given other text.
+
+        Elsewhere than at their offset, they count only if they stand once on the quote's page or below its heading.
+        """
+        document = source.document
+        if self._layout.text(document, quote.start, quote.end) == quote.text:
+            return quote.start, quote.end
+        words = re.compile(r"\s+".join(map(re.escape, quote.text.split())))
+        matches = itertools.islice(words.finditer(self._layout.text(document)), MOST_MATCHES)
+        spans = [match.span() for match in matches if self._fits(quote, source, match.start())]
+        if quote.heading and not quote.page:
+            below = [passage for passage in self._library.passages.of(document) if passage.heading == quote.heading]
+            spans = [span for span in spans if any(passage.start <= span[0] < passage.end for passage in below)]
+        if len(spans) != 1:
+            raise SourceGoneError(_READ_AGAIN)
+        return spans[0]
+
+    def _fits(self, quote: Quote, source: Source, start: int) -> bool:
+        """Return whether an offset is on the page, and in the sheet or attachment, that a quote names."""
+        part = _holding(self._stretches(source), start).part
+        page = self._layout.blocks(source.document, start, start + 1)[0].page
+        return quote.place.startswith(part.name) and quote.page in (None, page)
+
+    def _other_rows(self, quote: Quote, source: Source, start: int) -> tuple[Span, ...]:
+        """Return a quote's further spans, unless the text has changed so that they are no longer whole rows."""
+        others = tuple((start + low, start + high) for low, high in quote.others)
+        blocks = self._layout.blocks(source.document, start, others[-1][1]) if others else ()
+        return others if {(block.start, block.end) for block in blocks}.issuperset(others) else ()
 
     def _stretches(self, source: Source) -> list[Stretch]:
         if not (stretches := self._layout.stretches(source.document)):

@@ -13,6 +13,7 @@ from citelight.domain.events import Progress
 from citelight.indexing.embedding import Embedding
 from citelight.indexing.ingestion import Ingestion
 from citelight.indexing.ocr import OcrWorker
+from citelight.indexing.reader_updates import queue_outdated
 from citelight.models.search_models import SearchModels
 from citelight.storage.erasure import erase, is_removal_due
 from citelight.storage.library import Library
@@ -23,6 +24,7 @@ _REPORT_SECONDS = 0.2
 
 def index(library: Library, models: SearchModels, collection: int | None = None) -> Generator[Progress, None, None]:
     """Work until nothing is waiting, in one collection or in all. Nothing new starts while the caller holds a step."""
+    queue_outdated(library)
     with closing(OcrWorker(library, collection)) as scanning:
         while True:
             # Erasing waits until all is read, since a moved or edited file may want the same vectors again.
@@ -54,7 +56,8 @@ def _work(library: Library, models: SearchModels, collection: int | None, *, wan
             if reading:
                 # Counting takes longer than reading a small file does.
                 if time.monotonic() - counted > _REPORT_SECONDS:
-                    unread, counted = library.files.count_unread(collection), time.monotonic()
+                    unread = library.files.count_unread(collection) + library.files.count_outdated(collection)
+                    counted = time.monotonic()
                     yield Progress("reading", ingestion.done, ingestion.done + unread)
             else:
                 yield Progress("embedding", embedding.done, embedding.total)

@@ -1,12 +1,15 @@
 """Read the files that are waiting, a few at a time, and store their text."""
 
 import threading
+from collections import Counter
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from citelight.domain.files import File, Outcome, Stamp
 from citelight.indexing import reader
 from citelight.readers import formats
+from citelight.storage.blocks import Stretch
 from citelight.storage.documents import Content
 from citelight.storage.library import Library
 from citelight.system.errors import InaccessibleError, LockedError, SkippedError, UnreadableError
@@ -16,6 +19,7 @@ from citelight.system.translation import tr
 
 _READERS = 3
 UNFINISHED = tr("It is still being written, and will be read once it is complete.")
+_NEEDS_PASSWORD = tr("What was read before is kept. Give its password to have it read again, more accurately.")
 
 
 class Ingestion:
@@ -39,6 +43,7 @@ class Ingestion:
                 # Small files first make most documents searchable soonest; one reader sees to it that no long
                 # file is left for the end.
                 waiting = self._library.files.unread(self._collection, _READERS, largest_first=number == 1)
+                waiting += self._library.files.outdated(self._collection, _READERS)
                 busy = {file.id for file, _ in self._running.values()}
                 if file := next((file for file in waiting if file.id not in busy), None):
                     self._running[child] = file, self._pool.submit(self._ingest, file, child)
@@ -80,6 +85,8 @@ class Ingestion:
             return
         with library.database.transaction():
             if library.files.is_unread(file) and not (digest and _attach_if_known(library, file, digest)):
+                if digest == file.digest and library.files.is_outdated(file) and _keep_old_text(library, file, result):
+                    return
                 if isinstance(result, UnreadableError):
                     _give_up(library, file, digest, result)
                 elif digest:
@@ -96,9 +103,37 @@ def _attach_if_known(library: Library, file: File, digest: str) -> bool:
         return bool(document)
 
 
+def _keep_old_text(library: Library, file: File, result: Content | UnreadableError) -> bool:
+    """Keep an outdated file's document if the new reading would lose some of it, and return whether it was kept."""
+    if not (document := library.documents.find(file.collection, file.digest or "")):
+        return False
+    if isinstance(result, LockedError) or _lacks_locked_members(library.layout.stretches(document), result):
+        library.documents.mark_locked(document)
+        library.files.put_off(file, _NEEDS_PASSWORD)
+    elif isinstance(result, UnreadableError):
+        reason = tr("What was read before is kept, since it could not be read again. {reason}", reason=result)
+        library.files.settle(file, "read", reason, file.digest, document)
+    else:
+        return False
+    return True
+
+
+def _lacks_locked_members(before: Sequence[Stretch], result: Content | UnreadableError) -> bool:
+    """Return whether an attachment that was read while its password was known now has less text."""
+    if isinstance(result, UnreadableError) or not result.is_locked:
+        return False
+    lost: Counter[tuple[int, ...]] = Counter()
+    for sign, stretches in ((1, before), (-1, result.stretches)):
+        for stretch in (stretch for stretch in stretches if stretch.part.member):
+            lost[stretch.part.member] += sign * (stretch.end - stretch.start)
+    return any(characters > 0 for characters in lost.values())
+
+
 def _store(library: Library, file: File, digest: str, content: Content) -> None:
     """Store a file's text and queue its scanned pages, so that the rest is searchable while they wait."""
     document = library.documents.add(file.collection, digest, file.path, content) if content.blocks else None
+    if not document and digest == file.digest:  # an earlier reading of these bytes serves until the pages are read
+        document = library.documents.find(file.collection, digest)
     library.scans.queue(digest, content.unscanned)
     if content.unscanned:
         _settle(library, file, "scanning", "Its scanned pages are read after the other files", digest, document)

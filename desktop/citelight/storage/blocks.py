@@ -103,7 +103,11 @@ class Layout:
         rows = self._database.rows("SELECT document_id FROM parts WHERE look = 'grid'")
         return {document for (document,) in rows if document in documents}
 
-    def text(self, document: int, start: int, end: int) -> str:
+    def with_members(self) -> set[int]:
+        """Return the documents that hold attachments or other files."""
+        return {document for (document,) in self._database.rows("SELECT document_id FROM parts WHERE member != '[]'")}
+
+    def text(self, document: int, start: int = 0, end: int = 2**62) -> str:
         if not (blocks := self.blocks(document, start, end)):
             return ""
         text = blocks[0].text + "".join("\n" * (b.start - a.end) + b.text for a, b in itertools.pairwise(blocks))

@@ -11,6 +11,7 @@ from citelight.domain.files import Stamp
 from citelight.storage.blocks import Layout, StoredBlock, Stretch
 from citelight.storage.database import Database
 from citelight.storage.files import stored_path
+from citelight.storage.moved_quotes import move_quotes
 from citelight.storage.passages import Passages
 from citelight.system.paths import printable
 
@@ -66,6 +67,8 @@ class Documents:
             )
             self._layout.add(document, content.blocks, content.stretches)
             self._passages.add(document, _name_terms(name, content.language), content.passages)
+            if earlier:
+                move_quotes(database, self._layout, digest, earlier, document)
             database.run("UPDATE files SET document_id = ? WHERE document_id = ?", document, earlier)
             database.run("DELETE FROM documents WHERE id = ?", earlier)
         return document
@@ -85,6 +88,9 @@ class Documents:
         """Have the documents that have gaps read afresh, though their bytes are the same."""
         sql = "UPDATE documents SET is_final = 0 WHERE id = ? AND gaps NOT NULL"
         self._database.run_many(sql, ((document,) for document in documents))
+
+    def mark_locked(self, document: int) -> None:
+        self._database.run("UPDATE documents SET is_locked = 1 WHERE id = ?", document)
 
     def release(self, documents: Iterable[int | None]) -> None:
         """Delete those of these documents that no file holds any more, and update the names of the others."""

@@ -16,7 +16,10 @@ from citelight.system.translation import tr
 _SELECT = """SELECT files.id, files.collection_id, path, size, modified_ns, ground, state, reason, absence,
     document_id, files.digest, indexed, gaps, is_locked, pages
     FROM files LEFT JOIN documents ON documents.id = document_id"""
-_STILL_UNREAD = "id = ? AND path = ? AND size = ? AND modified_ns = ? AND state IN ('unread', 'scanning')"
+_AS_IT_WAS = "id = ? AND path = ? AND size = ? AND modified_ns = ?"
+_UNREAD = "state IN ('unread', 'scanning')"
+_OUTDATED = """is_outdated AND state = 'read' AND absence IS NULL
+    AND files.collection_id = coalesce(?, files.collection_id) AND files.id NOT IN (SELECT value FROM json_each(?))"""
 _UNLESS_HELD = "iif(state = 'held', state, 'unread')"
 _HELD = tr("It is one of many pictures, which Citelight reads only if you say so.")
 _PROBLEMS = {"skipped": Status.SKIPPED, "failed": Status.FAILED, "locked": Status.FAILED}
@@ -52,7 +55,7 @@ def _file(row: Any) -> File:
         if document:
             reason += " " + tr("What was read can still be searched.")
     elif state == "read" and indexed:
-        status, reason = Status.READY, gaps
+        status, reason = Status.READY, " ".join(filter(None, (gaps, reason))) or None
     elif state == "held":
         status, reason = Status.SKIPPED, _HELD
     else:
@@ -88,6 +91,8 @@ def _as_it_was(file: File) -> tuple[object, ...]:
 class Files:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._put_off: set[int] = set()
+        """These outdated files could not be read again. They are tried when the library is next opened."""
 
     def of(self, collection: int) -> list[File]:
         rows = self._database.rows(f"{_SELECT} WHERE files.collection_id = ? ORDER BY path", collection)
@@ -117,6 +122,30 @@ class Files:
         )
         return count
 
+    def outdated(self, collection: int | None, limit: int) -> list[File]:
+        """Return the smallest of the files that an older reader has read."""
+        sql = f"{_SELECT} WHERE {_OUTDATED} ORDER BY size LIMIT ?"
+        return [_file(row) for row in self._database.rows(sql, collection, json.dumps(list(self._put_off)), limit)]
+
+    def count_outdated(self, collection: int | None) -> int:
+        sql = f"SELECT count(*) FROM files WHERE {_OUTDATED}"
+        count: int = self._database.value(sql, collection, json.dumps(list(self._put_off)))
+        return count
+
+    def is_outdated(self, file: File) -> bool:
+        return bool(self._database.value("SELECT is_outdated FROM files WHERE id = ?", file.id))
+
+    def mark_outdated(self, files: Iterable[File]) -> None:
+        """Have files read again, after all others. They stay ready meanwhile."""
+        for file in files:
+            self._database.run("UPDATE files SET is_outdated = 1 WHERE id = ?", file.id)
+            self._database.run("UPDATE documents SET is_final = 0 WHERE id = ?", file.document)
+
+    def put_off(self, file: File, reason: str | None) -> None:
+        """Leave an outdated file with the text that it has."""
+        self._put_off.add(file.id)
+        self._database.run("UPDATE files SET state = 'read', reason = ? WHERE id = ?", reason, file.id)
+
     def count_unfinished(self, collection: int) -> int:
         """Count the files that are still to be read, in whole or in part."""
         sql = "SELECT count(*) FROM files WHERE state = 'scanning' AND absence IS NULL AND collection_id = ?"
@@ -130,7 +159,8 @@ class Files:
 
     def is_unread(self, file: File) -> bool:
         """Return whether a file still waits to be read, and was not removed, moved or changed again meanwhile."""
-        return bool(self._database.value(f"SELECT 1 FROM files WHERE {_STILL_UNREAD}", *_as_it_was(file)))
+        sql = f"SELECT 1 FROM files WHERE {_AS_IT_WAS} AND ({_UNREAD} OR is_outdated AND state = 'read')"
+        return bool(self._database.value(sql, *_as_it_was(file)))
 
     def queue(self, collection: int, found: Mapping[str, Sighting], held: Container[str]) -> None:
         """Queue files to be read. A changed file keeps its old document until the new one replaces it."""
@@ -156,8 +186,8 @@ class Files:
         """List a file in another collection, in the same state. If its text cannot come along, it is read again."""
         self._database.run(
             """INSERT OR IGNORE INTO files
-            (collection_id, document_id, state, path, size, modified_ns, reason, digest, absence, ground)
-            SELECT ?, ?, iif(?, 'unread', state), path, size, modified_ns, reason, digest, absence, ground
+            (collection_id, document_id, state, path, size, modified_ns, reason, digest, absence, ground, is_outdated)
+            SELECT ?, ?, iif(?, 'unread', state), path, size, modified_ns, reason, digest, absence, ground, is_outdated
             FROM files WHERE id = ?""",
             collection,
             document,
@@ -167,6 +197,10 @@ class Files:
 
     def retry(self, files: Iterable[File]) -> None:
         sql = "UPDATE files SET state = 'unread', reason = NULL WHERE id = ?"
+        self._database.run_many(sql, ((file.id,) for file in files))
+
+    def hold(self, files: Iterable[File]) -> None:
+        sql = "UPDATE files SET state = 'held', reason = NULL WHERE id = ?"
         self._database.run_many(sql, ((file.id,) for file in files))
 
     def retry_scanned(self, digest: str) -> None:
@@ -181,12 +215,16 @@ class Files:
         self._database.run_many(sql, ((os.fsencode(path), file.id) for file, path in moves))
 
     def settle(self, file: File, state: Outcome, reason: str | None, digest: str | None, document: int | None) -> None:
-        sql = "UPDATE files SET state = ?, reason = ?, digest = ?, document_id = ? WHERE id = ?"
+        sql = "UPDATE files SET state = ?, reason = ?, digest = ?, document_id = ?, is_outdated = 0 WHERE id = ?"
         self._database.run(sql, state, reason, digest, document, file.id)
 
     def postpone(self, file: File, state: Literal["unfinished", "failed"], reason: str) -> None:
-        """Mark a file as unreadable for now. Its old text stays, and the impossible size has a sync try again."""
-        sql = f"UPDATE files SET state = ?, reason = ?, size = -1 WHERE {_STILL_UNREAD}"
+        """Mark a file as unreadable for now. Its old text stays, and the impossible size has a sync try again.
+
+        A file that is only outdated stays ready.
+        """
+        self._put_off.add(file.id)
+        sql = f"UPDATE files SET state = ?, reason = ?, size = -1 WHERE {_AS_IT_WAS} AND {_UNREAD}"
         self._database.run(sql, state, reason, *_as_it_was(file))
 
     def set_ground(self, files: Iterable[tuple[File, Ground, Absence | None]]) -> None:
