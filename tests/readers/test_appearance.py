@@ -221,6 +221,19 @@ def test_a_span_in_opendocument(saved, name, kind, run, fill, text):
     assert saved(name, opendocument(kind, body, styles)).text == text
 
 
+@pytest.mark.parametrize(
+    ("fill", "more", "text"),
+    [("none", "", LEFT_OUT), ("solid", "", KEPT), ("bitmap", "", KEPT), ("none", "<draw:rect/>", KEPT)],
+)
+def test_white_text_on_an_opendocument_slide_is_kept_only_over_something_else(saved, fill, more, text):
+    styles = f"""<style:style style:name="T"><style:text-properties fo:color="#ffffff"/></style:style>
+        <style:style style:name="S"><style:drawing-page-properties draw:fill="{fill}" draw:fill-color="#000080"/>
+        </style:style>"""
+    body = f"""<draw:page draw:style-name="S">{more}<draw:frame><draw:text-box><text:p>Pay 10<text:span
+        text:style-name="T">6</text:span> now</text:p></draw:text-box></draw:frame></draw:page>"""
+    assert saved("a.odp", opendocument("presentation", body, styles)).blocks[-1].text == text
+
+
 def test_an_ods_cell_takes_its_style_from_its_column(saved):
     styles = '<style:style style:name="S"><style:text-properties style:text-line-through-style="solid"/></style:style>'
     cell = "<table:table-cell><text:p>{}</text:p></table:table-cell>".format

@@ -22,6 +22,16 @@ from packing import mail, opendocument, written
 from printing import holiday_photo, strip
 
 PLATE = "The working pressure is 27 bar."
+WEB_ARCHIVE = b"""MIME-Version: 1.0
+Content-Type: multipart/related; type="text/html"; boundary="part"
+
+--part
+Content-Type: text/html; charset="utf-8"
+Content-Transfer-Encoding: quoted-printable
+
+<p class=3D"a">The door sticks.</p>
+--part--
+"""
 WORD_FILE = "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"
 
 
@@ -137,8 +147,9 @@ def inner_word():
         ("chunk.dat", "application/rtf", rb"{\rtf1 The door sticks.}"),
         ("chunk.txt", "text/plain", b"The door sticks."),
         ("chunk.bin", WORD_FILE, inner_word()),
+        ("chunk.mht", "message/rfc822", WEB_ARCHIVE),
     ],
-    ids=["html", "rtf", "text", "word"],
+    ids=["html", "rtf", "text", "word", "web archive"],
 )
 def test_a_part_that_word_merges_in_is_read_in_its_place(saved, name, kind, content):
     document = saved("a.docx", with_part("<w:altChunk r:id='{}'/>", name, kind, content))

@@ -1,3 +1,4 @@
+import docx
 import pptx
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
@@ -45,6 +46,21 @@ def test_a_sideways_scan_is_shown_upright_with_its_highlight(encoders_only, laun
     picture = pages.viewport().grab(first.united(last).toRect()).toImage()
     colours = [picture.pixelColor(x, y) for x in range(picture.width()) for y in range(picture.height())]
     assert theme.colour("highlight") in colours and any(colour.lightness() < 130 for colour in colours)
+
+
+def test_words_in_a_picture_in_word_are_highlighted_on_that_picture(encoders_only, launch, tmp_path):
+    strip([FERRY]).save(picture := tmp_path / "sign.png")
+    document = docx.Document()
+    document.add_paragraph(*filler(1))
+    document.add_picture(str(picture))
+    document.save(path := tmp_path / "Trip.docx")
+    driver = launch()
+    driver.add(path)
+    view = driver.ask(QUESTION)
+    assert view.answer.citations[0].place.startswith("picture 1")
+    driver.click_citation(view)
+    driver.until(lambda: driver.source.pages.is_drawn)
+    assert len(driver.source.pages.highlight_areas()) == len(FERRY.split())
 
 
 def test_a_slide_is_cited_by_its_number(encoders_only, launch, tmp_path):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from citelight.domain.blocks import Run, Style
 from citelight.readers.archive import Element, name_of
-from citelight.readers.visibility import MICROSCOPIC, Colour, blanked, blends_in, from_hex
+from citelight.readers.visibility import MICROSCOPIC, WHITE, Colour, blanked, blends_in, from_hex
 
 Properties = dict[str, str]
 """These are a style's attributes by their names without a namespace, and "paper" for whatever fills it."""
@@ -13,6 +13,9 @@ Properties = dict[str, str]
 _STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
 _DRAWING = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
 _EMPHASIS: dict[tuple[str, str], Style] = {("font-weight", "bold"): "bold", ("font-style", "italic"): "italic"}
+_SLIDE = f"{_DRAWING}page"
+_TEXT_HOLDERS = ("span", "a", "p", "h", "list", "list-item", "text-box", "frame")
+"""On a slide, these let the background show through unless their style fills them."""
 _NOT_KNOWN = "unknown"
 
 
@@ -62,13 +65,29 @@ class Styles:
 
     def _papers(self, text: Properties, element: Element | None) -> Iterator[Colour]:
         """Yield the colours that lie behind text, nearest first."""
-        for holder in (None, *(() if element is None else element.iterancestors())):
-            properties = text if holder is None else self.of(holder)
-            if properties.get("paper", "none") != "none":
-                yield from_hex(properties["paper"])
-            elif holder is not None and holder.tag.startswith(_DRAWING):
+        holders = [] if element is None else list(element.iterancestors())
+        is_on_slide = any(holder.tag == _SLIDE for holder in holders)
+        if _is_filled(text):
+            yield from_hex(text["paper"])
+        for holder in holders:
+            is_clear = name_of(holder) in _TEXT_HOLDERS if is_on_slide else not holder.tag.startswith(_DRAWING)
+            if holder.tag == _SLIDE:
+                yield self._slide_colour(holder)
+            elif _is_filled(self.of(holder)):
+                yield from_hex(self.of(holder)["paper"])
+            elif not is_clear:
                 yield None
         yield None if self._has_backdrop else self._page
+
+    def _slide_colour(self, slide: Element) -> Colour:
+        """Return the colour of a slide, which is known only if nothing but text lies on it and on its master."""
+        masters = (master for root in self._roots for master in root.iter(f"{_STYLE}master-page"))
+        layers = [slide, *(m for m in masters if m.get(f"{_STYLE}name") == slide.get(f"{_DRAWING}master-page-name"))]
+        for shape in (shape for layer in layers for shape in layer.iterchildren(f"{_DRAWING}*")):
+            is_text = name_of(shape) == "frame" and shape.find(f"{_DRAWING}text-box") is not None
+            if not is_text or _is_filled(self.of(shape)):
+                return None
+        return next((from_hex(self.of(layer)["paper"]) for layer in layers if _is_filled(self.of(layer))), WHITE)
 
     @functools.cached_property
     def _has_backdrop(self) -> bool:
@@ -80,6 +99,10 @@ class Styles:
 def run_of(text: str | None, emphasis: Sequence[Style] | None) -> Run:
     """Return the run for text that has the given result of `Styles.emphasis`."""
     return (blanked(text or ""), ()) if emphasis is None else (text or "", emphasis)
+
+
+def _is_filled(properties: Properties) -> bool:
+    return properties.get("paper", "none") != "none"
 
 
 def _attributes(element: Element) -> Properties:
