@@ -14,7 +14,7 @@ _STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
 _DRAWING = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
 _EMPHASIS: dict[tuple[str, str], Style] = {("font-weight", "bold"): "bold", ("font-style", "italic"): "italic"}
 _SLIDE = f"{_DRAWING}page"
-_TEXT_HOLDERS = ("span", "a", "p", "h", "list", "list-item", "text-box", "frame")
+_TEXT_HOLDERS = ("span", "a", "p", "h", "list", "list-item", "text-box")
 """On a slide, these let the background show through unless their style fills them."""
 _NOT_KNOWN = "unknown"
 
@@ -70,7 +70,7 @@ class Styles:
         if _is_filled(text):
             yield from_hex(text["paper"])
         for holder in holders:
-            is_clear = name_of(holder) in _TEXT_HOLDERS if is_on_slide else not holder.tag.startswith(_DRAWING)
+            is_clear = self._is_clear(holder) if is_on_slide else not holder.tag.startswith(_DRAWING)
             if holder.tag == _SLIDE:
                 yield self._slide_colour(holder)
             elif _is_filled(self.of(holder)):
@@ -79,14 +79,21 @@ class Styles:
                 yield None
         yield None if self._has_backdrop else self._page
 
+    def _is_clear(self, element: Element) -> bool:
+        """Say whether an element on a slide paints nothing but text."""
+        properties = self.of(element)
+        if name_of(element) == "frame":
+            return element.find(f"{_DRAWING}text-box") is not None and not _is_filled(properties)
+        if name_of(element) in ("custom-shape", "rect"):
+            return properties.get("paper") == "none"
+        return name_of(element) in _TEXT_HOLDERS
+
     def _slide_colour(self, slide: Element) -> Colour:
         """Return the colour of a slide, which is known only if nothing but text lies on it and on its master."""
         masters = (master for root in self._roots for master in root.iter(f"{_STYLE}master-page"))
         layers = [slide, *(m for m in masters if m.get(f"{_STYLE}name") == slide.get(f"{_DRAWING}master-page-name"))]
-        for shape in (shape for layer in layers for shape in layer.iterchildren(f"{_DRAWING}*")):
-            is_text = name_of(shape) == "frame" and shape.find(f"{_DRAWING}text-box") is not None
-            if not is_text or _is_filled(self.of(shape)):
-                return None
+        if not all(self._is_clear(shape) for layer in layers for shape in layer.iterchildren(f"{_DRAWING}*")):
+            return None
         return next((from_hex(self.of(layer)["paper"]) for layer in layers if _is_filled(self.of(layer))), WHITE)
 
     @functools.cached_property
