@@ -65,6 +65,7 @@ def nested_word():
         ("a.docx", lambda: swollen(201), "unpack to more than 200 MB"),
         ("a.epub", lambda: zipped(dict.fromkeys(map(str, range(50_001)), "")), "more than 50,000 files"),
         ("a.zip", lambda: swollen(1001), "unpacks to more than 1,000 MB"),
+        ("a.mbox", lambda: b"From a " + b"11:11 " * 1_000_000 + b"\n\n", "not a mailbox"),
         ("a.ods", repeated_cells, "more than 5 million filled cells"),
         ("a.docx", nested_word, "nested more than 200"),
         ("a.html", lambda: b"<div>" * 1_000_000, "nested more than 200"),

@@ -77,6 +77,8 @@ def test_text_that_is_no_message_gets_a_reason(saved):
         b"Cc: a@\nTo: =?utf-8?q?A=0AB?= <b@\nSubject: x\n\nGr\xc3\xbc\xc3\x9fe",
         b"Subject: Gr\xfc\xdfe aus K\xf6ln\n\nx",
         b"Subject: x\nContent-Type: text/plain; charset=us-ascii\n\nGr\xc3\xbc\xc3\x9fe",
+        b"Subject: x\nContent-Transfer-Encoding: quoted-printable\n\nGr=  \n=C3=BC=C3=9Fe",
+        b"Subject: x\nContent-Type: text/plain; charset=utf-8\n\n\x1b[32mGr\x1b[0m\xc3\xbc\xc3\x9fe",
         b"Subject: x\nContent-Type: multipart/mixed; boundary=gone\n\nGr\xc3\xbc\xc3\x9fe",
         b"Subject: x\nContent-Type: multipart/alternative; boundary=b\n\n--b\n\nGr\xc3\xbc\xc3\x9fe\n"
         b"--b\nContent-Type: text/html\n\n<img src=a.png>\n--b--",

@@ -92,6 +92,7 @@ def test_a_saved_web_page_keeps_its_styles_and_drops_embedded_pages(saved):
         ("a.html", "<!-- saved -->\n<!DOCTYPE html><h1>Größe</h1><p>Some <b>words</b>", "doc docx pdf txt xls rtf xml"),
         ("a.html", "<html><h1>Größe</h1><p>Some <b>words</b>".encode("utf-16"), "doc"),
         ("a.html", "<div>Some <b>words</b></div>", "doc"),
+        ("a.html", f"Fees<br>{TABLE}", "doc"),
         ("a.mhtml", web_archive("<p>Größe"), "doc html"),
         ("a.mbox", mailbox([mail("One", "Words"), mail("Two", "More")]), "eml"),
         ("a.eml", mail("One", "Words").as_bytes(), "msg mbox"),

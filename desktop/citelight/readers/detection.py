@@ -40,7 +40,7 @@ _FIRST_TAG = re.compile(
     r"(?:\s|<\?.*?\?>|<!--.*?-->)*+<(!doctype html|(?:[\w.-]+:)?[\w.-]+)", re.IGNORECASE | re.DOTALL
 )
 _PAGE_OPENINGS = ("!doctype html", "html")
-_HTML = re.compile(r"<(html|head|meta|style|body|table|tr|div|p|h[1-6]|br)[\s/>]", re.IGNORECASE)
+_HTML = re.compile(r"<(html|head|meta|style|body|table|tr|div|p|h[1-6]|br|span|font|ul|ol|script)[\s/>]", re.IGNORECASE)
 _HEADERS = re.compile(r"\s*(From .*\n)?([!-9;-~]+:.*\n([ \t].*\n)*+){2,}+\r?\n")
 _MAILBOX = re.compile(r"\s*From \S+ .*\d\d:\d\d")
 _SHEETS = (".xls", ".xlsx", ".ods", ".csv", ".tsv")
@@ -114,7 +114,10 @@ def _text_format(original: Original, reader: str, head: str) -> tuple[Original, 
         if reader == "web.page" and is_web_archive:
             return _renamed(original, ".mhtml")
         return _renamed(original, ".html") if tag in _PAGE_OPENINGS else (original, reader)
-    is_page = tag in _PAGE_OPENINGS or bool(tag and _HTML.search(head))
+    has_table = not is_mime and re.search(r"<table[\s>].*<t[dh][\s>]", head, re.IGNORECASE | re.DOTALL)
+    is_page = (
+        tag in _PAGE_OPENINGS or (tag and _HTML.search(head)) or (has_table and original.suffix in (".doc", ".xls"))
+    )
     if original.suffix in _SHEETS and (is_page or is_web_archive):
         return _renamed(original, ".html" if is_page else ".mhtml")[0], _MARKUP_SHEET
     if is_page:

@@ -11,7 +11,7 @@ from citelight.system import limits
 from citelight.system.errors import UnreadableError
 from citelight.system.translation import tr
 
-_SEPARATOR = re.compile(rb"^(?:\xef\xbb\xbf)?From (?:\S.*\d\d:\d\d.*|- *\r?)\n(?=>?[!-9;-~]+:)", re.MULTILINE)
+_SEPARATOR = re.compile(rb"^(?:\xef\xbb\xbf)?From (?=.{0,300}\d\d:\d\d|-\s).*+\n(?=>?[!-9;-~]+:)", re.MULTILINE)
 """Python's mailbox module needs a path, which an attachment lacks, and splits at any sentence that begins "From"."""
 _ESCAPE = re.compile(rb"^>(?=>*From )", re.MULTILINE)
 
