@@ -80,7 +80,7 @@ class Reading(Completion):
 
     @property
     def has_figures(self) -> bool:
-        return any(figures(excerpt.text, excerpt.hit.source.language) for excerpt in self.quoted)
+        return any(map(has_figures, self.quoted))
 
     def wants_a_number(self) -> bool:
         return self.chance("The question asks for a", "number", rather_than="name") > 0.5
@@ -105,6 +105,10 @@ class Reading(Completion):
     def repeat_question(self) -> None:
         """Add the question again, since a small model loses sight of it over the quotes."""
         self.add("Question:", self.question)
+
+
+def has_figures(excerpt: Excerpt) -> bool:
+    return bool(figures(excerpt.text, excerpt.hit.source.language))
 
 
 def _ways_to_quote(text: str) -> list[str]:

@@ -7,12 +7,11 @@ from citelight.domain.events import Event, Status, Token
 from citelight.generation import prompt
 from citelight.generation.formula import formula_for
 from citelight.generation.operands import traced
-from citelight.generation.reading import Reading
+from citelight.generation.reading import Reading, has_figures
 from citelight.generation.result_sentence import stating
 from citelight.retrieval.excerpts import Excerpt
 from citelight.system.translation import tr
 from citelight.tasks.gather import Gathered
-from citelight.text.numbers import figures
 
 _MOST_SENTENCES, _MOST_BYTES = 8, 900
 """Of each document."""
@@ -54,6 +53,6 @@ def _with_figures(gathered: Gathered, reading: Reading) -> list[Excerpt]:
     for excerpt in (e for e in dict.fromkeys(rest) if e not in quoted and not e.is_label):
         own = [e for e in chosen if e.hit.source == excerpt.hit.source]
         has_room = len(own) < _MOST_SENTENCES and sum(len(e.text) for e in (*own, excerpt)) <= _MOST_BYTES
-        if has_room and figures(excerpt.text, excerpt.hit.source.language):
+        if has_room and has_figures(excerpt):
             chosen.append(excerpt)
     return chosen
