@@ -190,6 +190,14 @@ def test_a_summary_is_checked_prose_from_the_body(shared_app, tmp_path, script):
     assert answer.is_sampled and not any("Lind" in quote.text for quote in answer.context)
 
 
+def test_a_summary_that_loses_most_of_its_sentences_asks_for_plainer_ones(shared_app, tmp_path, script):
+    script(
+        {"": ["This is a study. It has 900 towns. It has 70 mills.", "1. This is a study.\n2. We counted 412 lamps."]}
+    )
+    shelf = Shelf(shared_app, tmp_path).put({"study.txt": "This is a study. We counted 412 lamps."})
+    assert shelf.ask("Summarise it", Summarise()).text.startswith("This is a study. We counted 412 lamps.\n")
+
+
 def test_a_summary_whose_first_sentence_fails_still_says_what_the_document_is(shared_app, tmp_path, script):
     script({"": ["This is a study of 900 towns. We counted 412 lamps.", "This is a study of lamps."]})
     shelf = Shelf(shared_app, tmp_path).put({"study.txt": "This is a study of lamps. We counted 412 lamps."})

@@ -282,3 +282,15 @@ def test_an_unsupported_sentence_whose_quote_was_a_guess_is_no_answer(shelf, scr
 
     monkeypatch.setattr(model, "odds", undecided)
     assert not shelf.ask("Where does the ferry sail?").found
+
+
+def test_a_question_in_another_language_quotes_what_its_translation_finds(shelf, script):
+    permit = "A staff parking permit costs £16 a month."
+    script(
+        {"The sources say:": ["Travel", ""], "This sentence": ["does not", "answers"], "They also say:": "Lunch"}
+        | {"Together, these sentences": "do not", "In English:": "cost of a parking permit a month"}
+        | {"Answer in Spanish:": "Cuesta £16 al mes."}
+    )
+    shelf.put({"terms.txt": f"Travel to the hospital is not paid. Lunch is free for all the staff. {permit}"})
+    answer = shelf.ask("¿Cuánto me cuesta al mes el permiso de aparcamiento del hospital?")
+    assert f'The sources say: "{permit}"' in answer.trace.prompt

@@ -56,6 +56,12 @@ def test_spellings_of_one_word_meet(asked, written, language):
     assert set(terms(asked, language)) & set(terms(written, language))
 
 
+def test_a_footnote_mark_stays_with_the_sentence_that_it_touches():
+    text = "We sold 40 crates.¹²,¹³ It is 5 m². ¹ See the note."
+    sentences = [text[start:end] for start, end in sentence_spans(text, "en")]
+    assert sentences == ["We sold 40 crates.¹²,¹³", "It is 5 m².", "¹ See the note."]
+
+
 def test_clause_numbers_stay_exact():
     assert not set(content_terms("4.2", "en")) & set(content_terms("42 or 2.4 or 4", "en"))
 

@@ -14,7 +14,8 @@ CELL = "\t"
 
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff\ufdd0\ufdd1]+")
 
-_SUPERSCRIPTS = str.maketrans("0123456789+-−–=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾")
+SUPERSCRIPTS = dict(zip("0123456789+-−–=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾", strict=True))
+_TO_SUPERSCRIPT = str.maketrans(SUPERSCRIPTS)
 _DIGITS_AND_SIGNS = re.compile(r"[\d\s+\-−–=(),.*†‡]*")
 
 
@@ -209,7 +210,7 @@ def with_superscripts(runs: Iterable[Run]) -> list[Run]:
         text = "".join(piece for piece, _ in own)
         follows_digit = bool(written) and written[-1][0][-1].isdigit()
         if is_raised and (_DIGITS_AND_SIGNS.fullmatch(text) or (follows_digit and text.lstrip("-−")[:1].isdigit())):
-            written.append((text.translate(_SUPERSCRIPTS), [style for style in own[0][1] if style != "raised"]))
+            written.append((text.translate(_TO_SUPERSCRIPT), [style for style in own[0][1] if style != "raised"]))
         else:
             written += own
     return written

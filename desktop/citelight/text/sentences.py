@@ -8,6 +8,8 @@ import sentencex
 from citelight.domain.blocks import Span
 
 _BREAKS = [re.compile(pattern) for pattern in (r"\t+", r"[;:；：]\s*(?=\D)", r",\s+|[，、]", r"\s+")]
+_FOOTNOTE_MARK = re.compile(r"[⁰¹²³⁴⁵⁶⁷⁸⁹][⁰¹²³⁴⁵⁶⁷⁸⁹⁻,]*")
+"""One that touches a full stop belongs to the sentence before it."""
 _UNLISTED_TITLE = re.compile(r"\bM[sx]\.\s*$")
 """The library knows Mr. and Mrs., but not these."""
 
@@ -20,7 +22,8 @@ def sentence_spans(text: str, language: str) -> list[Span]:
     for boundary in sentencex.get_sentence_boundaries(language, plain):
         cut = boundary["start_index"]
         if cuts[-1] < cut < len(text) and _ends_sentence(text[max(cuts[-1], cut - 200) : cut], text[cut : cut + 20]):
-            cuts.append(cut)
+            mark = None if text[cut - 1].isspace() else _FOOTNOTE_MARK.match(text, cut)
+            cuts.append(mark.end() if mark else cut)
     spans = (trimmed(text, span) for span in zip(cuts, [*cuts[1:], len(text)], strict=True))
     return [(start, end) for start, end in spans if start < end]
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from citelight.domain.blocks import SUPERSCRIPTS
 from citelight.readers.pdf.characters import Characters
 
-_SUPERSCRIPTS = dict(zip("0123456789+-−–=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾", strict=True))
 _IS_SIGN = np.zeros(0x2214, bool)
-_IS_SIGN[list(map(ord, _SUPERSCRIPTS))] = True
+_IS_SIGN[list(map(ord, SUPERSCRIPTS))] = True
 _LEVEL = 0.8
 """Baselines that are closer than this many points are the same."""
 
@@ -35,7 +35,7 @@ def superscripts_of(characters: Characters) -> dict[int, str]:
         run = printed[list(range(first, end, direction))].tolist()
         rise = baselines[base] - baselines[first]
         if is_sign[first] and _is_raised(characters, run[0], int(printed[base]), rise):
-            found |= {index: _SUPERSCRIPTS[characters.units[index]] for index in _signs(characters, run)}
+            found |= {index: SUPERSCRIPTS[characters.units[index]] for index in _signs(characters, run)}
     return found
 
 
@@ -54,7 +54,7 @@ def _signs(characters: Characters, run: list[int]) -> list[int]:
     units, signs = characters.units, []
     for previous, index in zip([run[0], *run], run, strict=False):
         is_apart = abs(index - previous) > 1 and units[min(index, previous)] != ","
-        if is_apart or not (units[index] in _SUPERSCRIPTS or units[index] == ","):
+        if is_apart or not (units[index] in SUPERSCRIPTS or units[index] == ","):
             break
         if units[index] != ",":
             signs.append(index)

@@ -14,7 +14,7 @@ from citelight.retrieval.versions import date_of
 from citelight.system.translation import tr
 from citelight.tasks.gather import Gathered
 from citelight.tasks.lookup.multi_hop import link_from
-from citelight.tasks.lookup.query_rewriting import further_hits
+from citelight.tasks.lookup.query_rewriting import search_further
 from citelight.text.dates import shown_date
 
 LIKELY = 0.5
@@ -60,18 +60,20 @@ def _find_more(gathered: Gathered, request: Lookup, findings: Findings) -> Gener
     if gathered.further_searches >= _FURTHER_SEARCHES:
         return None
     yield Status(tr("Searching further…"))
-    hits = further_hits(gathered, findings.reading, translates=not gathered.further_searches)
-    is_new = gathered.add([[hit] for hit in hits], _FURTHER_BYTES)
+    further = search_further(gathered, findings.reading, translates=not gathered.further_searches)
+    is_new = gathered.add([[hit] for hit in further.hits], _FURTHER_BYTES) or further.sentence
     gathered.further_searches = gathered.further_searches + 1 if is_new else _FURTHER_SEARCHES
-    return _read(findings.reading.model, gathered, request) if is_new else None
+    return _read(findings.reading.model, gathered, request, further.sentence) if is_new else None
 
 
-def _read(writer: ChatModel, gathered: Gathered, request: Lookup) -> Findings:
+def _read(writer: ChatModel, gathered: Gathered, request: Lookup, leader: Excerpt | None = None) -> Findings:
+    """Have the model quote and judge. The first quote is its own choice, unless a leader is given."""
+
     def new_reading() -> Reading:
         return Reading(writer, gathered.excerpts, gathered.job.question.text, request.in_full, gathered.job.stop)
 
     reading = new_reading()
-    first = reading.quote("The sources say:", reading.excerpts)
+    first = reading.quote("The sources say:", [e for e in reading.excerpts if e == leader] or reading.excerpts)
     if not first:
         return Findings(reading, 0)
     if first.is_title:  # which may name the answer, but seldom states it

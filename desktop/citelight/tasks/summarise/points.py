@@ -26,6 +26,10 @@ _TOKENS_A_SENTENCE = 70
 _SHORTEST_POINT = 20
 
 
+def without_bullet(line: str) -> str:
+    return _BULLET.sub("", line)
+
+
 def quoted(excerpt: Excerpt) -> Sentence:
     return Sentence(f"“{excerpt.readable}”", 0, "supported", (excerpt.quote,))
 
@@ -61,6 +65,6 @@ class PointWriter:
                     draft.finish()
         self.context += quotes_of(ordered)
         self.prompts.append(messages[-1].content)
-        texts = (_BULLET.sub("", draft.text[start:end]) for start, end in draft.spans[:most])
+        texts = (without_bullet(draft.text[start:end]) for start, end in draft.spans[:most])
         points = (self.job.checker.check(text, language, Basis(ordered)).sentence(text, 0) for text in texts)
         return [point for point in points if point.verdict == "supported" and len(point.text) > _SHORTEST_POINT]

@@ -16,10 +16,11 @@ from citelight.system.translation import tr
 from citelight.tasks.gather import Gathered
 from citelight.tasks.job import Job
 from citelight.tasks.summarise import sampling
-from citelight.tasks.summarise.points import quoted
+from citelight.tasks.summarise.points import quoted, without_bullet
 from citelight.tasks.verify import verified
 from citelight.text.language import NAMES, language_of
 from citelight.verification.checker import Basis
+from citelight.verification.claims import claim_spans
 
 BUDGET = 5200
 """Bytes of source text for one summary: about 1,200 tokens."""
@@ -60,18 +61,30 @@ def in_prose(job: Job, source: Source, passages: Sequence[Passage], budget: int)
     answer = yield from write(completion, language, most=sentences + 2)
     answer = yield from verified(job, answer, language, Basis(excerpts), corrects=False)
     kept = [sentence for sentence in answer.sentences if sentence.verdict == "supported"]
-    if kept and kept[0] != answer.sentences[0] and not answer.stopped:
-        kept = [*_introduction(job, excerpts, language), *kept]
+    if not answer.stopped:
+        kept = _made_up_for(job, excerpts, language, answer.sentences, kept)
     return replace(_joined(answer, kept), context=context.quotes_of(excerpts), is_sampled=not is_whole)
 
 
-def _introduction(job: Job, excerpts: Sequence[Excerpt], language: str) -> list[Sentence]:
-    """Say what the document is, in place of a first sentence that said too much to pass. Else quote its first line."""
-    assert job.judge
-    request = f"Say what this document is, in {NAMES[language]}, in one sentence of at most twelve words."
-    answer = outcome(write(Completion(job.judge, prompt.summarising(excerpts, request), job.stop), language, most=1))
-    answer = outcome(verified(job, answer, language, Basis(excerpts), corrects=False))
-    return [sentence for sentence in answer.sentences if sentence.verdict == "supported"] or [quoted(excerpts[0])]
+def _made_up_for(
+    job: Job, excerpts: Sequence[Excerpt], language: str, written: Sequence[Sentence], kept: list[Sentence]
+) -> list[Sentence]:
+    """Ask for plainer sentences where the first, or most of them, swept over too much of the text to pass the check."""
+
+    def plainer(request: str, most: int) -> list[Sentence]:
+        assert job.judge
+        completion = Completion(job.judge, prompt.summarising(excerpts, f"In {NAMES[language]}: {request}"), job.stop)
+        text = outcome(write(completion, language, most=most)).text
+        lines = (without_bullet(text[start:end]) for start, end in claim_spans(text, language))
+        checked = (job.checker.check(line, language, Basis(excerpts)).sentence(line, 0) for line in lines)
+        return [sentence for sentence in checked if sentence.verdict == "supported"]
+
+    if 2 * len(kept) < len(written):
+        facts = plainer("State its five most important facts or rules, each in one short sentence.", 5)
+        kept = kept + [fact for fact in facts if all(fact.citations != other.citations for other in kept)]
+    if kept and kept[0] != written[0]:
+        kept = [*(plainer("Say what this document is, in at most twelve words.", 1) or [quoted(excerpts[0])]), *kept]
+    return kept
 
 
 def _excerpts(source: Source, passages: Sequence[Passage]) -> list[Excerpt]:
