@@ -33,5 +33,4 @@ MEDIA_TYPES = {
     "tif": "image/tiff",
     "tiff": "image/tiff",
     "webp": "image/webp",
-    "heic": "image/heif",
 }

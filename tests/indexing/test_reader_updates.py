@@ -75,7 +75,7 @@ def test_files_that_were_refused_are_read_and_many_pictures_wait(shelf, raise_ve
 
     with monkeypatch.context() as patch:
         patch.setattr(formats, "check", refuse)
-        shelf.put({"a.zip": zipped({"a.txt": NOTE})} | {f"{number}.heic": "x" for number in range(3)})
+        shelf.put({"a.zip": zipped({"a.txt": NOTE})} | {f"{number}.jpg": "x" for number in range(3)})
     monkeypatch.setattr(pictures, "MOST_UNASKED", 2)
     raise_versions()
     assert shelf.sync()["a.zip"] == "ready"

@@ -1,6 +1,6 @@
-"""Old Office files, OpenDocument slides, saved web pages, HEIC photos, and files whose name says another format.
+"""Old Office files, OpenDocument slides, saved web pages, and files whose name says another format.
 
-No library at hand writes what is in binary_formats.zip: LibreOffice saved its DOC and PPT, and libheif its photo.
+No library at hand writes what is in binary_formats.zip: LibreOffice saved its DOC and PPT.
 """
 
 import io
@@ -11,8 +11,6 @@ import docx
 import pytest
 
 from citelight.domain.blocks import Kind
-from citelight.readers import page_process
-from citelight.readers.original import Address
 from citelight.system.errors import UnreadableError
 from making import LEASE, SAMPLES
 from packing import epub, mail, mailbox, opendocument, unzipped, zipped
@@ -45,14 +43,6 @@ def test_old_powerpoint_files_are_cited_by_slide(saved):
     found = {block.text: block.place for block in document.blocks}
     assert [found[text] for text in ("Hives", "Notes: Bring a veil.", "Winter")] == ["slide 1", "slide 1", "slide 3"]
     assert document.gaps[0].startswith("Slide 2: no text")
-
-
-@pytest.mark.parametrize("name", ["a.heic", "a.jpg"])
-def test_a_heic_photo_is_recognised_upright(saved, tmp_path, name):
-    assert saved(name, BINARY["permit.heic"]).unscanned
-    assert page_process.page_sizes(Address(tmp_path / name)) == [(640, 240)]
-    scan = page_process.scan(Address(tmp_path / name), 1)
-    assert ([line.text for line in scan.lines], scan.quarters) == (["Parking bay 518"], 0)
 
 
 def test_opendocument_slides_are_read_from_the_top(saved):
@@ -118,7 +108,7 @@ def test_a_web_page_that_should_be_a_pdf_says_so(saved):
     assert "download it again" in saved("a.pdf", "<html><p>Please sign in.").gaps[0]
 
 
-@pytest.mark.parametrize("name", ["a.doc", "a.ppt", "a.xls", "a.odp", "a.heic", "a.zip", "a.mhtml", "a.pdf.p7m"])
+@pytest.mark.parametrize("name", ["a.doc", "a.ppt", "a.xls", "a.odp", "a.zip", "a.mhtml", "a.pdf.p7m"])
 def test_bytes_of_no_format_get_a_reason(saved, name):
     with pytest.raises(UnreadableError):
         saved(name, bytes(range(256)) * 9)

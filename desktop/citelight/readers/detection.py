@@ -20,7 +20,6 @@ _SIGNATURES = {
     ".jpg": rb"\xff\xd8\xff",
     ".tif": rb"II\*\x00|MM\x00\*",
     ".webp": rb"RIFF....WEBP",
-    ".heic": rb"....ftyp(hei[cxms]|mif1)",
 }
 _STREAMS = {
     "WordDocument": ".doc",

@@ -9,7 +9,7 @@ PICTURE = "scans.picture"
 
 _READ_BY = {
     "pdf.reader": "pdf",
-    PICTURE: "png jpg jpeg jfif tif tiff webp heic heif",
+    PICTURE: "png jpg jpeg jfif tif tiff webp",
     "word.reader": "docx docm dotx",
     "slides": "pptx pptm ppsx",
     "old_office": "doc dot ppt pps",
@@ -53,7 +53,7 @@ _ADVICE = {
     "numbers": tr("Numbers spreadsheet: export it as .xlsx."),
     "key": tr("Keynote slides: export them as .pptx or PDF."),
     "gdoc gsheet gslides": tr("This only links to a Google document: download it as .docx, .xlsx or .pptx."),
-    "avif gif bmp svg": tr("This kind of picture is not read: save it as JPEG or PNG."),
+    "heic heif avif gif bmp svg": tr("This kind of picture is not read: save it as JPEG or PNG."),
     "7z rar tar gz": tr("An archive other than ZIP: unpack it, and add the files."),
     "pst ost olm": tr("An Outlook mailbox: export it as .mbox, or save its messages as .eml or .msg files."),
     "pgp gpg": tr("It is encrypted: save a readable copy."),

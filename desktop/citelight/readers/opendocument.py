@@ -40,7 +40,7 @@ def read(original: Original) -> Document:
     require_no_password(archive.opened(original))
     document = odfdo.Document(io.BytesIO(original.data()))
     embedded = Embedded(original)
-    walker = _Walker(document, embedded)
+    walker = TextWalker(document, embedded)
     blocks = list(walker.blocks(document.body))
     walker.embedded = None  # the pictures of headers and footers are logos
     pages = document.styles.get_elements("//style:master-page")
@@ -54,7 +54,7 @@ def _get(element: Element, name: str) -> str:
     return "" if element is None else element.get_attribute_string(name) or ""
 
 
-class _Walker:
+class TextWalker:
     def __init__(self, document: Any, embedded: Embedded | None = None) -> None:
         self.embedded, self.place = embedded, ""
         """Pictures are collected in `embedded`, and cited under `place`, such as "slide 3"."""

@@ -11,8 +11,7 @@ from citelight.readers import archive
 from citelight.readers.archive import Element
 from citelight.readers.embedded import Embedded, size_in_points
 from citelight.readers.embedded import members as members
-from citelight.readers.opendocument import _Walker as TextWalker
-from citelight.readers.opendocument import require_no_password
+from citelight.readers.opendocument import TextWalker, require_no_password
 from citelight.readers.original import Original
 from citelight.readers.tables import cell_text
 from citelight.system import limits

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
-from pi_heif.as_plugin import register_heif_opener
 from PIL import ExifTags, Image, ImageOps
 
 from citelight.domain.blocks import Document
@@ -13,14 +12,13 @@ from citelight.readers.printed_document import Page, document_of
 from citelight.system import limits
 
 Image.MAX_IMAGE_PIXELS = None  # ours is checked instead, for every frame
-register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 _SIDEWAYS = (5, 6, 7, 8)
 
 
 @contextmanager
 def _opened(original: Original) -> Iterator[Image.Image]:
     # Whatever the name says: one of Pillow's other formats would start a program to draw it.
-    with Image.open(original.stream, formats=("JPEG", "PNG", "TIFF", "WEBP", "HEIF")) as image:
+    with Image.open(original.stream, formats=("JPEG", "PNG", "TIFF", "WEBP")) as image:
         yield image
 
 
@@ -42,7 +40,7 @@ def page_sizes(original: Original) -> list[tuple[float, float]]:
 
 
 def _turn_to(image: Image.Image, page: int) -> None:
-    """Go to a page of a TIFF. Other formats open at their main picture, which in a HEIC need not be the first."""
+    """Go to a page of a TIFF. Other formats open at their main picture."""
     if image.format == "TIFF":
         image.seek(page - 1)
 
