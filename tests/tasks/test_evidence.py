@@ -174,15 +174,6 @@ def test_a_sentence_with_another_figure_gives_way_to_the_result(shelf, script, s
     assert shelf.put(RENT).ask("What is the new rent?").text == "The result is £1,179.90."
 
 
-def test_a_sum_is_done_where_the_quote_only_leads_up_to_its_figures(shelf, script):
-    asked = {"The user asks": "how much", "The sources say:": "We picked", "Formula:": "27 + 19"}
-    script(SUM | asked | {"Answer in English:": "You picked 46 kg."})
-    answer = shelf.put({"diary.txt": "We picked all the apples. Old trees gave 27 kg and new trees 19 kg."}).ask(
-        "How much did we pick?"
-    )
-    assert answer.sentences[0].calculation == "27 + 19 = 46"
-
-
 def test_a_sum_with_an_invented_figure_is_marked(shelf, script):
     script(SUM | {"Formula:": "1140 + 55", "Answer:": "It is £1,195."})
     assert not shelf.put(RENT).ask("What is the new rent?").sentences[0].supported

@@ -7,7 +7,7 @@ from citelight.domain.answer import Answer
 from citelight.domain.events import Event
 from citelight.domain.request import Form
 from citelight.generation.net_amounts import balance_at
-from citelight.generation.reading import Reading, has_figures
+from citelight.generation.reading import Reading
 from citelight.generation.writing import write
 from citelight.generation.yes_no import YesOrNo, yes_or_no
 from citelight.tasks.gather import Gathered
@@ -60,9 +60,6 @@ def _fact(
     gathered: Gathered, findings: Findings, language: str, form: Form
 ) -> Generator[Event, None, DraftAnswer | None]:
     reading = findings.reading
-    if form == "quantity" and not reading.has_figures:  # the quote only leads up to them
-        source = reading.quoted[0].hit.source
-        reading.quote("They also say:", [e for e in reading.excerpts if e.hit.source == source and has_figures(e)])
     has_operands = findings.odds >= _HALF_SETTLED and reading.has_figures and not findings.is_of_several
     may_calculate = has_operands and form in ("fact", "quantity")
     if (

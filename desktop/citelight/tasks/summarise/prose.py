@@ -20,7 +20,6 @@ from citelight.tasks.summarise.points import quoted, without_bullet
 from citelight.tasks.verify import verified
 from citelight.text.language import NAMES, language_of
 from citelight.verification.checker import Basis
-from citelight.verification.claims import claim_spans
 
 BUDGET = 5200
 """Bytes of source text for one summary: about 1,200 tokens."""
@@ -74,10 +73,9 @@ def _made_up_for(
     def plainer(request: str, most: int) -> list[Sentence]:
         assert job.judge
         completion = Completion(job.judge, prompt.summarising(excerpts, f"In {NAMES[language]}: {request}"), job.stop)
-        text = outcome(write(completion, language, most=most)).text
-        lines = (without_bullet(text[start:end]) for start, end in claim_spans(text, language))
-        checked = (job.checker.check(line, language, Basis(excerpts)).sentence(line, 0) for line in lines)
-        return [sentence for sentence in checked if sentence.verdict == "supported"]
+        answer = outcome(write(completion, language, most=most))
+        answer = outcome(verified(job, answer, language, Basis(excerpts), corrects=False))
+        return [sentence for sentence in answer.sentences if sentence.verdict == "supported"]
 
     if 2 * len(kept) < len(written):
         facts = plainer("State its five most important facts or rules, each in one short sentence.", 5)
@@ -121,6 +119,7 @@ def _chosen(job: Job, source: Source, passages: Sequence[Passage], sought: Seque
 
 
 def _joined(answer: Answer, sentences: Sequence[Sentence]) -> Answer:
+    sentences = [replace(sentence, text=without_bullet(sentence.text)) for sentence in sentences]
     starts = itertools.accumulate((len(sentence.text) + 1 for sentence in sentences), initial=0)
     placed = tuple(replace(sentence, start=start) for sentence, start in zip(sentences, starts, strict=False))
     return replace(answer, text=" ".join(sentence.text for sentence in placed), sentences=placed)
