@@ -13,7 +13,9 @@ def cores() -> int:
     """Return the number of physical cores that this process may use."""
     import psutil
 
-    allowed = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 64
+    allowed = 64
+    if sys.platform == "linux":
+        allowed = len(os.sched_getaffinity(0))
     return min(psutil.cpu_count(logical=False) or 2, allowed)
 
 
