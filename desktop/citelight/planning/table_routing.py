@@ -12,6 +12,7 @@ from citelight.models.completion import Completion
 from citelight.planning import prompt
 from citelight.planning.sql_grammar import OfferedTable, identifier
 from citelight.planning.text_to_sql import calculation_over
+from citelight.readers.file_types import is_picture
 from citelight.retrieval.hit import Hit
 from citelight.system.errors import QuestionError
 from citelight.system.translation import tr
@@ -87,6 +88,9 @@ def _fits(job: Job, question: str, grid: Grid, is_near_the_top: bool) -> bool:
     A search shows only a few rows of a long sheet, so there a query finds even one row more surely.
     """
     assert job.judge
+    # A photo of a receipt states its own total, and its recognised columns are too rough to add up instead.
+    if is_picture(grid.source.name) and grid.rows[-1].end <= context.BUDGET:
+        return False
     is_long = grid.is_sheet and grid.rows[-1].end - grid.header.start > context.BUDGET
     if is_long and len(job.sources) == 1:
         return True

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 import docx
+import pypdfium2
 import pytest
 from reportlab.platypus import SimpleDocTemplate, Table
 
@@ -295,6 +296,16 @@ def test_a_statement_of_two_pages_is_one_table_whose_rows_are_highlighted(shelf,
     pages = {1: [*place.highlights, *place.others[1]], 2: place.others[2]}
     marked = "".join(text_under(shelf.folder / "bank.pdf", page, boxes) for page, boxes in pages.items())
     assert (marked.count("Grocer"), "Garage" in marked) == (7, False)
+
+
+def test_a_photo_of_a_receipt_is_read_unless_a_calculation_is_asked_for(shelf, script):
+    goods = ["Milk", "Bread", "Butter", "Apples", "Coffee", "Cheese", "Honey"]
+    rows = [["Item", "Units", "Price"], *([name, "12", f"1{number}.50"] for number, name in enumerate(goods))]
+    SimpleDocTemplate(pdf := io.BytesIO(), pagesize=(500, 320)).build([Table(rows, colWidths=110)])
+    pypdfium2.PdfDocument(pdf.getvalue())[0].render(3).to_pil().save(photo := io.BytesIO(), "PNG")
+    script({"SQL:": 'SELECT SUM("Price") FROM "receipt";', "Answered from:": "many rows"})
+    shelf.put({"receipt.png": photo.getvalue()})
+    assert [shelf.ask("total price of the items", route).route for route in (None, "table")] == ["search", "table"]
 
 
 @pytest.mark.parametrize("name", ["bank.docx", "bank.html"])
