@@ -1,8 +1,9 @@
 """Choose the passages that the model reads, and lay them out with their folder, file, date and heading."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from citelight.domain.answer import Quote
 from citelight.domain.blocks import CELL
@@ -11,6 +12,8 @@ from citelight.retrieval.hit import Hit
 from citelight.retrieval.sources import Sources
 from citelight.retrieval.versions import date_of, label_of
 from citelight.storage.library import Library
+
+T = TypeVar("T")
 
 BUDGET = 3200
 """Bytes of source text for one question: about 750 tokens."""
@@ -41,9 +44,14 @@ def passages_to_read(
         take(_whole_document(library, leader))
         take([leader], is_needed=True)
     near = ([hit for hit in hits if hit.score >= hits[0].score - _REACH] for hits in current)
-    for hit in filter(None, itertools.chain.from_iterable(itertools.zip_longest(*near))):
+    for hit in in_turn(near):
         take([hit])
     return _in_reading_order(chosen)
+
+
+def in_turn(rankings: Iterable[Sequence[T]]) -> list[T]:
+    """Return the first of each ranking, then the second of each, and so on."""
+    return [item for rank in itertools.zip_longest(*rankings) for item in rank if item is not None]
 
 
 def _whole_document(library: Library, hit: Hit) -> list[Hit]:

@@ -11,7 +11,7 @@ from citelight.generation import prompt
 from citelight.generation.net_amounts import balance_at
 from citelight.models.chat import ChatModel
 from citelight.models.completion import Completion
-from citelight.readers.lines import LIST_MARKER
+from citelight.readers.lines import without_marker
 from citelight.retrieval.excerpts import Excerpt
 from citelight.retrieval.versions import date_of
 from citelight.text.dates import date_in_words
@@ -116,9 +116,8 @@ def _ways_to_quote(text: str) -> list[str]:
 
     A model leaves those out, and would otherwise be led into another sentence that starts with the same words.
     """
-    marker = LIST_MARKER.match(text)
-    if not marker:
+    unnumbered = without_marker(text)
+    if unnumbered == text:
         return [text]
-    unnumbered = text[marker.end() :].lstrip()
     heading, _, body = unnumbered.partition(": ")
     return [way for way in (text, unnumbered, body if len(heading) <= _LONGEST_HEADING else "") if way]

@@ -6,6 +6,12 @@ LIST_MARKER = regex.compile(r"([•●○■□▪◦‣·*–\uf000-\uf0ff-]|\(
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}，。、；：]{2}")
 
 
+def without_marker(text: str) -> str:
+    """Return a list item or a clause without its bullet or number."""
+    marker = LIST_MARKER.match(text)
+    return text[marker.end() :].lstrip() if marker else text
+
+
 def continues(line: str, following: str) -> bool:
     """Tell whether the words alone show that a sentence runs on to the next line."""
     line, following = line.strip(), following.strip()

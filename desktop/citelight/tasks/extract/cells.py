@@ -1,6 +1,5 @@
 """Find one document's value for one column. The model can only copy it out of the sentence that it cites."""
 
-import itertools
 import threading
 from collections.abc import Sequence
 
@@ -14,7 +13,7 @@ from citelight.generation.net_amounts import balance_at
 from citelight.generation.reading import Reading
 from citelight.models.chat import ChatModel
 from citelight.models.completion import Completion
-from citelight.readers.lines import LIST_MARKER
+from citelight.readers.lines import without_marker
 from citelight.retrieval.excerpts import Excerpt, scored
 from citelight.retrieval.hit import Hit
 from citelight.system.process import Stopped
@@ -77,9 +76,8 @@ def cell_for(job: Job, source: Source, meaning: Meaning, read: list[Quote]) -> C
     reading = Reading(job.judge, excerpts, meaning.question, "", job.stop)
     candidates = [excerpt for excerpt in excerpts if _could_hold(excerpt.readable, meaning)]
     for _ in range(_TRIES_IN_A_SHORT_DOCUMENT if whole else _SENTENCES):
-        if (quote := reading.quote("They also say:" if reading.quoted else "The sources say:", candidates)) and (
-            cell := _copied(reading, quote, meaning)
-        ):
+        quote = reading.quote("They also say:" if reading.quoted else "The sources say:", candidates)
+        if quote and (cell := _copied(reading, quote, meaning)):
             return cell
     return Cell(NOT_STATED)
 
@@ -110,8 +108,7 @@ def _copied(reading: Reading, quote: Excerpt, meaning: Meaning) -> Cell | None:
 
 def _repeats(value: str, question: str) -> bool:
     """Return whether it has only words of the question, as a clause's heading has. One word may be a choice offered."""
-    marker = LIST_MARKER.match(value)
-    own = set(words(value[marker.end() if marker else 0 :]))
+    own = set(words(without_marker(value)))
     return len(own) > 1 and own <= set(words(question))
 
 
@@ -151,8 +148,7 @@ def _likeliest(job: Job, source: Source, meaning: Meaning) -> list[Excerpt]:
         opening = job.library.passages.of(source.document, limit=_OPENING_PASSAGES)
         lists.insert(1, context.excerpts_of([Hit(source, passage) for passage in opening]))
     lists = [[excerpt for excerpt in own if _could_hold(excerpt.readable, meaning)] for own in lists]
-    in_turn = filter(None, itertools.chain.from_iterable(itertools.zip_longest(*lists)))
-    return list(dict.fromkeys(in_turn))[:_SENTENCES]
+    return list(dict.fromkeys(context.in_turn(lists)))[:_SENTENCES]
 
 
 def _quoted(excerpt: Excerpt) -> Cell:

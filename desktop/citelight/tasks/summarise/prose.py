@@ -111,10 +111,10 @@ def _chosen(job: Job, source: Source, passages: Sequence[Passage], sought: Seque
     within = set(every)
     found = (Gathered(job).search(question, {source.name: {source.document}}) for question in sought)
     best = ([e for e in scored(own, job.models) if e in within and sampling.is_prose(e)][:3] for own in found)
-    take([e for rank in itertools.zip_longest(*best) for e in rank if e], _OPENING_SHARE + _SOUGHT_SHARE)
+    take(context.in_turn(best), _OPENING_SHARE + _SOUGHT_SHARE)
     groups = [sampling.excerpts_of(source, sampling.spread(part)) for part in sampling.segments(passages, _SEGMENTS)]
     typical = sampling.representative(groups[::-1], budget / _SEGMENTS)
-    take([e for rank in itertools.zip_longest(*typical) for e in rank if e], 1)
+    take(context.in_turn(typical), 1)
     return sorted(chosen, key=lambda excerpt: excerpt.quote.start)
 
 
